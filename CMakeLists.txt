@@ -1,0 +1,16 @@
+cmake_minimum_required(VERSION 3.25)
+project(bsm VERSION 0.1.0 LANGUAGES C CXX)
+
+option(BSM_BUILD_TESTS "Build bsm's tests" ${PROJECT_IS_TOP_LEVEL})
+
+include(cmake/Dependencies.cmake)
+include(cmake/Targets.cmake)
+
+add_subdirectory(support)
+add_subdirectory(frontend)
+add_subdirectory(cli)
+
+if(BSM_BUILD_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <CLI/CLI.hpp>
+
+#include <functional>
+
+namespace bsm {
+
+enum class ExitCode : uint8_t { Done = 0, ContentAtFault = 1, WrongUsage = 2 };
+
+/// Runs a command whose arguments have been parsed. It may throw Failure, or CLI::ParseError for wrong usage.
+using CommandBody = std::function<ExitCode()>;
+
+#define BSM_COMMAND(name, function) CommandBody function(CLI::App& command);
+#include "cli/commands/commands.def"
+#undef BSM_COMMAND
+
+} // namespace bsm

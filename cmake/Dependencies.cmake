@@ -1,0 +1,18 @@
+find_package(Threads REQUIRED)
+find_package(LLVM REQUIRED CONFIG)
+find_package(nlohmann_json 3.11 REQUIRED)
+find_package(CLI11 2.4 REQUIRED)
+
+# LLVMSupport does not name its own headers.
+add_library(bsm_llvm INTERFACE IMPORTED)
+target_include_directories(bsm_llvm INTERFACE ${LLVM_INCLUDE_DIRS})
+target_link_libraries(bsm_llvm INTERFACE LLVMSupport)
+
+# ANTLR ships no CMake package.
+find_program(ANTLR4_TOOL antlr4 REQUIRED)
+find_path(ANTLR4_INCLUDE_DIR antlr4-runtime.h PATH_SUFFIXES antlr4-runtime REQUIRED)
+find_library(ANTLR4_LIBRARY NAMES libantlr4-runtime.a antlr4-runtime-static antlr4-runtime REQUIRED)
+add_library(bsm_antlr INTERFACE IMPORTED)
+target_include_directories(bsm_antlr INTERFACE ${ANTLR4_INCLUDE_DIR})
+target_compile_definitions(bsm_antlr INTERFACE ANTLR4CPP_STATIC)
+target_link_libraries(bsm_antlr INTERFACE ${ANTLR4_LIBRARY} Threads::Threads)

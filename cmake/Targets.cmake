@@ -1,0 +1,46 @@
+# Everything that must exist before the sources can be compiled or linted.
+add_custom_target(bsm_generated)
+
+# The language standard, include root and warnings that all of bsm's own code shares.
+function(bsm_configure_target target)
+  target_compile_features(${target} PUBLIC cxx_std_20)
+  target_include_directories(${target} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
+  set_target_properties(${target} PROPERTIES CXX_EXTENSIONS OFF CXX_SCAN_FOR_MODULES OFF)
+  if(NOT MSVC)
+    target_compile_options(${target} PRIVATE
+      -Wall -Wextra -Wno-missing-field-initializers -ffp-contract=off -ffunction-sections -fdata-sections)
+  endif()
+endfunction()
+
+# bsm_add_library(NAME [DEPENDENCY]...) makes bsm_NAME from the sources under the current folder.
+function(bsm_add_library name)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+  list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
+  add_library(bsm_${name} STATIC ${sources})
+  bsm_configure_target(bsm_${name})
+  target_link_libraries(bsm_${name} PUBLIC ${ARGN})
+endfunction()
+
+# bsm_add_program(TARGET SOURCE...) makes a program that, on Linux, needs only the C library.
+function(bsm_add_program target)
+  add_executable(${target} ${ARGN})
+  bsm_configure_target(${target})
+  if(LINUX)
+    target_link_options(${target} PRIVATE -static-libstdc++ -static-libgcc LINKER:--gc-sections,--as-needed)
+  endif()
+endfunction()
+
+# bsm_embed(TARGET FILE...) lets TARGET's sources write
+#   constexpr unsigned char text[] = {
+#   #include "generated/FILE.inc"
+#   };
+# where FILE is relative to the current folder.
+function(bsm_embed target)
+  foreach(file IN LISTS ARGN)
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${file})
+    file(READ ${file} hex HEX)
+    string(REGEX REPLACE "(..)" "0x\\1," bytes "${hex}")
+    file(CONFIGURE OUTPUT generated/${file}.inc CONTENT "${bytes}\n")
+  endforeach()
+  target_include_directories(${target} PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+endfunction()

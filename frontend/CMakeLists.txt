@@ -1,0 +1,1 @@
+bsm_add_library(frontend bsm_support)

@@ -1,0 +1,43 @@
+#pragma once
+
+#include "support/diagnostic.h"
+
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace bsm {
+
+/// What to load. Whatever is left empty is taken from lint.bsm.
+struct ProjectOptions {
+  /// A game, a mod, or a file inside one.
+  std::string path = ".";
+  std::vector<std::string> mods;
+
+  // For a mod of an existing game.
+  std::string game;
+  std::string profile;
+  std::vector<std::string> bases;
+  std::string scriptDocs;
+};
+
+/// The parts of lint.bsm that steer analysis, which is also what checks their names.
+struct LintSettings {
+  /// `rules = { step-scan = error }`.
+  struct Level {
+    std::string rule;
+    SourceRange range;
+    /// Nothing for `off`.
+    std::optional<Severity> severity;
+  };
+  /// `thresholds = { members_per_day = 50000 }`.
+  struct Threshold {
+    std::string name;
+    SourceRange range;
+    double value = 0;
+  };
+  std::vector<Level> levels;
+  std::vector<Threshold> thresholds;
+};
+
+} // namespace bsm

@@ -1,0 +1,86 @@
+#include "frontend/rules/node.h"
+
+#include "support/overloaded.h"
+
+namespace bsm {
+namespace {
+
+struct ChildVisitor {
+  llvm::function_ref<void(const Node&)> visit;
+
+  void each(Value value) const {
+    if (value)
+      visit(*value);
+  }
+  void each(Body body) const {
+    for (const Node& statement : body)
+      visit(statement);
+  }
+  void each(const node::Branch::Arm& arm) const { all(arm.limit, arm.body); }
+  void each(const node::RandomList::Outcome& outcome) const { all(outcome.weight, outcome.body); }
+  void each(const node::Assignment& assignment) const { each(assignment.value); }
+  template <typename T>
+  void each(std::span<const T> items) const {
+    for (const T& item : items)
+      each(item);
+  }
+  void all(const auto&... parts) const { (each(parts), ...); }
+};
+
+} // namespace
+
+void forEachChild(const Node& node, llvm::function_ref<void(const Node&)> visit) {
+  using namespace node;
+  const ChildVisitor v{visit};
+  std::visit(Overloaded{
+                 [&](const InlineFormula& n) { v.all(n.body); },
+                 [&](const Draw& n) { v.all(n.low, n.high); },
+                 [&](const Compare& n) { v.all(n.left, n.right); },
+                 [&](const Exists& n) { v.all(n.value); },
+                 [&](const Logic& n) { v.all(n.body); },
+                 [&](const Step& n) { v.all(n.operand); },
+                 [&](const Branch& n) { v.all(n.arms); },
+                 [&](const InScope& n) { v.all(n.body); },
+                 [&](const Scan& n) {
+                   v.all(n.parts->max, n.parts->limit, n.parts->rank, n.parts->body, n.parts->quota);
+                 },
+                 [&](const Unknown& n) { v.all(n.inside); },
+                 [&](const ChangeField& n) { v.all(n.value); },
+                 [&](const ChangeList& n) { v.all(n.member); },
+                 [&](const Chance& n) { v.all(n.percent, n.body); },
+                 [&](const RandomList& n) { v.all(n.outcomes); },
+                 [&](const While& n) { v.all(n.parts->count, n.parts->max, n.parts->limit, n.parts->body); },
+                 [&](const Save& n) { v.all(n.value); },
+                 [&](const Create& n) { v.all(n.fields); },
+                 [&](const AddModifier& n) { v.all(n.days); },
+                 [&](const Fire& n) { v.all(n.days); },
+                 [&](const MovePopulation& n) { v.all(n.parts->to, n.parts->amount, n.parts->traits); },
+                 [](const auto&) {},
+             },
+             node.what);
+}
+
+void forEachNode(const Node& node, llvm::function_ref<void(const Node&)> visit) {
+  visit(node);
+  forEachChild(node, [&](const Node& child) { forEachNode(child, visit); });
+}
+
+const Path* pathOf(const Node& node) {
+  return std::visit(
+      [](const auto& what) -> const Path* {
+        if constexpr (requires { what.path; })
+          return what.path;
+        return nullptr;
+      },
+      node.what);
+}
+
+RuleId calleeOf(const Node& node) {
+  if (const auto* call = node.as<node::Call>())
+    return call->rule;
+  if (const auto* call = node.as<node::CallFormula>())
+    return call->rule;
+  return {};
+}
+
+} // namespace bsm

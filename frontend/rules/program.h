@@ -1,0 +1,72 @@
+#pragma once
+
+#include "frontend/rules/rule.h"
+#include "support/model/settings.h"
+#include "support/model/setup.h"
+
+namespace bsm {
+
+/// What loading noticed that is no error. Analysis turns these into warnings.
+struct LoadFindings {
+  struct Named {
+    std::string name;
+    SourceRange range;
+  };
+  /// Two mods, neither depending on the other, give the same file or name.
+  struct Conflict {
+    /// "file", or the kind of definition.
+    std::string_view kind;
+    std::string name;
+    std::string earlierMod;
+    std::string laterMod;
+    SourceRange earlier;
+    SourceRange later;
+  };
+  std::vector<Conflict> conflicts;
+  /// Keys of a mod.bsm that only project.bsm may set.
+  std::vector<Named> settingsInMods;
+  /// Script files that nothing loads; `name` is the folder that was probably meant, or empty.
+  std::vector<Named> ignoredFiles;
+  /// Named conditions, formulas and effects that nothing calls.
+  std::vector<Named> uncalledRules;
+};
+
+/// A game and its mods, or a mod for an existing game, after type checking.
+struct Program {
+  /// Checked against a game profile: unknown names are taken on trust, and it cannot be built.
+  bool open = false;
+  Settings settings;
+  Schema schema;
+  Setup setup;
+  Modifiers modifiers;
+  IdVector<SavedNameId, std::string> savedNames;
+
+  /// Ids depend on the order of a workspace's edits, so no output may. Null where an id is not in use.
+  IdVector<RuleId, std::unique_ptr<const Rule>> rules;
+  /// Every rule that has an Entry, in load order.
+  std::vector<RuleId> entries;
+  /// The entries and every rule that they call, each after all that it calls. Calls never form a cycle and
+  /// are at most 256 deep; fires may form one.
+  std::vector<RuleId> calleesFirst;
+  /// Named rules that no entry reaches, each after all that it calls. They may hold Unknown in any program.
+  std::vector<RuleId> unreached;
+  LoadFindings findings;
+
+  const Rule& rule(RuleId id) const { return *rules[id]; }
+};
+
+/// A program that checked without errors and is not open: no rule in `calleesFirst` holds an Unknown,
+/// NamesRows or Flag node, and every table is known. Only a Workspace makes one.
+class CompleteProgram {
+public:
+  const Program& operator*() const { return *program_; }
+  const Program* operator->() const { return program_; }
+
+private:
+  friend class Workspace;
+  explicit CompleteProgram(const Program& program) : program_(&program) {}
+
+  const Program* program_;
+};
+
+} // namespace bsm

@@ -1,0 +1,42 @@
+#pragma once
+
+#include "frontend/project/options.h"
+#include "frontend/rules/program.h"
+#include "frontend/source/sources.h"
+#include "support/model/mod_set.h"
+
+namespace bsm {
+
+/// The front end: loads a project, checks it, and after an edit checks again only what the edit can change.
+/// The command line and the language server both drive this.
+class Workspace {
+public:
+  explicit Workspace(ProjectOptions options);
+  ~Workspace();
+
+  /// Unsaved text that stands in place of a file, which need not exist. Nothing goes back to the disk's text.
+  void setOverlay(const std::string& path, std::optional<std::string> text);
+  /// The file was written, created or removed.
+  void fileChanged(const std::string& path);
+
+  /// Brings all that follows up to date. Throws Failure if there is no project, or a file cannot be read.
+  void check();
+
+  const Sources& sources() const;
+  const Program& program() const;
+  const LintSettings& lintSettings() const;
+  /// The errors. Warnings come from analysis.
+  const Diagnostics& diagnostics() const;
+
+  /// Nothing if there are errors or the program is open.
+  std::optional<CompleteProgram> completeProgram() const;
+  ContentDigests contentDigests() const;
+  /// Every file that was read and every folder that was listed, for a depfile.
+  std::vector<std::string> inputs() const;
+
+private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+} // namespace bsm

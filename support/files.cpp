@@ -1,0 +1,76 @@
+#include "support/files.h"
+
+#include "support/failure.h"
+
+#include <llvm/ADT/ScopeExit.h>
+#include <llvm/ADT/SmallString.h>
+#include <llvm/Support/FileSystem.h>
+#include <llvm/Support/Path.h>
+
+namespace bsm {
+namespace fs = llvm::sys::fs;
+namespace {
+
+std::error_code writeAndClose(llvm::raw_fd_ostream& out, llvm::function_ref<void(llvm::raw_ostream&)> write) {
+  // A stream that is destroyed with an error on it aborts the program.
+  const llvm::scope_exit forgetError([&] { out.clear_error(); });
+  write(out);
+  out.close();
+  return out.error();
+}
+
+} // namespace
+
+std::unique_ptr<llvm::MemoryBuffer> readFile(const std::string& path) {
+  // Volatile, so that it is copied: a mapped file that an editor cuts short would crash its reader.
+  auto buffer = llvm::MemoryBuffer::getFile(path, /*IsText=*/false, /*RequiresNullTerminator=*/true,
+                                            /*IsVolatile=*/true);
+  if (!buffer)
+    throw Failure("cannot read {}: {}", displayPath(path), buffer.getError().message());
+  return std::move(*buffer);
+}
+
+void replaceFile(const std::string& path, llvm::function_ref<void(llvm::raw_ostream&)> write) {
+  const auto require = [&](std::error_code error) {
+    if (error)
+      throw Failure("cannot write {}: {}", displayPath(path), error.message());
+  };
+  fs::file_status old;
+  const bool exists = !fs::status(path, old);
+  if (exists && !fs::is_regular_file(old)) {
+    // A pipe or a device is written to, and must not be replaced.
+    std::error_code error;
+    llvm::raw_fd_ostream out(path, error);
+    require(error);
+    return require(writeAndClose(out, write));
+  }
+
+  llvm::SmallString<256> target(path);
+  if (exists)
+    require(fs::real_path(path, target));
+  int descriptor = -1;
+  llvm::SmallString<256> temporary;
+  require(fs::createUniqueFile(target + ".%%%%%%.tmp", descriptor, temporary));
+  llvm::scope_exit discard([&] { std::ignore = fs::remove(temporary); });
+  llvm::raw_fd_ostream out(descriptor, /*shouldClose=*/true);
+  require(writeAndClose(out, write));
+  if (exists)
+    require(fs::setPermissions(temporary, old.permissions()));
+  require(fs::rename(temporary, target));
+  discard.release();
+}
+
+std::string absolutePath(std::string_view path) {
+  llvm::SmallString<256> full(path);
+  if (const std::error_code error = fs::make_absolute(full))
+    throw Failure("cannot find the current folder: {}", error.message());
+  llvm::sys::path::remove_dots(full, /*remove_dot_dot=*/true);
+  return llvm::sys::path::convert_to_slash(full);
+}
+
+std::string displayPath(std::string_view path) {
+  const std::string current = llvm::StringRef(absolutePath(".")).rtrim('/').str() + '/';
+  return std::string(path.starts_with(current) ? path.substr(current.size()) : path);
+}
+
+} // namespace bsm

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <llvm/ADT/STLFunctionalExtras.h>
+#include <llvm/Support/MemoryBuffer.h>
+#include <llvm/Support/raw_ostream.h>
+
+#include <memory>
+#include <string>
+
+namespace bsm {
+
+/// The file's bytes, followed by a zero. Throws Failure.
+std::unique_ptr<llvm::MemoryBuffer> readFile(const std::string& path);
+
+/// Replaces the file atomically: a reader sees all of the old one or all of the new. Throws Failure.
+void replaceFile(const std::string& path, llvm::function_ref<void(llvm::raw_ostream&)> write);
+
+/// An absolute path with forward slashes and no `.` or `..`.
+std::string absolutePath(std::string_view path);
+
+/// An absolute path as users see it: relative to the current folder when beneath it.
+std::string displayPath(std::string_view path);
+
+} // namespace bsm

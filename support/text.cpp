@@ -1,0 +1,41 @@
+#include "support/text.h"
+
+#include <llvm/Support/ConvertUTF.h>
+
+namespace bsm {
+namespace {
+
+constexpr std::string_view kReplacement = "\xEF\xBF\xBD";
+
+template <typename Keep>
+std::string replaceCharacters(std::string_view text, Keep keep) {
+  std::string result;
+  result.reserve(text.size());
+  while (!text.empty()) {
+    const std::string_view character = text.substr(0, characterSize(text));
+    const bool stray = character.size() == 1 && static_cast<unsigned char>(character[0]) >= 0x80;
+    result += !stray && keep(character) ? character : kReplacement;
+    text.remove_prefix(character.size());
+  }
+  return result;
+}
+
+} // namespace
+
+size_t characterSize(std::string_view text) {
+  const auto* bytes = reinterpret_cast<const llvm::UTF8*>(text.data());
+  return bytes[0] < 0x80 ? 1 : std::max(1U, llvm::getUTF8SequenceSize(bytes, bytes + text.size()));
+}
+
+std::string validUtf8(std::string_view text) {
+  return replaceCharacters(text, [](std::string_view) { return true; });
+}
+
+std::string printable(std::string_view text) {
+  return replaceCharacters(text, [](std::string_view character) {
+    const bool control = character < " " || (character >= "\x7F" && character < "\xC2\xA0");
+    return !control || character == "\t";
+  });
+}
+
+} // namespace bsm
