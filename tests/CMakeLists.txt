@@ -7,5 +7,5 @@ target_link_libraries(bsm_unit_tests PRIVATE bsm_cli doctest::doctest)
 add_test(NAME unit COMMAND bsm_unit_tests)
 
 add_test(NAME files
-  COMMAND Python3::Interpreter -m pytest -q --bsm $<TARGET_FILE:bsm>
+  COMMAND Python3::Interpreter -m pytest tests -q --bsm=$<TARGET_FILE:bsm>
   WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
