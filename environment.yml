@@ -37,3 +37,6 @@ dependencies:
   - lua=5.4
   - luajit=2.1
   - nodejs=22
+  # The language server's test client
+  - pip:
+      - pytest-lsp==1.0.1
