@@ -45,6 +45,8 @@ struct Diagnostic {
   /// The name that was probably meant at `range`; an editor offers it, `--fix` does not.
   std::string suggestion;
   Severity severity = kind->severity;
+  /// For a warning, the name of the rule that holds it, by which a baseline knows it when lines move.
+  std::string definition;
 
   bool operator==(const Diagnostic&) const = default;
 };

@@ -1,0 +1,29 @@
+#include "cli/diagnostics/render.h"
+
+#include "support/files.h"
+
+#include <format>
+
+namespace bsm {
+
+std::string_view severityName(Severity severity) { return severity == Severity::Error ? "error" : "warning"; }
+
+std::string fullMessage(const Diagnostic& diagnostic) {
+  if (diagnostic.suggestion.empty())
+    return diagnostic.message;
+  return std::format("{}; did you mean `{}`?", diagnostic.message, diagnostic.suggestion);
+}
+
+std::string Places::path(FileId file) {
+  std::string& known = paths_[file];
+  if (known.empty())
+    known = displayPath(sources[file].path);
+  return known;
+}
+
+std::string Places::label(SourceRange range) {
+  const LineColumn at = sources.begin(range);
+  return std::format("{}:{}:{}", path(range.file), at.line, at.column);
+}
+
+} // namespace bsm

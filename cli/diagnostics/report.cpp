@@ -1,0 +1,63 @@
+#include "cli/diagnostics/report.h"
+
+#include "cli/diagnostics/baseline.h"
+#include "cli/diagnostics/render.h"
+#include "frontend/workspace.h"
+
+#include <format>
+
+namespace bsm {
+namespace {
+
+size_t countErrors(const Diagnostics& diagnostics) {
+  return std::ranges::count(diagnostics, Severity::Error, &Diagnostic::severity);
+}
+
+void printTotals(const Diagnostics& diagnostics) {
+  const auto counted = [](size_t count, std::string_view noun) {
+    return std::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+  };
+  const size_t errors = countErrors(diagnostics);
+  if (!diagnostics.empty())
+    llvm::outs() << counted(errors, "error") << ", " << counted(diagnostics.size() - errors, "warning")
+                 << '\n';
+}
+
+} // namespace
+
+void addReportOptions(CLI::App& command, ReportOptions& options) {
+  addFormatOption(command, options.format, {Format::Text, Format::Json, Format::Sarif, Format::Github});
+  command.add_flag("--deny-warnings", options.denyWarnings, "Exit with 1 if there is a warning");
+  CLI::Option* baseline =
+      command.add_option("--baseline", options.baseline, "Leave out the warnings that this file lists")
+          ->type_name("FILE");
+  command.add_flag("--update-baseline", options.updateBaseline, "Write today's warnings to the baseline")
+      ->needs(baseline);
+}
+
+Diagnostics findDiagnostics(const Workspace& workspace) { return workspace.diagnostics(); }
+
+ExitCode judgeDiagnostics(Diagnostics& diagnostics, const Sources& sources, const ReportOptions& options) {
+  if (options.updateBaseline)
+    writeBaseline(options.baseline, diagnostics, sources);
+  if (!options.baseline.empty())
+    applyBaseline(options.baseline, diagnostics, sources);
+  const size_t faults = options.denyWarnings ? diagnostics.size() : countErrors(diagnostics);
+  return faults > 0 ? ExitCode::ContentAtFault : ExitCode::Done;
+}
+
+void printDiagnostics(const Diagnostics& diagnostics, const Sources& sources, Format format) {
+  if (format == Format::Json) {
+    renderJson(llvm::outs(), diagnostics, sources);
+  } else if (format == Format::Sarif) {
+    renderSarif(llvm::outs(), diagnostics, sources);
+  } else if (format == Format::Github) {
+    renderGithub(llvm::outs(), diagnostics, sources);
+  } else {
+    renderText(llvm::outs(), diagnostics, sources);
+    printTotals(diagnostics);
+  }
+  llvm::outs().flush();
+}
+
+} // namespace bsm

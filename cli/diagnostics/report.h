@@ -1,0 +1,32 @@
+#pragma once
+
+#include "cli/format_option.h"
+#include "frontend/source/sources.h"
+#include "support/diagnostic.h"
+
+namespace bsm {
+
+class Workspace;
+
+/// The output flags that `check` and `build` share.
+struct ReportOptions {
+  Format format = Format::Text;
+  bool denyWarnings = false;
+  std::string baseline;
+  bool updateBaseline = false;
+};
+
+/// --format, --deny-warnings, --baseline and --update-baseline. `options` must outlive the command.
+void addReportOptions(CLI::App& command, ReportOptions& options);
+
+/// What `bsm check` finds in a workspace that has been checked: its errors and warnings, in order.
+Diagnostics findDiagnostics(const Workspace& workspace);
+
+/// Drops the warnings that the baseline holds, or updates it, and tells whether what is left fails the
+/// command. Throws Failure.
+ExitCode judgeDiagnostics(Diagnostics& diagnostics, const Sources& sources, const ReportOptions& options);
+
+/// Prints to standard output; under --format json that is the command's one document.
+void printDiagnostics(const Diagnostics& diagnostics, const Sources& sources, Format format);
+
+} // namespace bsm

@@ -1,0 +1,35 @@
+#include "cli/project_options.h"
+
+#include <CLI/CLI.hpp>
+
+namespace bsm {
+
+void addProjectOptions(CLI::App& command, ProjectOptions& options) {
+  command.add_option("PATH", options.path, "A game, a mod, or a file inside one (default: this folder)")
+      ->type_name("");
+  command.add_option("--mod", options.mods, "Load this mod after the game's own; may be repeated")
+      ->type_name("DIR")
+      ->allow_extra_args(false);
+}
+
+void addGameOptions(CLI::App& command, ProjectOptions& options) {
+  const std::string heading = "MODS FOR EXISTING GAMES";
+  command.add_option("--game", options.game, "The game that the mod is for, if its descriptor does not tell")
+      ->type_name("NAME")
+      ->group(heading);
+  command.add_option("--profile", options.profile, "Use this game profile in place of a built-in one")
+      ->type_name("FILE")
+      ->group(heading);
+  command
+      .add_option("--base", options.bases,
+                  "Load the installed game or a mod beneath this one; may be repeated")
+      ->type_name("DIR")
+      ->allow_extra_args(false)
+      ->group(heading);
+  command
+      .add_option("--script-docs", options.scriptDocs, "Check scopes by the logs of the game's script_docs")
+      ->type_name("DIR")
+      ->group(heading);
+}
+
+} // namespace bsm

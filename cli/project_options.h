@@ -1,0 +1,17 @@
+#pragma once
+
+#include "frontend/project/options.h"
+
+namespace CLI {
+class App;
+}
+
+namespace bsm {
+
+/// PATH and --mod. `options` must outlive the command.
+void addProjectOptions(CLI::App& command, ProjectOptions& options);
+
+/// --game, --profile, --base and --script-docs, for the commands that serve mods of existing games.
+void addGameOptions(CLI::App& command, ProjectOptions& options);
+
+} // namespace bsm
