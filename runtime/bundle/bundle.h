@@ -1,0 +1,150 @@
+#pragma once
+
+// A compiled game, as plain data. The runtime takes it only as a VerifiedBundle.
+
+#include "runtime/bytecode/instruction.h"
+#include "support/model/mod_set.h"
+#include "support/model/settings.h"
+#include "support/model/setup.h"
+
+#include <span>
+
+namespace bsm {
+
+using FunctionId = Id<struct FunctionTag>;
+using EntryId = Id<struct EntryTag>;
+using ConstantId = Id<struct ConstantTag>;
+using SiteId = Id<struct SiteTag>;
+
+/// A place in the sources.
+struct Site {
+  /// Indexes Bundle::files.
+  uint32_t file = 0;
+  uint32_t line = 1;
+  uint32_t column = 1;
+};
+
+/// A value as Setup holds one: a row is its serial, or Setup::kEmptyLink.
+struct TypedValue {
+  Type type;
+  int64_t value = 0;
+
+  friend auto operator<=>(TypedValue, TypedValue) = default;
+};
+
+struct Function {
+  /// A register keeps one type, which is never Int. It starts as its constant, which it then keeps, or as 0.
+  struct Slot {
+    Type type;
+    ConstantId constant;
+  };
+  std::string name;
+  /// Its part of Bundle::code. Functions follow one another there.
+  uint32_t begin = 0;
+  uint32_t end = 0;
+  Type result;
+  /// A parameter that it does not use is a Number, which takes any value.
+  std::vector<Slot> registers;
+};
+
+/// Something that the runtime can start.
+struct EntryPoint {
+  /// A Probe is run only by Game::evaluate().
+  enum class Kind : uint8_t { Event, Action, Command, System, Hook, Probe };
+  struct Option {
+    std::string name;
+    FunctionId trigger;
+    FunctionId effect;
+  };
+  struct Parameter {
+    /// Indexes Bundle::savedNames.
+    uint32_t name = 0;
+    Type type;
+  };
+
+  Kind kind = Kind::Action;
+  std::string name;
+  SiteId site;
+  TableId scope = kWorld;
+  /// The period in days, or 0.
+  uint32_t every = 0;
+  uint32_t offset = 0;
+  bool onStart = false;
+  /// All that it does, from its trigger on; for a command, its effect alone.
+  FunctionId body;
+
+  // Events.
+  /// Hidden fields, or none: on `scope`, the day from which it may run again; on the world, that it has run.
+  FieldId cooldown;
+  FieldId hasRun;
+  uint32_t timeout = 0;
+  std::vector<Option> options;
+  /// Draws an option and runs it. None if it has no options.
+  FunctionId chooser;
+
+  // Commands.
+  FunctionId trigger;
+  std::vector<Parameter> parameters;
+  /// The position of the parameter whose country the sender must control.
+  std::optional<uint32_t> control;
+  bool observers = false;
+
+  bool isDue(int64_t day) const { return day == 0 ? onStart : every != 0 && day % every == offset; }
+};
+
+std::string_view nameOf(EntryPoint::Kind kind);
+
+/// A modifier, in terms of hidden fields.
+struct ModifierFields {
+  struct Amount {
+    /// Holds the sum for one key, over the row's modifiers.
+    FieldId sum;
+    Fixed value;
+  };
+  /// 0 on a row that lacks it; otherwise the day at whose start it ends.
+  FieldId end;
+  std::vector<Amount> amounts;
+};
+
+struct Bundle {
+  Settings settings;
+  ContentDigests packages;
+  /// With *hidden fields* added, which no Table::fields lists. They hold modifiers, cooldowns and the like, so
+  /// that all of a row's state is stored, saved and read in one way.
+  Schema schema;
+  /// A hidden field's column is empty.
+  Setup setup;
+  /// The hidden marker of the countries that a human controls. None if no table is playable.
+  FieldId human;
+  std::vector<ModifierFields> modifiers;
+
+  /// In load order.
+  IdVector<EntryId, EntryPoint> entries;
+  IdVector<FunctionId, Function> functions;
+  std::vector<Instruction> code;
+  IdVector<ConstantId, TypedValue> constants;
+  std::vector<std::string> savedNames;
+  std::vector<std::string> texts;
+
+  /// The statement that each instruction came from.
+  std::vector<SiteId> codeSites;
+  IdVector<SiteId, Site> sites;
+  std::vector<std::string> files;
+
+  std::span<const Instruction> codeOf(const Function& function) const {
+    return std::span(code).subspan(function.begin, function.end - function.begin);
+  }
+};
+
+/// The type of a register that holds a value of `type`.
+constexpr Type registerType(Type type) { return type.kind == Type::Kind::Int ? Type{} : type; }
+
+/// `table.field`.
+std::string qualifiedName(const Schema& schema, FieldId field);
+
+/// The bytes of a .bsmb file.
+std::string encodeBundle(const Bundle& bundle);
+/// Throws Failure if the bytes are no bundle, of another format version, or damaged.
+Bundle decodeBundle(std::string_view bytes);
+
+} // namespace bsm

@@ -1,0 +1,95 @@
+#pragma once
+
+#include "runtime/bundle/verifier.h"
+#include "runtime/report.h"
+#include "runtime/world/world.h"
+
+namespace llvm {
+class raw_ostream;
+}
+
+namespace bsm {
+
+/// Only the seed changes what a game does.
+struct GameOptions {
+  /// Of a new game; a save has its own.
+  uint64_t seed = 0;
+  /// For systems. 0 is one for each core.
+  unsigned threads = 0;
+  /// Keeps Game::costs().
+  bool measureScripts = false;
+  /// The instruction set for batches, from instructionSets(). Empty picks the best, and "none" runs a row at a time.
+  std::string instructionSet;
+};
+
+/// What Game::evaluate() found.
+struct Evaluation {
+  /// A formula's Fixed::raw, or a condition's 0 or 1. Nothing if it stopped on an error.
+  std::optional<int64_t> value;
+  /// Its errors, log and moves.
+  DayReport report;
+  /// Of a bundle that was compiled for tracing: the first kTraceEvents.
+  std::vector<TraceEvent> trace;
+
+  static constexpr size_t kTraceEvents = 1'000'000;
+};
+
+struct GameState;
+
+/// One running game: all that an engine, the command line or a test needs of the runtime. Games share nothing
+/// that changes, and each is used by one thread at a time.
+class Game {
+public:
+  /// A new game, with its `on_start` rules run.
+  explicit Game(SharedBundle bundle, const GameOptions& options = {});
+  /// Resumes from the bytes of a save. Throws Failure if they are damaged, or of another format or mod set.
+  Game(SharedBundle bundle, std::string_view save, const GameOptions& options);
+  Game(Game&&) noexcept;
+  Game& operator=(Game&&) noexcept;
+  ~Game();
+
+  /// Queues a command for the next step. A save does not hold the queue.
+  void submit(Command command);
+  /// Runs the next day.
+  const DayReport& step();
+  /// Of the last step; before the first, of a new game's start.
+  const DayReport& report() const;
+  /// Runs a probe on a live row of its scope, now, as one evaluation.
+  Evaluation evaluate(EntryId probe, Slot row);
+
+  const Bundle& bundle() const;
+  const World& world() const;
+  int64_t day() const;
+  uint64_t seed() const;
+  bool ironman() const;
+
+  /// A row's name in the setup, or `~` and its serial.
+  std::string rowId(TableId table, Slot row) const;
+  /// kNoRow unless a live row has that id.
+  Slot findRow(TableId table, std::string_view id) const;
+
+  /// Oldest first.
+  std::vector<WaitingEvent> waitingEvents() const;
+  /// By name, `ai` included.
+  std::vector<PlayerReport> players() const;
+  /// Since this object was made. All 0 without GameOptions::measureScripts.
+  IdVector<EntryId, ScriptCost> costs() const;
+
+  /// Covers all that a save holds.
+  uint64_t checksum() const;
+  /// What the checksum is made of, to find where two games differ. Parts that are empty or all 0 are left out.
+  std::vector<PartChecksum> partChecksums() const;
+
+  /// The bytes of a save.
+  std::string save() const;
+  /// The live rows, as JSON.
+  void dump(llvm::raw_ostream& out) const;
+
+private:
+  std::unique_ptr<GameState> state_;
+};
+
+/// The instruction sets that batches can use on this machine, best first.
+std::vector<std::string> instructionSets();
+
+} // namespace bsm

@@ -1,0 +1,115 @@
+#pragma once
+
+// What a game is told, and what it tells.
+
+#include "runtime/bundle/bundle.h"
+
+namespace bsm {
+
+struct Command {
+  /// Written as in a commands file: a number, `yes` or `no`, an enum value, or a row's id.
+  struct Argument {
+    std::string name;
+    std::string value;
+  };
+  std::string player;
+  std::string type;
+  std::vector<Argument> arguments;
+};
+
+enum class CommandResult : uint8_t { Ok, Invalid, Observer, NotController, Trigger, Ironman, Taken };
+
+enum class ErrorKind : uint8_t {
+  Arithmetic,
+  Loop,
+  Scan,
+  ActionDepth,
+  Work,
+  DayWork,
+  Timers,
+  TableRows,
+  MoveRequests,
+  BadMove,
+  ModFuel,
+  ModMemory,
+  ModTrap,
+};
+
+enum class PlayerRole : uint8_t { Human, Ai, Observer };
+
+/// The names that users see. Each is followed by a zero.
+std::string_view nameOf(CommandResult result);
+std::string_view nameOf(ErrorKind kind);
+std::string_view nameOf(PlayerRole role);
+
+/// All the errors of one day that are alike in kind and place.
+struct ScriptError {
+  ErrorKind kind;
+  SiteId site;
+  std::string message;
+  uint64_t count = 1;
+};
+
+struct MoveTotals {
+  uint64_t requests = 0;
+  uint64_t people = 0;
+  /// People asked for who were not there.
+  uint64_t shortfall = 0;
+};
+
+/// What happened on one day. Day 0 is the start of a new game.
+struct DayReport {
+  struct Outcome {
+    std::string player;
+    std::string type;
+    CommandResult result;
+  };
+  static constexpr size_t kLogLines = 10'000;
+
+  int64_t day = 0;
+  std::vector<Outcome> commands;
+  std::vector<ScriptError> errors;
+  std::vector<std::string> log;
+  uint64_t logDropped = 0;
+  MoveTotals moves;
+  /// The whole step, and the part of it that applied the systems' moves.
+  double ms = 0;
+  double movesMs = 0;
+};
+
+struct WaitingEvent {
+  std::string country;
+  std::string event;
+  /// Those that are available now.
+  std::vector<std::string> options;
+  int64_t timeoutDay = 0;
+};
+
+struct PlayerReport {
+  std::string name;
+  PlayerRole role;
+  std::vector<std::string> countries;
+};
+
+/// What an entry point has cost, with all that it called and fired.
+struct ScriptCost {
+  uint64_t calls = 0;
+  uint64_t members = 0;
+  uint64_t maxMembers = 0;
+  double ms = 0;
+};
+
+/// The hash of one part of the state, such as `pop.wealth` or `timers`.
+struct PartChecksum {
+  std::string name;
+  uint64_t value = 0;
+};
+
+/// A Trace instruction was reached. A row is given by its serial, or Setup::kEmptyLink.
+struct TraceEvent {
+  uint32_t point = 0;
+  TypedValue value;
+  TypedValue row;
+};
+
+} // namespace bsm

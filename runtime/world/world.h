@@ -1,0 +1,186 @@
+#pragma once
+
+#include "runtime/world/row_set.h"
+#include "support/model/setup.h"
+
+#include <memory>
+
+namespace bsm {
+
+/// The world table's only row.
+inline constexpr Slot kWorldRow = 1;
+
+/// Bytes in a cell: an int64_t for a number or int, a uint32_t for an enum value or link, a uint8_t for a marker.
+constexpr size_t cellSize(Type type) { return type.isNumeric() ? 8 : type.kind == Type::Kind::Bool ? 1 : 4; }
+
+/// One field of every slot. A number or int is its Fixed::raw, and a link is a slot of the linked table, which
+/// is empty unless that slot is live. Slots that are not live hold 0.
+struct Column {
+  /// Valid until a row is created or the day ends. Columns that were never written share their zeros.
+  void* data = nullptr;
+  /// Whether it has been written since it was last hashed. Only then may `data` be written.
+  bool open = false;
+  TableId table;
+  Type type;
+
+  template <typename Cell>
+  Cell* cells() const {
+    return static_cast<Cell*>(data);
+  }
+
+  int64_t get(Slot slot) const {
+    const size_t size = cellSize(type);
+    return size == 8 ? cells<int64_t>()[slot] : size == 4 ? cells<uint32_t>()[slot] : cells<uint8_t>()[slot];
+  }
+
+  void put(Slot slot, int64_t value) const {
+    if (const size_t size = cellSize(type); size == 8)
+      cells<int64_t>()[slot] = value;
+    else if (size == 4)
+      cells<uint32_t>()[slot] = value;
+    else
+      cells<uint8_t>()[slot] = value;
+  }
+};
+
+/// Which rows a table has. A destroyed row keeps its slot until enough have gathered to be worth removing.
+struct Rows {
+  /// By slot. These and the columns may be read for kPadding cells past the last slot.
+  std::vector<uint8_t> live;
+  std::vector<uint64_t> serials;
+  /// Slots in use, kNoRow included.
+  Slot slots = 1;
+  /// No earlier slot is live.
+  Slot firstLive = 1;
+  uint32_t liveCount = 0;
+  uint64_t nextSerial = 0;
+  /// Grows whenever a row comes or goes.
+  uint64_t version = 0;
+
+  static constexpr size_t kPadding = 64;
+
+  bool isLive(Slot slot) const { return live[slot] != 0; }
+  bool hasGaps() const { return liveCount + 1 != slots; }
+  /// kNoRow unless that row is live.
+  Slot find(uint64_t serial) const;
+
+  void forEach(auto visit) const {
+    for (Slot slot = firstLive; slot < slots; ++slot)
+      if (isLive(slot))
+        visit(slot);
+  }
+};
+
+/// The tables of a game, as columns. It keeps collections right, and knows nothing of rules or limits.
+class World {
+public:
+  /// With no rows, not even the world's. The schema must outlive it.
+  explicit World(const Schema& schema);
+  World(const Schema& schema, const Setup& setup);
+
+  const Schema& schema() const { return schema_; }
+  const Rows& rows(TableId table) const { return tables_[table].rows; }
+  const Column& column(FieldId field) const { return columns_[field]; }
+  const Column* columns() const { return columns_.data(); }
+  /// False for a column that has never been written, and so is all 0.
+  bool isStored(FieldId field) const { return storage_[field].cells != nullptr; }
+
+  /// A cell, with a link to a row that is not live as kNoRow.
+  int64_t get(FieldId field, Slot row) const;
+  /// Does nothing to a row that is not live.
+  void set(FieldId field, Slot row, int64_t value);
+  /// Allows direct writes to the column's live slots; to a link's, only while it is unindexed.
+  const Column& open(FieldId field);
+
+  /// A value as Setup and saves hold it, where a row is its serial or Setup::kEmptyLink, and back.
+  int64_t toLogical(Type type, int64_t value) const;
+  int64_t fromLogical(Type type, int64_t value) const;
+
+  /// A row whose fields are 0.
+  Slot create(TableId table);
+  /// Adds rows with these serials, which ascend, to a table that has none.
+  void restoreRows(TableId table, std::span<const uint64_t> serials, uint64_t nextSerial);
+  /// Sets a field of each restored row from logical values.
+  void restoreColumn(FieldId field, std::span<const int64_t> values);
+  /// The row must be live.
+  void destroy(TableId table, Slot row);
+
+  /// The members of a linked collection or a list. A list's may include rows that are no longer live.
+  const RowSet& members(CollectionId collection, Slot owner) const;
+  /// The live members of any collection.
+  size_t count(CollectionId collection, Slot owner) const;
+  /// The rows whose link points at `target`. The link must be a collection's, or a population's place.
+  const RowSet& linkedTo(FieldId link, Slot target) const { return indexes_[link][target]; }
+
+  /// Both rows must be live.
+  void addMember(CollectionId list, Slot owner, Slot member);
+  void removeMember(CollectionId list, Slot owner, Slot member);
+  /// Over all of the list's rows.
+  uint64_t listEntries(CollectionId list) const { return lists_[list].entries; }
+
+  /// Between these two calls, threads may write the link on different rows, and none may walk its collections.
+  void unindex(FieldId link);
+  void reindex(FieldId link);
+
+  /// Gives up the slots of destroyed rows, where there are many. Returns whether any slot changed.
+  bool compact();
+
+  /// Hashes of logical state, which is 0 for what is all 0 or empty. Each is kept until its part changes.
+  uint64_t hash(TableId table);
+  uint64_t hash(FieldId field);
+  uint64_t hash(CollectionId list);
+
+private:
+  struct Free {
+    void operator()(void* memory) const { std::free(memory); }
+  };
+  using Memory = std::unique_ptr<void, Free>;
+
+  struct CachedHash {
+    uint64_t version = UINT64_MAX;
+    uint64_t value = 0;
+  };
+  struct TableState {
+    Rows rows;
+    Memory zeros;
+    /// Hidden ones too, and those of them that are stored.
+    std::vector<FieldId> fields;
+    std::vector<FieldId> storedFields;
+    std::vector<FieldId> incomingLinks;
+    std::vector<CollectionId> ownedLists;
+    std::vector<CollectionId> containingLists;
+    CachedHash hash;
+  };
+  struct Storage {
+    Memory cells;
+    bool indexed = false;
+    /// A link's cells as its index knows them, while it is unindexed.
+    std::vector<Slot> indexedAs;
+    CachedHash hash;
+  };
+  struct List {
+    /// By owner and by member, as far as any has been used.
+    std::vector<RowSet> sets;
+    std::vector<uint32_t> memberships;
+    uint64_t entries = 0;
+    uint64_t version = 0;
+    CachedHash hash;
+  };
+
+  static Memory zeroed(size_t bytes);
+  void reserve(TableId table, size_t slots);
+  void relink(FieldId link, Slot row, Slot from, Slot to);
+  void buildIndex(FieldId link);
+  void compact(TableId table);
+  void renumberLists(TableId table, std::span<const Slot> newSlots);
+
+  const Schema& schema_;
+  IdVector<TableId, TableState> tables_;
+  IdVector<FieldId, Column> columns_;
+  IdVector<FieldId, Storage> storage_;
+  /// For a link that has an index, a set for each slot of the linked table.
+  IdVector<FieldId, std::vector<RowSet>> indexes_;
+  IdVector<CollectionId, List> lists_;
+};
+
+} // namespace bsm
