@@ -7,6 +7,7 @@ include(cmake/Dependencies.cmake)
 include(cmake/Targets.cmake)
 
 add_subdirectory(support)
+add_subdirectory(grammar)
 add_subdirectory(frontend)
 add_subdirectory(cli)
 

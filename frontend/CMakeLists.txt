@@ -1,1 +1,2 @@
 bsm_add_library(frontend bsm_support)
+target_link_libraries(bsm_frontend PRIVATE bsm_grammar)

@@ -21,13 +21,24 @@ std::error_code writeAndClose(llvm::raw_fd_ostream& out, llvm::function_ref<void
 
 } // namespace
 
-std::unique_ptr<llvm::MemoryBuffer> readFile(const std::string& path) {
+std::unique_ptr<llvm::MemoryBuffer> readFile(const std::string& path, uint64_t maxBytes) {
+  const auto require = [&](std::error_code error) {
+    if (error)
+      throw Failure("cannot read {}: {}", displayPath(path), error.message());
+  };
+  llvm::Expected<fs::file_t> file = fs::openNativeFileForRead(path);
+  require(llvm::errorToErrorCode(file.takeError()));
+  const llvm::scope_exit close([&] { std::ignore = fs::closeFile(*file); });
+  fs::file_status status;
+  require(fs::status(*file, status));
+  if (status.getSize() > maxBytes)
+    return nullptr;
   // Volatile, so that it is copied: a mapped file that an editor cuts short would crash its reader.
-  auto buffer = llvm::MemoryBuffer::getFile(path, /*IsText=*/false, /*RequiresNullTerminator=*/true,
-                                            /*IsVolatile=*/true);
-  if (!buffer)
-    throw Failure("cannot read {}: {}", displayPath(path), buffer.getError().message());
-  return std::move(*buffer);
+  auto buffer =
+      llvm::MemoryBuffer::getOpenFile(*file, "", fs::is_regular_file(status) ? status.getSize() : -1,
+                                      /*RequiresNullTerminator=*/true, /*IsVolatile=*/true);
+  require(buffer.getError());
+  return (*buffer)->getBufferSize() > maxBytes ? nullptr : std::move(*buffer);
 }
 
 void replaceFile(const std::string& path, llvm::function_ref<void(llvm::raw_ostream&)> write) {
@@ -58,6 +69,10 @@ void replaceFile(const std::string& path, llvm::function_ref<void(llvm::raw_ostr
     require(fs::setPermissions(temporary, old.permissions()));
   require(fs::rename(temporary, target));
   discard.release();
+}
+
+std::string joinPath(std::string_view folder, std::string_view name) {
+  return std::string(folder).append(folder.empty() || folder.ends_with('/') ? "" : "/").append(name);
 }
 
 std::string absolutePath(std::string_view path) {

@@ -9,11 +9,14 @@
 
 namespace bsm {
 
-/// The file's bytes, followed by a zero. Throws Failure.
-std::unique_ptr<llvm::MemoryBuffer> readFile(const std::string& path);
+/// The file's bytes, followed by a zero; null if there are more than `maxBytes`. Throws Failure.
+std::unique_ptr<llvm::MemoryBuffer> readFile(const std::string& path, uint64_t maxBytes = UINT64_MAX);
 
 /// Replaces the file atomically: a reader sees all of the old one or all of the new. Throws Failure.
 void replaceFile(const std::string& path, llvm::function_ref<void(llvm::raw_ostream&)> write);
+
+/// `folder`, a slash and `name`; only `name` if there is no folder.
+std::string joinPath(std::string_view folder, std::string_view name);
 
 /// An absolute path with forward slashes and no `.` or `..`.
 std::string absolutePath(std::string_view path);

@@ -1,0 +1,150 @@
+#include "frontend/syntax/lexer.h"
+
+#include "support/text.h"
+
+#include <array>
+#include <cstring>
+
+namespace bsm {
+namespace {
+
+enum class ByteClass : uint8_t { Plain, Space, Delimiter, Special };
+
+constexpr std::array<ByteClass, 256> kByteClasses = [] {
+  std::array<ByteClass, 256> classes{};
+  for (size_t byte = 0x80; byte < classes.size(); ++byte)
+    classes[byte] = ByteClass::Special;
+  for (const unsigned char byte : std::string_view(" \t\r\n\v\f;\x1A"))
+    classes[byte] = ByteClass::Space;
+  for (const unsigned char byte : std::string_view("{}=<>#\"]"))
+    classes[byte] = ByteClass::Delimiter;
+  for (const unsigned char byte : {'!', '?', '[', '\0'})
+    classes[byte] = ByteClass::Special;
+  return classes;
+}();
+
+ByteClass classOf(char byte) { return kByteClasses[static_cast<unsigned char>(byte)]; }
+
+} // namespace
+
+Lexer::Lexer(std::string_view text, uint32_t unclosedQuote)
+    : begin_(text.data()), end_(begin_ + text.size()), at_(begin_), unmatchedUntil_(begin_),
+      unclosedQuote_(unclosedQuote) {}
+
+Token Lexer::next() {
+  const char* start = at_;
+  while (true) {
+    while (classOf(*start) == ByteClass::Space)
+      ++start;
+    at_ = start;
+    const size_t space = static_cast<unsigned char>(*start) < 0x80 ? 0 : wideSpaceSize();
+    if (space == 0)
+      break;
+    start += space;
+  }
+  const TokenKind kind = scan();
+  return {kind, static_cast<uint32_t>(start - begin_), static_cast<uint32_t>(at_ - begin_)};
+}
+
+TokenKind Lexer::scan() {
+  switch (*at_) {
+  case '{': ++at_; return TokenKind::Open;
+  case '}': ++at_; return TokenKind::Close;
+  case ']': ++at_; return TokenKind::CloseOptional;
+  case '"': return scanString();
+  case '#': skipToLineEnd(); return TokenKind::Comment;
+  case '[': return scanOptionalOpening() ? TokenKind::OpenOptional : scanWord();
+  case '!':
+  case '?':
+    if (at_[1] != '=')
+      return scanWord();
+    [[fallthrough]];
+  case '=':
+  case '<':
+  case '>': at_ += at_[1] == '=' ? 2 : 1; return TokenKind::Operator;
+  default: return at_ == end_ ? TokenKind::End : scanWord();
+  }
+}
+
+TokenKind Lexer::scanWord() {
+  const char* const start = at_;
+  while (true) {
+    const char* plain = at_;
+    while (classOf(*plain) == ByteClass::Plain)
+      ++plain;
+    at_ = plain;
+    if (classOf(*at_) != ByteClass::Special || at_ == end_ || wideSpaceSize() != 0)
+      return TokenKind::Word;
+    if ((*at_ == '!' || *at_ == '?') && at_[1] == '=')
+      return TokenKind::Word;
+    if (*at_ == '[') {
+      const std::string_view before(start, at_);
+      const bool maths = before == "@" || before == "@\\";
+      if (skipBrackets(maths))
+        continue;
+      if (maths) {
+        skipToLineEnd();
+        return TokenKind::UnclosedMaths;
+      }
+    }
+    at_ += characterSize({at_, end_});
+  }
+}
+
+TokenKind Lexer::scanString() {
+  if (at_ - begin_ == unclosedQuote_) {
+    skipToLineEnd();
+    return TokenKind::UnclosedString;
+  }
+  for (++at_; at_ < end_; ++at_) {
+    if (*at_ == '"') {
+      ++at_;
+      return TokenKind::String;
+    }
+    if (*at_ == '\\' && at_ + 1 < end_)
+      ++at_;
+  }
+  return TokenKind::UnclosedString;
+}
+
+bool Lexer::scanOptionalOpening() {
+  if (at_[1] != '[')
+    return false;
+  const char* close = at_ + (at_[2] == '!' ? 3 : 2);
+  while (classOf(*close) == ByteClass::Plain)
+    ++close;
+  if (*close != ']')
+    return false;
+  at_ = close + 1;
+  return true;
+}
+
+bool Lexer::skipBrackets(bool acrossLines) {
+  if (at_ < unmatchedUntil_)
+    return false;
+  size_t depth = 0;
+  const char* at = at_;
+  for (; at < end_ && *at != '{' && *at != '}' && *at != '#' && (acrossLines || *at != '\n'); ++at) {
+    depth += *at == '[';
+    if (*at == ']' && --depth == 0) {
+      at_ = at + 1;
+      return true;
+    }
+  }
+  unmatchedUntil_ = at;
+  return false;
+}
+
+void Lexer::skipToLineEnd() { at_ += std::strcspn(at_, "\r\n"); }
+
+/// A no-break space in UTF-8 or Windows-1252, or a byte-order mark.
+size_t Lexer::wideSpaceSize() const {
+  const std::string_view rest(at_, end_);
+  for (const std::string_view space :
+       {std::string_view("\xC2\xA0"), std::string_view("\xA0"), kByteOrderMark})
+    if (rest.starts_with(space))
+      return space.size();
+  return 0;
+}
+
+} // namespace bsm

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "frontend/syntax/lexer.h"
+
+#include <utility>
+#include <vector>
+
+namespace bsm {
+
+/// How to read a file whose quotes or brackets do not pair up. That shows only at its end, so such a file
+/// is parsed a second time, with a plan.
+struct RepairPlan {
+  /// The quote that most likely lost its partner.
+  uint32_t unclosedQuote = Lexer::kNowhere;
+  /// `[[P] ... ]` cuts across braces, as the games allow, so its entries are read as if it were not there.
+  bool ignoreOptionals = false;
+  /// In order, the tokens before which a `}` is missing.
+  std::vector<uint32_t> closeBefore;
+};
+
+RepairPlan planRepairs(std::string_view text);
+
+} // namespace bsm

@@ -1,0 +1,16 @@
+#include "frontend/syntax/tree.h"
+
+namespace bsm {
+
+std::string unescape(std::string_view contents) {
+  std::string text;
+  for (size_t at = 0; at < contents.size(); ++at) {
+    const std::string_view pair = contents.substr(at, 2);
+    if (pair == R"(\")" || pair == R"(\\)" || pair == "\r\n")
+      ++at;
+    text += contents[at];
+  }
+  return text;
+}
+
+} // namespace bsm

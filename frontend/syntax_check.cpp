@@ -1,0 +1,56 @@
+#include "frontend/syntax_check.h"
+
+#include "frontend/source/listing.h"
+#include "frontend/source/load.h"
+#include "support/files.h"
+#include "support/parallel.h"
+
+#include <llvm/ADT/STLExtras.h>
+#include <llvm/Support/FileSystem.h>
+
+namespace bsm {
+namespace {
+
+/// No game loads a .txt at a mod's root: it is a readme, credits or a change log.
+bool isRootOfMod(const std::string& folder) {
+  return llvm::any_of(std::array{"descriptor.mod", ".metadata", "project.bsm", "mod.bsm"},
+                      [&](const char* name) { return llvm::sys::fs::exists(joinPath(folder, name)); });
+}
+
+} // namespace
+
+std::vector<std::string> scriptFilesIn(std::span<const std::string> paths) {
+  std::vector<std::string> files;
+  for (const std::string& given : paths) {
+    const std::string path = absolutePath(given);
+    if (!llvm::sys::fs::is_directory(path)) {
+      files.push_back(path);
+      continue;
+    }
+    const bool root = isRootOfMod(path);
+    for (const llvm::StringRef script : listScripts(path, [](const std::string&) { return true; }).scripts)
+      if (!root || script.contains('/') || script.ends_with_insensitive(".bsm"))
+        files.push_back(joinPath(path, script));
+  }
+  std::ranges::sort(files);
+  files.erase(llvm::unique(files), files.end());
+  return files;
+}
+
+SyntaxReport checkSyntax(std::span<const std::string> paths) {
+  const std::vector<std::string> files = scriptFilesIn(paths);
+  SyntaxReport report;
+  report.sources.files.resize(files.size());
+  std::vector<Diagnostics> found(files.size());
+  forEachInParallel(files.size(), [&](size_t index) {
+    LoadedFile file = loadFile(FileId(index), files[index]);
+    if (!file.diagnostics.empty())
+      report.sources.files[FileId(index)] = std::move(file.source);
+    found[index] = std::move(file.diagnostics);
+  });
+  for (const Diagnostics& diagnostics : found)
+    llvm::append_range(report.diagnostics, diagnostics);
+  return report;
+}
+
+} // namespace bsm
