@@ -1,0 +1,148 @@
+#include "cli/lsp/connection.h"
+
+#include "support/text.h"
+
+#include <llvm/ADT/StringRef.h>
+#include <llvm/Support/Program.h>
+#include <llvm/Support/raw_ostream.h>
+
+#include <cstdio>
+
+namespace bsm::lsp {
+namespace {
+
+/// Room for the largest script file, with its escapes.
+constexpr size_t kMaxMessageBytes = size_t{1} << 30;
+constexpr size_t kMaxHeaderBytes = 1024;
+
+/// Of a line that is too long for a header, only the end.
+std::optional<std::string> readLine() {
+  std::string line;
+  for (int byte = 0; (byte = std::getchar()) != '\n'; line += static_cast<char>(byte)) {
+    if (byte == EOF)
+      return std::nullopt;
+    if (line.size() == 2 * kMaxHeaderBytes)
+      line.erase(0, kMaxHeaderBytes);
+  }
+  return line;
+}
+
+/// The length of the body, or 0 if the headers give none that can be used. The header is looked for anywhere
+/// in a line, which finds the next message after a body whose length was wrong.
+std::optional<size_t> readHeaders() {
+  constexpr llvm::StringRef kHeader = "content-length:";
+  size_t length = 0;
+  for (bool started = false; const std::optional<std::string> line = readLine();) {
+    const llvm::StringRef text = llvm::StringRef(*line).trim();
+    if (text.empty() && started)
+      return length <= kMaxMessageBytes ? length : 0;
+    started = !text.empty();
+    if (const size_t at = text.rfind_insensitive(kHeader); at != llvm::StringRef::npos)
+      length = text.drop_front(at + kHeader.size()).trim().getAsInteger(10, length) ? 0 : length;
+  }
+  return std::nullopt;
+}
+
+std::optional<Json> readMessage() {
+  const std::optional<size_t> length = readHeaders();
+  if (!length)
+    return std::nullopt;
+  const auto body = std::make_unique_for_overwrite<char[]>(*length);
+  if (std::fread(body.get(), 1, *length, stdin) != *length)
+    return std::nullopt;
+  return Json::parse(validUtf8({body.get(), *length}), nullptr, /*allow_exceptions=*/false);
+}
+
+void send(Json message) {
+  message["jsonrpc"] = "2.0";
+  const std::string body = message.dump(-1, ' ', false, Json::error_handler_t::replace);
+  llvm::outs() << "Content-Length: " << body.size() << "\r\n\r\n" << body;
+  llvm::outs().flush();
+}
+
+Json callOf(const char* method, Json params) {
+  Json call{{"method", method}};
+  if (!params.is_null())
+    call["params"] = std::move(params);
+  return call;
+}
+
+} // namespace
+
+Json idOf(const Json& message) {
+  const Json& id = optionalAt(message, "/id");
+  return id.is_string() || id.is_number() ? id : Json();
+}
+
+Connection::Connection() {
+  std::ignore = llvm::sys::ChangeStdinToBinary();
+  std::ignore = llvm::sys::ChangeStdoutToBinary();
+  reader_ = std::thread([this] { readAll(); });
+}
+
+Connection::~Connection() { reader_.join(); }
+
+void Connection::readAll() {
+  for (bool more = true; more; arrived_.notify_one()) {
+    std::optional<Json> message = readMessage();
+    const std::scoped_lock lock(mutex_);
+    more = message && optionalAt(*message, "/method") != "exit";
+    ended_ = !more;
+    if (!more)
+      continue;
+    const Json& method = optionalAt(*message, "/method");
+    if (method == "$/cancelRequest") {
+      if (const auto found = unanswered_.find(idOf(optionalAt(*message, "/params")));
+          found != unanswered_.end())
+        found->second = true;
+    } else if (method.is_string() && !idOf(*message).is_null()) {
+      unanswered_[idOf(*message)] = false;
+    }
+    inbox_.push_back(std::move(*message));
+  }
+}
+
+std::optional<Json> Connection::receive() {
+  std::unique_lock lock(mutex_);
+  arrived_.wait(lock, [&] { return ended_ || !inbox_.empty(); });
+  if (inbox_.empty())
+    return std::nullopt;
+  Json message = std::move(inbox_.front());
+  inbox_.pop_front();
+  return message;
+}
+
+bool Connection::hasMessage() const {
+  const std::scoped_lock lock(mutex_);
+  return !inbox_.empty();
+}
+
+bool Connection::isCancelled(const Json& id) const {
+  const std::scoped_lock lock(mutex_);
+  const auto found = unanswered_.find(id);
+  return found != unanswered_.end() && found->second;
+}
+
+void Connection::reply(const Json& id, Json result) { answer(id, "result", std::move(result)); }
+
+void Connection::replyError(const Json& id, ErrorCode code, const std::string& message) {
+  answer(id, "error", {{"code", code}, {"message", message}});
+}
+
+void Connection::answer(const Json& id, const char* key, Json value) {
+  {
+    const std::scoped_lock lock(mutex_);
+    unanswered_.erase(id);
+  }
+  send({{"id", id}, {key, std::move(value)}});
+}
+
+void Connection::notify(const char* method, Json params) { send(callOf(method, std::move(params))); }
+
+void Connection::request(const char* method, Json params) {
+  Json call = callOf(method, std::move(params));
+  call["id"] = ++lastRequest_;
+  send(std::move(call));
+}
+
+} // namespace bsm::lsp
