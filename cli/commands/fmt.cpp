@@ -1,0 +1,125 @@
+#include "cli/commands/command.h"
+#include "cli/diagnostics/render.h"
+#include "frontend/format/formatter.h"
+#include "frontend/source/load.h"
+#include "frontend/syntax_check.h"
+#include "support/failure.h"
+#include "support/files.h"
+#include "support/parallel.h"
+#include "support/text.h"
+
+#include <llvm/ADT/StringSet.h>
+#include <llvm/Support/Program.h>
+
+namespace bsm {
+namespace {
+
+struct FmtOptions {
+  std::vector<std::string> paths{"."};
+  bool check = false;
+  std::string game;
+};
+
+void reportErrors(LoadedFile file) {
+  Sources sources;
+  sources.files.add(std::move(file.source));
+  renderText(llvm::errs(), file.diagnostics, sources);
+}
+
+/// Credits, notes and licences are .txt files too, and most of them parse, as a list of words.
+bool isProse(const LoadedFile& file) {
+  const auto entries = file.tree.root().children();
+  const auto isWord = [](const SyntaxNode& node) { return node.op == Operator::None && node.isScalar(); };
+  const auto words = llvm::count_if(entries, isWord);
+  return !llvm::StringRef(file.source->path).ends_with_insensitive(".bsm") &&
+         words > llvm::count_if(entries, std::not_fn(isWord));
+}
+
+ExitCode formatStandardInput(bool check) {
+  std::ignore = llvm::sys::ChangeStdoutToBinary();
+  std::ignore = llvm::sys::ChangeStdinToBinary();
+  const auto input = llvm::MemoryBuffer::getOpenFile(llvm::sys::fs::getStdinHandle(), "-", -1,
+                                                     /*RequiresNullTerminator=*/true, /*IsVolatile=*/true);
+  if (!input)
+    throw Failure("cannot read standard input: {}", input.getError().message());
+  const std::string_view text = (*input)->getBuffer();
+  LoadedFile file = loadText(FileId(0), "<stdin>", text);
+  if (!file.diagnostics.empty()) {
+    // An editor that filters its buffer through this must get the text back.
+    llvm::outs() << (check ? "" : text);
+    reportErrors(std::move(file));
+    return ExitCode::ContentAtFault;
+  }
+  const std::string formatted = formatScript(text);
+  llvm::outs() << (!check ? formatted : formatted != text ? "would format <stdin>\n" : "");
+  return check && formatted != text ? ExitCode::ContentAtFault : ExitCode::Done;
+}
+
+struct Outcome {
+  bool changed = false;
+  std::optional<LoadedFile> broken;
+};
+
+Outcome formatFile(const std::string& path, bool named, bool check) {
+  LoadedFile file = loadFile(FileId(0), path);
+  if (!named && isProse(file))
+    return {};
+  if (!file.diagnostics.empty())
+    return {.broken = std::move(file)};
+  const std::string formatted = formatScript(file.source->text());
+  const bool changed = formatted != file.source->text();
+  if (changed && !check)
+    replaceFile(path, [&](llvm::raw_ostream& out) { out << formatted; });
+  return {changed};
+}
+
+ExitCode formatFiles(const FmtOptions& options) {
+  llvm::StringSet<> named;
+  for (const std::string& path : options.paths)
+    named.insert(absolutePath(path));
+  const std::vector<std::string> files = scriptFilesIn(options.paths);
+  std::vector<Outcome> outcomes(files.size());
+  forEachInParallel(files.size(), [&](size_t index) {
+    outcomes[index] = formatFile(files[index], named.contains(files[index]), options.check);
+  });
+
+  bool failed = false;
+  for (auto [path, outcome] : llvm::zip(files, outcomes)) {
+    failed = failed || outcome.broken || (outcome.changed && options.check);
+    if (outcome.changed)
+      llvm::outs() << (options.check ? "would format " : "formatted ") << printable(displayPath(path))
+                   << '\n';
+    if (outcome.broken) {
+      llvm::outs().flush();
+      reportErrors(std::move(*outcome.broken));
+    }
+  }
+  return failed ? ExitCode::ContentAtFault : ExitCode::Done;
+}
+
+} // namespace
+
+CommandBody fmtCommand(CLI::App& command) {
+  const auto options = std::make_shared<FmtOptions>();
+  command.description("Format scripts in place, keeping comments, encoding and line ends");
+  command.footer("Examples:\n"
+                 "  bsm fmt                     format every script beneath this folder\n"
+                 "  bsm fmt --check events      list the files that would change\n"
+                 "  bsm fmt - < draft.bsm       format standard input to standard output");
+  command
+      .add_option("PATH", options->paths, "Files and folders (default: this folder), or - for standard input")
+      ->type_name("");
+  command.add_flag("--check", options->check, "Change nothing, and exit with 1 if a file would change");
+  command
+      .add_option("--game", options->game, "Accepted as for check; every game's scripts are formatted alike")
+      ->type_name("NAME");
+  return [options] {
+    if (!llvm::is_contained(options->paths, "-"))
+      return formatFiles(*options);
+    if (options->paths.size() > 1)
+      throw CLI::ValidationError("- cannot be given with other paths");
+    return formatStandardInput(options->check);
+  };
+}
+
+} // namespace bsm
