@@ -9,6 +9,7 @@ include(cmake/Targets.cmake)
 add_subdirectory(support)
 add_subdirectory(grammar)
 add_subdirectory(frontend)
+add_subdirectory(analysis)
 add_subdirectory(cli)
 
 if(BSM_BUILD_TESTS)

@@ -2,14 +2,14 @@
 
 namespace bsm {
 
-void forEachNode(const Rule& rule, llvm::function_ref<void(const Node&)> visit) {
+void forEachChild(const Rule& rule, llvm::function_ref<void(const Node&)> visit) {
   const auto body = [&](Body statements) {
     for (const Node& statement : statements)
-      forEachNode(statement, visit);
+      visit(statement);
   };
   const auto value = [&](Value node) {
     if (node)
-      forEachNode(*node, visit);
+      visit(*node);
   };
   static constexpr Entry kNoEntry;
   const Entry& entry = rule.entry ? *rule.entry : kNoEntry;
@@ -23,6 +23,10 @@ void forEachNode(const Rule& rule, llvm::function_ref<void(const Node&)> visit) 
     value(option.aiChance);
     body(option.effect);
   }
+}
+
+void forEachNode(const Rule& rule, llvm::function_ref<void(const Node&)> visit) {
+  forEachChild(rule, [&](const Node& child) { forEachNode(child, visit); });
 }
 
 } // namespace bsm

@@ -106,6 +106,9 @@ struct Rule {
   Arena arena;
 };
 
+/// Visits the outermost nodes of the rule, in its trigger and options too.
+void forEachChild(const Rule& rule, llvm::function_ref<void(const Node&)> visit);
+
 /// Visits every node of the rule, in its trigger and options too. It does not follow calls.
 void forEachNode(const Rule& rule, llvm::function_ref<void(const Node&)> visit);
 

@@ -1,0 +1,1 @@
+bsm_add_library(analysis bsm_frontend)

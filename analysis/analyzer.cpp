@@ -1,0 +1,23 @@
+#include "analysis/analyzer.h"
+
+#include "analysis/settings.h"
+#include "analysis/warnings/warning.h"
+
+namespace bsm {
+
+void Analyzer::analyze(const Workspace& workspace) {
+  model_.reset();
+  summaries_.update(workspace.program(), workspace.sources());
+  model_.emplace(summaries_);
+
+  diagnostics_.clear();
+  const WarningSettings settings(workspace.lintSettings(), diagnostics_);
+  Findings findings(*model_, settings.thresholds);
+  for (const Warning* warning : allWarnings())
+    findings.run(*warning);
+  for (Diagnostic& diagnostic : std::move(findings).ranked())
+    if (settings.admit(diagnostic, workspace.sources()))
+      diagnostics_.push_back(std::move(diagnostic));
+}
+
+} // namespace bsm

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "analysis/cost/model.h"
+#include "frontend/workspace.h"
+
+namespace bsm {
+
+/// The cost model and the warnings. Keep one for as long as its workspace: after an edit it reads again only
+/// the rules that have changed.
+class Analyzer {
+public:
+  /// Analyses a workspace that has just been checked. All that follows is good until its next check.
+  void analyze(const Workspace& workspace);
+
+  /// The warnings, dearest first, after allow comments and lint.bsm's levels; and lint.bsm's own mistakes.
+  const Diagnostics& diagnostics() const { return diagnostics_; }
+  const cost::Model& costs() const { return *model_; }
+
+private:
+  cost::Summaries summaries_;
+  std::optional<cost::Model> model_;
+  Diagnostics diagnostics_;
+};
+
+} // namespace bsm

@@ -1,0 +1,37 @@
+#include "analysis/catalog.h"
+
+#include "analysis/warnings/warning.h"
+#include "frontend/errors.h"
+
+namespace bsm {
+
+std::vector<const DiagnosticKind*> allKinds() {
+  std::vector<const DiagnosticKind*> kinds;
+  for (const Warning* warning : allWarnings())
+    kinds.push_back(&warning->kind);
+  llvm::append_range(kinds, allErrors());
+  return kinds;
+}
+
+const DiagnosticKind* findKind(std::string_view name) {
+  static const std::vector<const DiagnosticKind*> kinds = allKinds();
+  const auto found = std::ranges::find(kinds, name, &DiagnosticKind::name);
+  return found == kinds.end() ? nullptr : *found;
+}
+
+std::string closestKind(std::string_view name) {
+  constexpr unsigned kMostEdits = 3;
+  const auto distance = [&](const DiagnosticKind* kind) {
+    return llvm::StringRef(name).edit_distance_insensitive(kind->name, true, kMostEdits);
+  };
+  const DiagnosticKind* closest = std::ranges::min(allKinds(), {}, distance);
+  return std::string(distance(closest) <= kMostEdits ? closest->name : "");
+}
+
+Diagnostic notAWarning(const DiagnosticKind& kind, std::string_view name, SourceRange range) {
+  if (findKind(name))
+    return {&kind, range, std::format("`{}` is an error, and only warnings can be allowed or given a level", name)};
+  return {.kind = &kind, .range = range, .message = std::format("there is no warning `{}`", name), .suggestion = closestKind(name)};
+}
+
+} // namespace bsm

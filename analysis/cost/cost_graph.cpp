@@ -1,0 +1,65 @@
+#include "analysis/cost/cost_graph.h"
+
+#include "analysis/cost/evaluate.h"
+
+#include <llvm/ADT/Sequence.h>
+
+#include <cmath>
+
+namespace bsm::cost {
+namespace {
+
+/// Keeps the graph linear in the text. A rule that is run in more contexts shares the nearest outline.
+constexpr size_t kMostOutlinesOfRule = 8;
+
+double distance(const Context& a, const Context& b) {
+  const auto apart = [](double x, double y) {
+    constexpr double kTiny = 1e-9;
+    return std::abs(std::log(x + kTiny) - std::log(y + kTiny));
+  };
+  return apart(a.rows, b.rows) + apart(a.rootRows, b.rootRows) + apart(a.runsPerDay, b.runsPerDay) + apart(a.pastTrigger, b.pastTrigger);
+}
+
+} // namespace
+
+CostGraph::CostGraph(const RuleGraph& graph, std::span<const Root> starts) : rules(graph) {
+  for (const auto& [rule, context] : starts) {
+    const Traits& traits = rules.ever(rule);
+    roots.push_back(traits.scans || traits.moves ? outlineOf(rule, context) : OutlineId());
+  }
+  for (OutlineId id(0); outlines.has(id); ++id.index) {
+    outlines[id].first = StepId(steps.size());
+    const Outline outline = outlines[id];
+    addOutline(rules, outline.rule, outline.context, [&](RuleId rule, Context context) { return outlineOf(rule, context); }, steps);
+  }
+  costs = evaluate(*this);
+  order = components(true);
+}
+
+OutlineId CostGraph::outlineOf(RuleId rule, const Context& context) {
+  auto& known = outlinesOfRule_[rule];
+  for (const OutlineId id : known)
+    if (outlines[id].context == context)
+      return id;
+  if (known.size() < kMostOutlinesOfRule)
+    return known.emplace_back(outlines.add({rule, context}));
+  return std::ranges::min(known, {}, [&](OutlineId id) { return distance(outlines[id].context, context); });
+}
+
+llvm::SmallVector<StepId> CostGraph::childrenOf(StepId parent) const {
+  llvm::SmallVector<StepId> children;
+  for (StepId child(parent.index + 1); child < steps[parent].end; child = steps[child].end)
+    children.push_back(child);
+  return children;
+}
+
+Components CostGraph::components(bool throughTimers) const {
+  const auto all = llvm::to_vector(llvm::seq<uint32_t>(outlines.size()));
+  return {outlines.size(), all, [&](uint32_t outline, Components::Targets& targets) {
+            for (const StepId id : stepsOf(OutlineId(outline)))
+              if (throughTimers ? static_cast<bool>(steps[id].target) : steps[id].runsAtOnce())
+                targets.push_back(steps[id].target.index);
+          }};
+}
+
+} // namespace bsm::cost

@@ -1,0 +1,64 @@
+#pragma once
+
+#include "analysis/cost/bound.h"
+#include "analysis/cost/outline.h"
+
+namespace bsm::cost {
+
+/// The members that one run of a step visits, with all that it calls and fires at once.
+struct Cost {
+  /// If every test passes.
+  double estimate = 0;
+  /// After guards, chances and latches.
+  double expected = 0;
+  Bound bound;
+  /// The greatest part of `estimate` that one outermost scan makes up.
+  double dearestNest = 0;
+  /// The most population moves that it can ask for.
+  double moves = 0;
+  /// It leads to a scan in a file that is reported.
+  bool reported = false;
+};
+
+/// The outlines of some rules and of all that they lead to, with the cost of each step.
+class CostGraph {
+public:
+  struct Outline {
+    RuleId rule;
+    Context context;
+    /// Its step of kind Rule.
+    StepId first;
+  };
+  struct Root {
+    RuleId rule;
+    Context context;
+  };
+
+  CostGraph(const RuleGraph& graph, std::span<const Root> starts);
+
+  const Cost& costOf(OutlineId id) const { return costs[outlines[id].first]; }
+  const Rule& ruleOf(OutlineId id) const { return rules.summaries.program().rule(outlines[id].rule); }
+  /// The steps of an outline, parents first.
+  auto stepsOf(OutlineId id) const {
+    const StepId first = outlines[id].first;
+    return std::views::iota(first.index, steps[first].end.index) | std::views::transform([](uint32_t i) { return StepId(i); });
+  }
+  llvm::SmallVector<StepId> childrenOf(StepId parent) const;
+  Components components(bool throughTimers) const;
+
+  const RuleGraph& rules;
+  /// For each of the `starts`; none for one that leads to no scan and no move.
+  std::vector<OutlineId> roots;
+  IdVector<OutlineId, Outline> outlines;
+  IdVector<StepId, Step> steps;
+  IdVector<StepId, Cost> costs;
+  /// The outlines along calls, fires and timers.
+  Components order;
+
+private:
+  OutlineId outlineOf(RuleId rule, const Context& context);
+
+  llvm::DenseMap<RuleId, llvm::SmallVector<OutlineId, 2>> outlinesOfRule_;
+};
+
+} // namespace bsm::cost

@@ -1,0 +1,166 @@
+#include "analysis/cost/guard.h"
+
+#include "analysis/cost/summary.h"
+
+#include <llvm/Support/xxhash.h>
+
+namespace bsm::cost {
+namespace {
+
+using Origin = Path::Origin;
+
+/// Keeps summaries small, however many flags a rule's calls add up to.
+constexpr size_t kMostFlags = 16;
+constexpr double kPlayers = 1;
+
+uint64_t keyOf(FieldId field, bool on) { return uint64_t{field.index} << 2 | on; }
+uint64_t keyOf(ModifierId modifier, bool on) { return uint64_t{modifier.index} << 2 | 2 | on; }
+uint64_t keyOf(std::string_view flag, bool on) { return llvm::xxh3_64bits(flag) << 1 | on; }
+
+Guard naming(double rows) { return {.rows = rows}; }
+Guard knowing(FlagState state) { return {.flags = {state}}; }
+
+void remember(FlagStates& states, FlagState state) {
+  llvm::erase_if(states, [&](const FlagState& known) { return (known.key | 1) == (state.key | 1); });
+  if (states.size() < kMostFlags)
+    states.push_back(state);
+}
+
+/// A guard on the row at the end of `path`, as the row at its start sees it.
+Guard throughPath(const Program& program, const Path& path, Guard inner) {
+  if (path.isJust(Origin::This))
+    return inner;
+  llvm::erase_if(inner.flags, [](const FlagState& state) { return !state.global; });
+  const double rows = std::exchange(inner.rows, kEndless);
+  inner.matches = kEndless;
+  if (path.isJust(Origin::Root))
+    inner.rootRows = std::min(inner.rootRows, rows);
+  else if (program.open && path.origin != Origin::Row && rows < kEndless)
+    inner.share = std::min(inner.share, rows / rowsToName(program, path.table));
+  return inner;
+}
+
+Guard sameRow(const Program& program, const Path& subject, const Path& other) {
+  if (other.isJust(Origin::Row))
+    return throughPath(program, subject, naming(1));
+  if (subject.isJust(Origin::This) && other.origin != Origin::This)
+    return {.matches = 1};
+  return {};
+}
+
+Guard comparing(const Program& program, const node::Compare& test, bool outcome) {
+  if (test.comparison != Comparison::Equal && test.comparison != Comparison::NotEqual)
+    return {};
+  const bool equal = (test.comparison == Comparison::Equal) == outcome;
+  const auto* field = test.left->as<node::ReadField>();
+  const auto* choice = test.right->as<node::Choice>();
+  if (field && choice && test.type.kind == Type::Kind::Bool) {
+    const FlagState state{keyOf(field->field, (choice->value != 0) == equal), field->path->table == kWorld};
+    return throughPath(program, *field->path, knowing(state));
+  }
+  const auto* left = test.left->as<node::Row>();
+  const auto* right = test.right->as<node::Row>();
+  if (!left || !right || !equal)
+    return {};
+  Guard guard = sameRow(program, *left->path, *right->path);
+  guard.intersect(sameRow(program, *right->path, *left->path));
+  return guard;
+}
+
+/// Each of the conditions gave `outcome`, or if not `all`, at least one did.
+Guard combined(const Summaries& summaries, Body conditions, bool outcome, bool all) {
+  if (conditions.empty())
+    return {};
+  Guard guard = guardOf(summaries, conditions[0], outcome);
+  for (size_t i = 1; i < conditions.size() && (all || guard.narrows()); ++i) {
+    const Guard next = guardOf(summaries, conditions[i], outcome);
+    all ? guard.intersect(next) : guard.unite(next);
+  }
+  return all || conditions.size() == 1 || guard.narrows() ? guard : Guard{};
+}
+
+} // namespace
+
+void Guard::intersect(const Guard& other) {
+  rows = std::min(rows, other.rows);
+  rootRows = std::min(rootRows, other.rootRows);
+  matches = std::min(matches, other.matches);
+  share = std::min(share, other.share);
+  for (const FlagState& state : other.flags)
+    remember(flags, state);
+}
+
+void Guard::unite(const Guard& other) {
+  matches = std::min(rows, matches) + std::min(other.rows, other.matches);
+  rows += other.rows;
+  rootRows += other.rootRows;
+  share = std::min(share + other.share, 1.0);
+  flags.clear();
+}
+
+Guard guardOf(const Summaries& summaries, const Node& condition, bool outcome) {
+  const Program& program = summaries.program();
+  if (const auto* test = condition.as<node::Compare>())
+    return comparing(program, *test, outcome);
+  if (const auto* logic = condition.as<node::Logic>()) {
+    const bool inner = outcome != logic->negated;
+    return combined(summaries, logic->body, inner, inner != logic->any);
+  }
+  if (const auto* block = condition.as<node::InScope>())
+    return throughPath(program, *block->path, guardOf(summaries, block->body, outcome));
+  if (const auto* call = condition.as<node::Call>())
+    return summaries[call->rule].guard(outcome != call->negated);
+  if (const auto* named = condition.as<node::NamesRows>(); named && outcome)
+    return naming(named->rows);
+  if (const auto* isAi = condition.as<node::IsAi>(); isAi && isAi->expected != outcome)
+    return naming(kPlayers);
+  // Mods for existing games switch content off in this way.
+  if (const auto* always = condition.as<node::Always>(); always && program.open && always->value != outcome)
+    return {.rows = 0, .rootRows = 0, .share = 0};
+  if (const auto* has = condition.as<node::HasModifier>())
+    return knowing({keyOf(has->modifier, outcome)});
+  if (const auto* flag = condition.as<node::Flag>(); flag && flag->use == node::Flag::Use::Test)
+    return knowing({keyOf(flag->name, outcome), flag->global});
+  return {};
+}
+
+Guard guardOf(const Summaries& summaries, Body conditions, bool outcome) {
+  return combined(summaries, conditions, outcome, outcome);
+}
+
+std::optional<FlagState> flagSetBy(const Summaries& summaries, const Node& effect) {
+  if (const auto* change = effect.as<node::ChangeField>()) {
+    const Field& field = summaries.program().schema.fields[change->field];
+    if (const auto* choice = change->value->as<node::Choice>(); choice && field.type.kind == Type::Kind::Bool)
+      return FlagState{keyOf(change->field, choice->value != 0), field.table == kWorld};
+  }
+  if (const auto* add = effect.as<node::AddModifier>()) {
+    if (const std::optional<double> days = add->days ? summaries.constantOf(add->days) : 0)
+      return FlagState{keyOf(add->modifier, true), false, *days};
+  }
+  if (const auto* remove = effect.as<node::RemoveModifier>())
+    return FlagState{keyOf(remove->modifier, false)};
+  if (const auto* flag = effect.as<node::Flag>(); flag && flag->use != node::Flag::Use::Test)
+    return FlagState{keyOf(flag->name, flag->use == node::Flag::Use::Set), flag->global, static_cast<double>(flag->days)};
+  return std::nullopt;
+}
+
+void addFlagsSet(const Summaries& summaries, Body effects, FlagStates& states) {
+  for (const Node& effect : effects) {
+    if (const std::optional<FlagState> state = flagSetBy(summaries, effect)) {
+      remember(states, *state);
+    } else if (const auto* call = effect.as<node::Call>()) {
+      for (const FlagState& called : summaries[call->rule].flagsSet)
+        remember(states, called);
+    } else if (const auto* unknown = effect.as<node::Unknown>()) {
+      addFlagsSet(summaries, unknown->inside, states);
+    } else if (const auto* block = effect.as<node::InScope>()) {
+      Guard inner;
+      addFlagsSet(summaries, block->body, inner.flags);
+      for (const FlagState& kept : throughPath(summaries.program(), *block->path, std::move(inner)).flags)
+        remember(states, kept);
+    }
+  }
+}
+
+} // namespace bsm::cost

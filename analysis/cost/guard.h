@@ -1,0 +1,55 @@
+#pragma once
+
+// What conditions tell of the runs that get past them.
+
+#include "analysis/cost/sizes.h"
+#include "frontend/rules/node.h"
+
+#include <llvm/ADT/SmallVector.h>
+
+namespace bsm::cost {
+
+class Summaries;
+
+/// A state of something that is on or off: a marker field, a modifier, or a game's flag.
+struct FlagState {
+  /// Names the flag; the lowest bit is set if it is on.
+  uint64_t key = 0;
+  /// It belongs to the world, and not to the current row.
+  bool global = false;
+  /// For a state that is set: how long it lasts, or 0 for ever.
+  double days = 0;
+
+  uint64_t oppositeKey() const { return key ^ 1; }
+};
+
+using FlagStates = llvm::SmallVector<FlagState, 0>;
+
+struct Guard {
+  /// The most rows that `this` and `root` can be.
+  double rows = kEndless;
+  double rootRows = kEndless;
+  /// The most members of one scan that pass, as with `this = root`.
+  double matches = kEndless;
+  /// The share that passes by tests on other rows, as with `owner = { tag = GER }`.
+  double share = 1;
+  FlagStates flags;
+
+  bool narrows() const { return std::min({rows, rootRows, matches}) < kEndless || share < 1; }
+  /// Both hold.
+  void intersect(const Guard& other);
+  /// One of the two holds.
+  void unite(const Guard& other);
+};
+
+/// What is known where a condition gave `outcome`. Nothing is, for a node that is no condition.
+Guard guardOf(const Summaries& summaries, const Node& condition, bool outcome);
+Guard guardOf(const Summaries& summaries, Body conditions, bool outcome);
+
+/// The state that the node itself leaves a flag in, if it is sure.
+std::optional<FlagState> flagSetBy(const Summaries& summaries, const Node& effect);
+
+/// Adds the states that the effects always leave flags of their own row and the world in.
+void addFlagsSet(const Summaries& summaries, Body effects, FlagStates& states);
+
+} // namespace bsm::cost

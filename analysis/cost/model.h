@@ -1,0 +1,38 @@
+#pragma once
+
+#include "analysis/cost/visits.h"
+
+namespace bsm::cost {
+
+/// One line of the cost report; docs/analysis.md defines the figures.
+struct EntryCost {
+  const EntryPoint* entry = nullptr;
+  /// None if it leads to no scan.
+  OutlineId outline;
+  std::optional<double> runsPerDay;
+  double membersPerRun = 0;
+  std::optional<double> membersBound;
+  std::optional<double> membersPerDay;
+};
+
+/// The cost model of a program. It is good until the program or the summaries change.
+class Model {
+public:
+  explicit Model(const Summaries& summaries);
+  Model(const Model&) = delete;
+
+  /// The entry points that are in reported files or lead to a scan in one, in load order.
+  std::vector<EntryCost> entries() const;
+  /// The same, dearest first.
+  std::vector<EntryCost> ranking() const;
+  /// The share of the reported files' scans of which it is known when they run.
+  double placedShare() const;
+  /// The expected members of one run of any rule, whether or not an entry point leads to it.
+  double membersPerRun(RuleId rule) const;
+
+  const RuleGraph rules;
+  const CostGraph graph;
+  const IdVector<VisitId, Visit> visits;
+};
+
+} // namespace bsm::cost

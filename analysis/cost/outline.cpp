@@ -1,0 +1,324 @@
+#include "analysis/cost/outline.h"
+
+#include "analysis/cost/place.h"
+
+#include <cmath>
+
+namespace bsm::cost {
+namespace {
+
+using Kind = Step::Kind;
+using Mode = node::Scan::Mode;
+
+constexpr double kTypicalRounds = 10;
+
+class Outliner {
+public:
+  Outliner(const RuleGraph& rules, OutlineOf outlineOf, IdVector<StepId, Step>& steps)
+      : rules_(rules), summaries_(rules.summaries), program_(summaries_.program()), outlineOf_(outlineOf), steps_(steps) {}
+
+  void outline(const Rule& rule, const Context& context) {
+    const auto binding = [&](Anchor::Kind kind, double rows, TableId table) {
+      return Binding{{kind}, rows > 0 ? rows : rowsToName(program_, table)};
+    };
+    Place place{.runsPerDay = context.runsPerDay, .self = binding(Anchor::Kind::This, context.rows, rule.scope)};
+    place.prev = binding(Anchor::Kind::Prev, 0, rule.prev);
+    place.root = rule.entry ? place.self : binding(Anchor::Kind::Root, context.rootRows, rule.root);
+    place.parentRow = place.self.anchor;
+    const StepId whole = open(Kind::Rule, nullptr, place);
+    place = place.inside(whole);
+    if (const Directives::Runs* stated = summaries_.runsAt(rule.range))
+      place.limitRate(*stated);
+    if (rule.entry)
+      entry(rule, context, place);
+    else
+      sequence(rule.body, place);
+    steps_[whole].end = StepId(steps_.size());
+  }
+
+private:
+  StepId open(Kind kind, const Node* node, const Place& place) {
+    const bool hasRow = kind == Kind::Scan || kind == Kind::Call || kind == Kind::Fire;
+    return steps_.add({.kind = kind,
+                       .onParentRow = !hasRow || place.self.anchor.isSameRow(place.parentRow),
+                       .parent = place.parent,
+                       .end = StepId(steps_.size() + 1),
+                       .node = node,
+                       .times = place.times,
+                       .self = place.self.anchor,
+                       .prev = place.prev.anchor});
+  }
+
+  /// Makes a step of what `fill` adds, if it adds anything.
+  StepId group(Kind kind, const Node* node, const Place& place, llvm::function_ref<void(Place&)> fill) {
+    const StepId id = open(kind, node, place);
+    Place inner = place.inside(id);
+    fill(inner);
+    if (steps_[id].end.index == steps_.size()) {
+      steps_.pop_back();
+      return {};
+    }
+    steps_[id].end = StepId(steps_.size());
+    return id;
+  }
+
+  void entry(const Rule& rule, const Context& context, Place place) {
+    const Entry& entry = *rule.entry;
+    place.narrow(guardOf(summaries_, entry.allowed, true));
+    group(Kind::Trigger, nullptr, place, [&](Place& inner) { sequence(entry.trigger, inner); });
+    const Guard guard = guardOf(summaries_, entry.trigger, true);
+    place.narrow(guard);
+    value(entry.chance, place);
+    place.scale(context.pastTrigger * shareOfPercent(entry.chance));
+    if (entry.cooldown > 0)
+      place.limitRate(place.self.rows, entry.cooldown);
+    if (entry.fireOnce)
+      place.limitRate(1, kCampaignDays);
+    latch(guard, rule.body, place);
+    if (!entry.options.empty())
+      latch(guard, entry.options[0].effect, place);
+
+    sequence(rule.body, place);
+    value(entry.recipient, place);
+    for (const Option& option : entry.options) {
+      sequence(option.trigger, place);
+      value(option.aiChance, place);
+    }
+    group(Kind::Choice, nullptr, place, [&](Place& inner) {
+      for (const Option& option : entry.options)
+        arm(guardOf(summaries_, option.trigger, true), option.effect, inner);
+    });
+  }
+
+  /// Statements in order. Each condition among them must give `goOn` for the rest to run.
+  void sequence(Body body, Place place, bool goOn = true) {
+    for (const Node& statement : body) {
+      if (const Directives::Runs* stated = summaries_.runsAt(statement.range)) {
+        Place limited = place;
+        limited.limitRate(*stated);
+        add(statement, limited);
+      } else {
+        add(statement, place);
+      }
+      if (&statement + 1 != body.end())
+        place.narrow(guardOf(summaries_, statement, goOn));
+    }
+  }
+
+  void value(Value node, const Place& place) {
+    if (node)
+      add(*node, place);
+  }
+
+  void add(const Node& node, const Place& place) {
+    const Traits traits = summaries_.ownTraits(node);
+    relinks_ |= traits.relinks;
+    saved_.more |= traits.savesNames && !node.as<node::Save>();
+    std::visit([&](const auto& what) { add(node, what, place); }, node.what);
+  }
+
+  void add(const Node& node, const auto&, const Place& place) { children(node, place); }
+  void add(const Node&, const node::Logic& logic, const Place& place) { sequence(logic.body, place, !logic.any); }
+  void add(const Node&, const node::InScope& block, const Place& place) {
+    sequence(block.body, place.through(program_, *block.path, saved_));
+  }
+  void add(const Node& node, const node::Call& call, const Place& place) { run(Kind::Call, node, call.rule, place); }
+  void add(const Node& node, const node::CallFormula& call, const Place& place) {
+    run(Kind::Call, node, call.rule, call.path->isJust(Path::Origin::This) ? place : place.through(program_, *call.path, saved_));
+  }
+
+  void add(const Node&, const node::Save& save, const Place& place) {
+    value(save.value, place);
+    if (const auto* row = save.value->as<node::Row>())
+      saved_.own[save.name] = place.through(program_, *row->path, saved_).self;
+  }
+
+  void add(const Node& node, const node::MovePopulation&, const Place& place) {
+    children(node, place);
+    open(Kind::Move, &node, place);
+  }
+
+  void add(const Node& node, const node::Fire& fire, Place place) {
+    value(fire.days, place);
+    if (program_.rule(fire.rule).scope == kWorld)
+      place.self = {{Anchor::Kind::Fixed}, 1};
+    const Link::Kind kind = summaries_.linkOf(node).kind;
+    if (kind == Link::Kind::AtOnce)
+      return run(Kind::Fire, node, fire.rule, place, fire.share);
+    if (!rules_.isSelfArming(fire.rule))
+      run(Kind::Timer, node, fire.rule, place, fire.share);
+    if (kind == Link::Kind::MaybeTimer) {
+      // Only the bound takes it to run at once.
+      place.times.estimate = place.times.expected = 0;
+      run(Kind::Fire, node, fire.rule, place, fire.share);
+    }
+  }
+
+  void add(const Node&, const node::Chance& chance, Place place) {
+    value(chance.percent, place);
+    place.scale(shareOfPercent(chance.percent));
+    sequence(chance.body, place);
+  }
+
+  void add(const Node& node, const node::RandomList& list, const Place& place) {
+    double total = 0;
+    bool constant = true;
+    for (const node::RandomList::Outcome& outcome : list.outcomes) {
+      value(outcome.weight, place);
+      const std::optional<double> weight = summaries_.constantOf(outcome.weight);
+      constant &= weight.has_value();
+      total += std::max(weight.value_or(0), 0.0);
+    }
+    group(Kind::Choice, &node, place, [&](Place& inner) {
+      for (const node::RandomList::Outcome& outcome : list.outcomes) {
+        Place taken = inner;
+        if (constant)
+          taken.scale(total > 0 ? std::max(*summaries_.constantOf(outcome.weight), 0.0) / total : 0);
+        group(constant ? Kind::Outcome : Kind::Arm, nullptr, taken, [&](Place& at) { sequence(outcome.body, at); });
+      }
+    });
+  }
+
+  void add(const Node& node, const node::Branch& branch, const Place& place) {
+    group(Kind::Choice, &node, place, [&](Place& inner) {
+      FlagStates passedOver;
+      for (const node::Branch::Arm& next : branch.arms) {
+        sequence(next.limit, inner);
+        Guard guard = guardOf(summaries_, next.limit, true);
+        guard.flags.append(passedOver);
+        arm(guard, next.body, inner);
+        if (&next != &branch.arms.back()) {
+          Guard failed = guardOf(summaries_, next.limit, false);
+          inner.narrow(failed);
+          passedOver = std::move(failed.flags);
+        }
+      }
+    });
+  }
+
+  void add(const Node& node, const node::While& loop, const Place& place) {
+    const node::While::Parts& parts = *loop.parts;
+    value(parts.count, place);
+    value(parts.max, place);
+    const double stated = std::min(countOf(parts.count), countOf(parts.max));
+    const auto limit = static_cast<double>(program_.settings.limits.loop);
+    const double most = program_.open && stated < kEndless ? stated : std::min(stated, limit);
+    const double rounds = stated < kEndless ? most : std::min(most, kTypicalRounds);
+    const StepId id = group(Kind::Loop, &node, place, [&](Place& inner) {
+      Place test = inner;
+      test.repeat({rounds, rounds, most + 1});
+      sequence(parts.limit, test);
+      inner.repeat({rounds, rounds, most});
+      inner.narrow(guardOf(summaries_, parts.limit, true));
+      sequence(parts.body, inner);
+    });
+    if (id)
+      steps_[id].size = rounds;
+  }
+
+  void add(const Node& node, const node::Scan& scan, const Place& place) {
+    const node::Scan::Parts& parts = *scan.parts;
+    value(parts.max, place);
+    const bool takesOne = scan.mode == Mode::Random || (scan.mode == Mode::Ordered && !parts.max);
+    const double taken = takesOne ? 1 : countOf(parts.max);
+    if (taken == 0)
+      return;
+    const Collection& collection = program_.schema.collections[scan.collection];
+    const double size = averageSize(program_.schema, collection);
+    const StepId id = open(Kind::Scan, &node, place);
+    const uint64_t outerRelinks = std::exchange(relinks_, 0);
+
+    Place member = memberOf(id, collection, size, place);
+    sequence(parts.limit, member);
+    const Guard guard = guardOf(summaries_, parts.limit, true);
+    member.narrow(guard);
+    value(parts.rank, member);
+    if (member.times.expected > taken)
+      member.scale(taken / member.times.expected);
+    member.times.estimate = std::min(size, taken);
+    member.times.most = taken;
+    latch(guard, parts.body, member);
+    const StepId matches = group(Kind::Matches, &node, member, [&](Place& at) { sequence(parts.body, at); });
+
+    Step& step = steps_[id];
+    step.end = StepId(steps_.size());
+    step.matches = matches;
+    step.size = size;
+    step.relinks = relinks_;
+    if (collection.kind == Collection::Kind::Table)
+      step.self = {Anchor::Kind::Fixed};
+    relinks_ |= outerRelinks;
+    saved_.leave(id);
+    value(parts.quota, place);
+  }
+
+  Place memberOf(StepId scan, const Collection& collection, double size, const Place& place) const {
+    const double rows = rowsToName(program_, collection.members);
+    Place member = place.inside(scan);
+    member.repeat({size, size, 1});
+    member.prev = place.self;
+    member.parentRow = {Anchor::Kind::Member, true, scan, rowsOf(program_.schema, collection.members)};
+    const double owners = collection.kind == Collection::Kind::Table ? 1 : place.self.rows;
+    member.self = {member.parentRow, std::min(rows, owners * size), size};
+    return member;
+  }
+
+  void arm(const Guard& guard, Body body, Place place) {
+    place.narrow(guard);
+    latch(guard, body, place);
+    group(Kind::Arm, nullptr, place, [&](Place& inner) { sequence(body, inner); });
+  }
+
+  /// Effects that undo a flag that their guard needs cannot run again until it is reset.
+  void latch(const Guard& guard, Body effects, Place& place) const {
+    if (guard.flags.empty())
+      return;
+    FlagStates set;
+    addFlagsSet(summaries_, effects, set);
+    for (const FlagState& tested : guard.flags)
+      for (const FlagState& state : set)
+        if (state.key == tested.oppositeKey() && !rules_.isWritten(tested.key))
+          place.limitRate(state.global ? 1 : place.self.rows, state.days > 0 ? state.days : kCampaignDays);
+  }
+
+  void run(Kind kind, const Node& node, RuleId rule, const Place& place, double pastTrigger = 1) {
+    if (kind != Kind::Timer)
+      relinks_ |= rules_.atOnce(rule).relinks;
+    const Traits& traits = rules_.ever(rule);
+    if (!traits.scans && !traits.moves)
+      return;
+    const bool countsRows = traits.guarded || traits.latched;
+    const Context context{countsRows ? place.self.rows : 0, countsRows && kind == Kind::Call ? place.root.rows : 0,
+                          traits.latched ? place.runsPerDay : 0, pastTrigger};
+    const OutlineId target = outlineOf_(rule, context);
+    steps_[open(kind, &node, place)].target = target;
+  }
+
+  void children(const Node& node, const Place& place) {
+    forEachChild(node, [&](const Node& child) { add(child, place); });
+  }
+
+  /// Endless unless it is constant.
+  double countOf(Value count) const { return std::max(std::trunc(summaries_.constantOf(count).value_or(kEndless)), 0.0); }
+
+  double shareOfPercent(Value percent) const {
+    return std::clamp(summaries_.constantOf(percent).value_or(100) / 100, 0.0, 1.0);
+  }
+
+  const RuleGraph& rules_;
+  const Summaries& summaries_;
+  const Program& program_;
+  OutlineOf outlineOf_;
+  IdVector<StepId, Step>& steps_;
+  /// What the statements since the start of the innermost scan may relink.
+  uint64_t relinks_ = 0;
+  SavedRows saved_;
+};
+
+} // namespace
+
+void addOutline(const RuleGraph& rules, RuleId id, const Context& context, OutlineOf outlineOf, IdVector<StepId, Step>& steps) {
+  Outliner(rules, outlineOf, steps).outline(rules.summaries.program().rule(id), context);
+}
+
+} // namespace bsm::cost

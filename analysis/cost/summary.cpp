@@ -1,0 +1,205 @@
+#include "analysis/cost/summary.h"
+
+#include "support/overloaded.h"
+
+#include <cmath>
+
+namespace bsm::cost {
+namespace {
+
+using Op = node::Step::Op;
+
+bool isNamedRow(Value value) {
+  const auto* row = value->as<node::Row>();
+  return row && (row->path->isJust(Path::Origin::Row) || row->path->isJust(Path::Origin::This));
+}
+
+/// Whether what is inside the node may not run.
+bool isConditional(const Node& node) {
+  if (const auto* block = node.as<node::InScope>())
+    return !block->path->links.empty() || block->path->origin == Path::Origin::Saved ||
+           block->path->origin == Path::Origin::Unknown;
+  return true;
+}
+
+uint64_t linkBits(const Schema& schema, FieldId field) { return schema.fields[field].type.isLink() ? linkBit(field) : 0; }
+
+/// A move can make a group that has any of the links of a population table.
+uint64_t populationLinkBits(const Schema& schema) {
+  uint64_t bits = 0;
+  for (const Table& table : schema.tables)
+    if (table.population)
+      for (const FieldId field : table.fields)
+        bits |= linkBits(schema, field);
+  return bits;
+}
+
+} // namespace
+
+void Traits::add(const Traits& other) {
+  scans |= other.scans;
+  moves |= other.moves;
+  fires |= other.fires;
+  unknown |= other.unknown;
+  hiddenScans |= other.hiddenScans;
+  mayFault |= other.mayFault;
+  savesNames |= other.savesNames;
+  guarded |= other.guarded;
+  latched |= other.latched;
+  relinks |= other.relinks;
+}
+
+void Summaries::update(const Program& program, const Sources& sources) {
+  program_ = &program;
+  sources_ = &sources;
+  ++round_;
+  summaries_.resize(program.rules.size());
+  versions_.resize(program.rules.size());
+  for (const RuleId id : program.calleesFirst)
+    update(id);
+  for (const RuleId id : program.unreached)
+    update(id);
+}
+
+void Summaries::update(RuleId id) {
+  const Rule& rule = program_->rule(id);
+  Version& version = versions_[id];
+  const auto isNewer = [&](RuleId callee) { return versions_[callee].round > version.round; };
+  if (version.round != 0 && version.stamp == rule.stamp && llvm::none_of(rule.calls, isNewer))
+    return;
+  summaries_[id] = summarise(rule);
+  version = {rule.stamp, round_};
+}
+
+Summary Summaries::summarise(const Rule& rule) const {
+  Summary summary;
+  const std::span<const Option> options = rule.entry ? rule.entry->options : std::span<const Option>();
+  // In an existing game, an option waits for a click.
+  const bool chosen = program_->open || options.size() > 1 || (!options.empty() && !options[0].trigger.empty());
+  const Node* firstOfOptions = nullptr;
+  for (const Option& option : llvm::reverse(options))
+    firstOfOptions = option.effect.empty() ? firstOfOptions : option.effect.begin();
+  bool inOption = false;
+  forEachChild(rule, [&](const Node& node) {
+    inOption |= &node == firstOfOptions;
+    add(node, inOption && chosen, inOption, summary);
+  });
+
+  for (const RuleId callee : rule.calls)
+    summary.height = std::max(summary.height, summaries_[callee].height + 1);
+  summary.traits.latched |= !(*sources_)[rule.range.file].directives.runs.empty() ||
+                            (rule.entry && (rule.entry->cooldown > 0 || rule.entry->fireOnce));
+  if (rule.kind == RuleKind::Formula)
+    summary.constant = constantOf(rule.body);
+  if (rule.kind == RuleKind::Effect)
+    addFlagsSet(*this, rule.body, summary.flagsSet);
+  if (rule.kind == RuleKind::Condition) {
+    std::array guards{guardOf(*this, rule.body, false), guardOf(*this, rule.body, true)};
+    if (llvm::any_of(guards, [](const Guard& guard) { return guard.narrows() || !guard.flags.empty(); }))
+      summary.guards = std::make_unique<std::array<Guard, 2>>(std::move(guards));
+  }
+  return summary;
+}
+
+void Summaries::add(const Node& node, bool conditional, bool inOption, Summary& summary) const {
+  const Traits traits = ownTraits(node);
+  summary.traits.add(traits);
+  if (traits.fires) {
+    Link& link = summary.links.emplace_back(node.as<node::Fire>() ? linkOf(node) : Link{&node, calleeOf(node), Link::Kind::Call});
+    link.conditional |= conditional;
+    link.inOption = inOption;
+  }
+  if (node.as<node::Scan>())
+    summary.scans.push_back(&node);
+  if (const auto* loop = node.as<node::While>())
+    summary.hasOpenLoop |= !loop->parts->count && !loop->parts->max;
+  if (traits.latched && !program_->open)
+    if (const std::optional<FlagState> state = flagSetBy(*this, node))
+      summary.flagsWritten.push_back(state->key);
+  forEachChild(node, [&](const Node& child) { add(child, conditional || isConditional(node), inOption, summary); });
+}
+
+Traits Summaries::ownTraits(const Node& node) const {
+  using namespace node;
+  const Schema& schema = program_->schema;
+  return std::visit(
+      Overloaded{
+          [&](const Call& n) { return summaries_[n.rule].traits; },
+          [&](const CallFormula& n) { return summaries_[n.rule].traits; },
+          [](const Scan&) { return Traits{.scans = true}; },
+          [](const Fire&) { return Traits{.fires = true}; },
+          [](const Save&) { return Traits{.savesNames = true}; },
+          [](const Unknown& n) { return Traits{.unknown = true, .hiddenScans = n.hidesScans}; },
+          [](const Step& n) { return Traits{.mayFault = n.op != Op::Set && n.op != Op::Min && n.op != Op::Max}; },
+          [](const Compare& n) { return Traits{.guarded = isNamedRow(n.left) || isNamedRow(n.right)}; },
+          [](const NamesRows&) { return Traits{.guarded = true}; },
+          [](const IsAi&) { return Traits{.guarded = true}; },
+          [](const Flag& n) { return Traits{.latched = n.use != Flag::Use::Test}; },
+          [](const AddModifier&) { return Traits{.latched = true}; },
+          [](const RemoveModifier&) { return Traits{.latched = true}; },
+          [&](const ChangeField& n) {
+            return Traits{.latched = schema.fields[n.field].type.kind == Type::Kind::Bool,
+                          .relinks = linkBits(schema, n.field)};
+          },
+          [&](const Create& n) {
+            Traits traits{.savesNames = static_cast<bool>(n.saveAs)};
+            for (const Assignment& assignment : n.fields)
+              traits.relinks |= linkBits(schema, assignment.field);
+            return traits;
+          },
+          [&](const MovePopulation&) { return Traits{.moves = true, .relinks = populationLinkBits(schema)}; },
+          [](const auto&) { return Traits{}; },
+      },
+      node.what);
+}
+
+Traits Summaries::allTraits(const Node& node) const {
+  Traits traits;
+  forEachNode(node, [&](const Node& inner) { traits.add(ownTraits(inner)); });
+  return traits;
+}
+
+std::optional<double> Summaries::constantOf(Value value) const {
+  if (!value)
+    return std::nullopt;
+  if (const auto* number = value->as<node::Number>())
+    return number->value.toDouble();
+  if (const auto* formula = value->as<node::InlineFormula>())
+    return constantOf(formula->body);
+  if (const auto* call = value->as<node::CallFormula>(); call && call->path->isJust(Path::Origin::This))
+    return summaries_[call->rule].constant;
+  return std::nullopt;
+}
+
+std::optional<double> Summaries::constantOf(Body formula) const {
+  const auto* step = formula.size() == 1 ? formula[0].as<node::Step>() : nullptr;
+  return step && (step->op == Op::Set || step->op == Op::Add) ? constantOf(step->operand) : std::nullopt;
+}
+
+Link Summaries::linkOf(const Node& fire) const {
+  const auto& [target, days, share] = *fire.as<node::Fire>();
+  Link link{&fire, target, Link::Kind::AtOnce, share < 1};
+  if (!days)
+    return link;
+  const auto* draw = days->as<node::Draw>();
+  const std::optional<double> soonest = constantOf(draw ? draw->low : days);
+  const std::optional<double> latest = constantOf(draw ? draw->high : days);
+  if (!soonest || !latest || (*soonest < 1) != (*latest < 1)) {
+    link.kind = Link::Kind::MaybeTimer;
+  } else if (*soonest >= 1) {
+    link.kind = Link::Kind::Timer;
+    // Mods for existing games draw a pulse's delay to spread its load.
+    link.days = !draw || program_->open ? std::trunc((*soonest + *latest) / 2) : 0;
+  }
+  return link;
+}
+
+const Directives::Runs* Summaries::runsAt(SourceRange start) const {
+  if (!start.file)
+    return nullptr;
+  const std::vector<Directives::Runs>& all = (*sources_)[start.file].directives.runs;
+  const auto found = std::ranges::lower_bound(all, start.begin, {}, &Directives::Runs::entryBegin);
+  return found != all.end() && found->entryBegin == start.begin ? &*found : nullptr;
+}
+
+} // namespace bsm::cost

@@ -1,0 +1,120 @@
+#pragma once
+
+#include "analysis/cost/guard.h"
+#include "frontend/rules/program.h"
+#include "frontend/source/sources.h"
+
+namespace bsm::cost {
+
+/// What some statements hold.
+struct Traits {
+  bool scans : 1 = false;
+  bool moves : 1 = false;
+  bool fires : 1 = false;
+  bool unknown : 1 = false;
+  bool hiddenScans : 1 = false;
+  /// Arithmetic, which can stop an evaluation with an error.
+  bool mayFault : 1 = false;
+  bool savesNames : 1 = false;
+  /// A test that names rows, so the cost depends on how many rows get here.
+  bool guarded : 1 = false;
+  /// A flag, cooldown or `runs` comment, so the cost depends on how often it runs.
+  bool latched : 1 = false;
+  /// The linkBit() of each link that may come to point elsewhere.
+  uint64_t relinks = 0;
+
+  void add(const Traits& other);
+};
+
+/// Links may share a bit, which only loosens a bound.
+inline uint64_t linkBit(FieldId link) { return link ? uint64_t{1} << link.index % 64 : ~uint64_t{0}; }
+
+/// A fire, or a call of a rule that fires something.
+struct Link {
+  enum class Kind : uint8_t {
+    Call,
+    AtOnce,
+    /// Its `days` are computed, and may come to less than 1.
+    MaybeTimer,
+    Timer,
+  };
+  const Node* node;
+  RuleId target;
+  Kind kind;
+  bool conditional;
+  bool inOption;
+  /// A Timer's constant delay, or 0.
+  double days = 0;
+
+  bool isUndelayed() const { return kind == Kind::Call || kind == Kind::AtOnce; }
+};
+
+/// What analysis needs of a rule whoever calls it. It covers the rule's calls, and not what it fires.
+struct Summary {
+  Traits traits;
+  /// The longest chain of calls beneath it.
+  uint32_t height = 0;
+  /// A formula's value, if it is always the same.
+  std::optional<double> constant;
+  /// What a condition's being false, and being true, tells. Null if nothing.
+  std::unique_ptr<std::array<Guard, 2>> guards;
+  /// What an effect always leaves set.
+  FlagStates flagsSet;
+
+  // In the rule's own text.
+  llvm::SmallVector<Link, 0> links;
+  llvm::SmallVector<const Node*, 0> scans;
+  /// A `while` with neither `count` nor `max`.
+  bool hasOpenLoop = false;
+  /// The keys of the flag states that it may bring about.
+  llvm::SmallVector<uint64_t, 0> flagsWritten;
+
+  Guard guard(bool outcome) const { return guards ? (*guards)[outcome] : Guard{}; }
+};
+
+/// A summary of every rule, kept across edits.
+class Summaries {
+public:
+  /// Summarises again the rules that have changed, and their callers.
+  void update(const Program& program, const Sources& sources);
+
+  const Program& program() const { return *program_; }
+  const Sources& sources() const { return *sources_; }
+  const Summary& operator[](RuleId id) const { return summaries_[id]; }
+
+  /// Of the node itself and the rule that it calls, without the nodes inside it.
+  Traits ownTraits(const Node& node) const;
+  /// Of the node and all inside it.
+  Traits allTraits(const Node& node) const;
+  /// Nothing for a null value, and for one that is computed.
+  std::optional<double> constantOf(Value value) const;
+  Link linkOf(const Node& fire) const;
+  /// The `runs` comment on the definition or statement that starts at `start`, or null.
+  const Directives::Runs* runsAt(SourceRange start) const;
+
+private:
+  struct Version {
+    uint64_t stamp = 0;
+    /// The update() that made the summary; 0 if none has.
+    uint64_t round = 0;
+  };
+
+  void update(RuleId id);
+  Summary summarise(const Rule& rule) const;
+  void add(const Node& node, bool conditional, bool inOption, Summary& summary) const;
+  std::optional<double> constantOf(Body formula) const;
+
+  const Program* program_ = nullptr;
+  const Sources* sources_ = nullptr;
+  IdVector<RuleId, Summary> summaries_;
+  IdVector<RuleId, Version> versions_;
+  uint64_t round_ = 0;
+};
+
+/// How many rows a guard picks from. Where a profile does not know the table, guards mostly name countries.
+inline double rowsToName(const Program& program, TableId table) {
+  constexpr double kTypicalCountries = 100;
+  return std::max(rowsOf(program.schema, table, kTypicalCountries), 1.0);
+}
+
+} // namespace bsm::cost

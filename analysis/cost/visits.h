@@ -1,0 +1,44 @@
+#pragma once
+
+#include "analysis/cost/cost_graph.h"
+
+namespace bsm::cost {
+
+using VisitId = Id<struct VisitTag>;
+
+/// One way from an entry point to a step, timers included.
+struct Visit {
+  const EntryPoint* entry = nullptr;
+  OutlineId outline;
+  StepId step;
+  /// The scan, loop, call, fire or trigger that it is inside.
+  VisitId parent;
+  /// The outermost scan of its evaluation, which may be itself.
+  VisitId nest;
+  /// The rule that its evaluation starts with.
+  OutlineId evaluation;
+  bool inTrigger = false;
+
+  // For one period of the entry point, or for one run if it has none.
+  /// The runs by this way.
+  double runs = 1;
+  /// The runs by this way and others like it from the same entry point.
+  double allRuns = 1;
+  /// How many different rows a Scan or Trigger runs on. A whole table has one owner.
+  double owners = 1;
+
+  /// The runs in one evaluation, if every test passes.
+  double runsInEvaluation = 1;
+
+  /// A figure for one run as one for a day, or for a run of the entry point if that has no period.
+  double total(double perRun) const { return product(allRuns, perRun) / (entry->hasPeriod() ? entry->period : 1); }
+};
+
+/// Whether `runs` on so many different rows come back to the same ones.
+inline bool comesBack(double runs, double rows) { return runs > 0 && runs >= 1.99 * rows; }
+
+/// Follows the entry points, which the graph's roots stand for, down to the scans. Of the many ways into a rule
+/// it follows only the busiest of each kind, so there are few visits to each step. Parents come first.
+IdVector<VisitId, Visit> findVisits(const CostGraph& graph);
+
+} // namespace bsm::cost

@@ -1,0 +1,155 @@
+#include "analysis/edits.h"
+#include "analysis/warnings/evidence.h"
+
+#include <llvm/ADT/SmallVectorExtras.h>
+
+namespace bsm {
+namespace {
+
+using namespace cost;
+
+bool readsSavedName(const Node& test) {
+  bool found = false;
+  forEachNode(test, [&](const Node& node) {
+    const Path* path = pathOf(node);
+    found |= (path && path->origin == Path::Origin::Saved) || node.as<node::ReadSaved>();
+  });
+  return found;
+}
+
+/// Looks through one polled block, or one named condition that a polled block calls.
+class Search {
+public:
+  Search(Findings& findings, VisitId visit, const Rule& rule)
+      : findings_(findings), visit_(visit), rule_(rule),
+        members_(rankOf(findings.visits[visit], findings.graph.costs[findings.visits[visit].step].expected)) {}
+
+  void conditions(Body body) {
+    if (!findings_.isWorthAnEdit(members_))
+      return;
+    const auto traits = llvm::map_to_vector(body, [&](const Node& test) { return findings_.summaries.allTraits(test); });
+    order(body, traits);
+    for (const auto& [test, held] : llvm::zip_equal(body, traits))
+      if (held.scans)
+        inside(test);
+  }
+
+private:
+  void inside(const Node& test) {
+    if (const auto* logic = test.as<node::Logic>())
+      conditions(logic->body);
+    if (const auto* block = test.as<node::InScope>())
+      conditions(block->body);
+    if (const auto* scan = test.as<node::Scan>())
+      conditions(scan->parts->body);
+    if (const auto* branch = test.as<node::Branch>()) {
+      for (const node::Branch::Arm& arm : branch->arms) {
+        conditions(arm.limit);
+        conditions(arm.body);
+      }
+    }
+  }
+
+  void order(Body body, std::span<const Traits> traits) {
+    const size_t first = std::ranges::find_if(traits, [](const Traits& held) { return held.scans; }) - traits.begin();
+    std::vector<SourceRange> cheap;
+    std::vector<SourceRange> movable;
+    // Of the statements that a test would have to be moved past.
+    Traits passed;
+    for (size_t i = first; i < body.size(); ++i) {
+      const Traits& held = traits[i];
+      const bool isCheap = !held.scans && !held.hiddenScans && !held.savesNames && !body[i].as<node::Always>() &&
+                           !(passed.savesNames && readsSavedName(body[i]));
+      if (isCheap)
+        cheap.push_back(body[i].whole());
+      if (isCheap && isHarmless(held) && isHarmless(passed) && !mayUseLaterConstant(body[first], body[i]))
+        movable.push_back(body[i].whole());
+      else
+        passed.add(held);
+    }
+    if (!cheap.empty())
+      report(body[first], movable.empty() ? cheap.front() : movable.front(), movable);
+  }
+
+  /// Whether it makes no difference, but in time, if such tests run or not.
+  bool isHarmless(const Traits& traits) const {
+    return !traits.mayFault && !traits.unknown && !traits.savesNames && !rule_.hasParameters;
+  }
+
+  bool mayUseLaterConstant(const Node& scan, const Node& test) const {
+    const auto hasConstant = [&](SourceRange range) { return llvm::StringRef(findings_.sources.text(range)).contains('@'); };
+    return hasConstant(test.whole()) && hasConstant({scan.range.file, scan.end, test.range.begin});
+  }
+
+  /// The first iterator in a statement that holds one, or in what it calls, with the rule that it is in.
+  std::pair<const Node*, const Rule*> firstScan(const Node& statement, const Rule& rule) const {
+    if (statement.as<node::Scan>())
+      return {&statement, &rule};
+    std::pair<const Node*, const Rule*> found;
+    const RuleId callee = calleeOf(statement);
+    const Rule& holder = callee ? findings_.program.rule(callee) : rule;
+    const auto search = [&](const Node& child) {
+      if (!found.first && findings_.summaries.allTraits(child).scans)
+        found = firstScan(child, holder);
+    };
+    callee ? forEachChild(holder, search) : forEachChild(statement, search);
+    return found;
+  }
+
+  void report(const Node& statement, SourceRange test, std::span<const SourceRange> movable) {
+    const auto [scan, holder] = firstScan(statement, rule_);
+    Diagnostic& warning = findings_.warn(scan->range, holder->name,
+                                         std::format("`{}` runs before a cheap test that could spare it",
+                                                     iteratorName(findings_.program, findings_.sources, *scan)),
+                                         members_ / 2);
+    warning.notes = pathTo(findings_, visit_);
+    if (scan != &statement)
+      warning.notes.push_back({"this holds the scan", statement.range});
+    warning.notes.push_back({"test this first", test});
+    if (!movable.empty())
+      warning.fix = moveBefore(findings_.sources, statement.whole(), movable);
+  }
+
+  Findings& findings_;
+  VisitId visit_;
+  const Rule& rule_;
+  double members_;
+};
+
+void check(Findings& findings) {
+  const auto polledRule = [&](VisitId id) -> const Rule& {
+    return findings.stepOf(id).target ? findings.graph.ruleOf(findings.stepOf(id).target) : findings.ruleOf(id);
+  };
+  DearestVisits<const Rule*> polled;
+  for (const VisitId id : findings.visits.ids()) {
+    const Visit& visit = findings.visits[id];
+    const bool isCondition = findings.stepOf(id).kind == Step::Kind::Trigger ||
+                             (visit.inTrigger && polledRule(id).kind == RuleKind::Condition && findings.stepOf(id).target);
+    if (isCondition && visit.entry->hasPeriod())
+      polled.offer(&polledRule(id), id, visit.total(findings.graph.costs[visit.step].expected));
+  }
+  for (const VisitId id : polled.visits()) {
+    const Rule& rule = polledRule(id);
+    Search(findings, id, rule).conditions(rule.entry ? rule.entry->trigger : rule.body);
+  }
+}
+
+} // namespace
+
+const Warning warning::kCheapTestFirst{
+    {"cheap-test-first", Severity::Warning, "In a polled condition, a scan stands before a cheap test that could spare it.",
+     R"(Conditions run in order and stop at the first that decides, so a test that comes first spares all that follow.
+
+```text
+trigger = {
+    any_owned_province = { grain < 1 }
+    gold > 1000
+}
+```
+
+`--fix` moves the tests that hold no scan, with their comments, ahead of the first scan. It leaves the order
+alone where it could matter: when a test computes something that can stop on an error, saves a name or is not
+known to bsm, or the rule has parameters. In a mod for an existing game it is reported from 1,000 members a day.)"},
+    check};
+
+} // namespace bsm

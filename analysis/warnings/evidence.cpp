@@ -1,0 +1,96 @@
+#include "analysis/warnings/evidence.h"
+
+#include <llvm/ADT/StringExtras.h>
+
+namespace bsm {
+namespace {
+
+using namespace cost;
+
+constexpr size_t kLongestPath = 16;
+
+/// The innermost of the scans, loops, calls and fires that lead to the visit, outermost first.
+llvm::SmallVector<VisitId> wayTo(const Findings& findings, VisitId id) {
+  llvm::SmallVector<VisitId> way;
+  while ((id = findings.visits[id].parent) && way.size() < kLongestPath)
+    way.push_back(id);
+  std::ranges::reverse(way);
+  return way;
+}
+
+/// "200 countries" or "10 rounds"; empty for a step that repeats nothing.
+std::string sizeOf(const Findings& findings, VisitId id) {
+  const Step& step = findings.stepOf(id);
+  if (step.kind == Step::Kind::Scan)
+    return counted(step.size, rowNoun(findings.program, findings.collectionOf(id).members));
+  return step.kind == Step::Kind::Loop ? counted(step.size, "round") : "";
+}
+
+std::string rowsOfEntry(const Program& program, const EntryPoint& entry) {
+  const TableId scope = program.rule(entry.rule).scope;
+  return counted(entry.rows, scope && entry.rows <= rowsOf(program.schema, scope) ? rowNoun(program, scope) : "run");
+}
+
+std::string describe(const Findings& findings, VisitId id) {
+  const Step& step = findings.stepOf(id);
+  if (!step.target)
+    return std::format("inside this {} of {}", step.kind == Step::Kind::Scan ? "scan" : "loop", sizeOf(findings, id));
+  return std::format("`{}` {} `{}`{}", findings.ruleOf(id).name, step.kind == Step::Kind::Call ? "calls" : "fires",
+                     findings.graph.ruleOf(step.target).name, step.kind == Step::Kind::Timer ? " after a delay" : "");
+}
+
+} // namespace
+
+std::string arithmeticOf(const Findings& findings, VisitId id) {
+  const Visit& visit = findings.visits[id];
+  const EntryPoint& entry = *visit.entry;
+  std::vector<std::string> factors;
+  double shown = 1;
+  if (entry.hasPeriod() && entry.rows != 1) {
+    factors.push_back(rowsOfEntry(findings.program, entry));
+    shown = entry.rows;
+  }
+  for (const VisitId outer : wayTo(findings, id)) {
+    if (std::string size = sizeOf(findings, outer); !size.empty()) {
+      factors.push_back(std::move(size));
+      shown = product(shown, findings.stepOf(outer).size);
+    }
+  }
+  const Step& step = findings.stepOf(id);
+  const bool isScan = step.kind == Step::Kind::Scan;
+  const double members = isScan ? step.size : findings.graph.costs[visit.step].expected;
+  factors.push_back(isScan ? sizeOf(findings, id) : counted(members, "member"));
+  if (const double rest = visit.allRuns / shown; rest > 1.01)
+    factors.push_back(counted(rest, "call"));
+  else if (rest < 0.99)
+    factors.push_back(std::format("the {}% that get here", figure(rest * 100)));
+
+  const std::string total = counted(visit.total(members), "member");
+  return entry.hasPeriod() ? std::format("{}, {}: {} a day", llvm::join(factors, " x "), cadenceOf(entry), total)
+                           : std::format("{}: {} a run", llvm::join(factors, " x "), total);
+}
+
+Note noteOf(const Program& program, const EntryPoint& entry) {
+  const Rule& rule = program.rule(entry.rule);
+  const bool selfArming = entry.cadence == EntryPoint::Cadence::SelfArming;
+  return {std::format("the {} `{}` {} {}{}", rule.entry->label, rule.name, selfArming ? "fires itself" : "runs", cadenceOf(entry),
+                      entry.hasPeriod() && entry.rows != 1 ? " for " + rowsOfEntry(program, entry) : ""),
+          rule.range};
+}
+
+std::vector<Note> pathTo(const Findings& findings, VisitId id) {
+  std::vector<Note> notes{noteOf(findings.program, *findings.visits[id].entry)};
+  const llvm::SmallVector<VisitId> way = wayTo(findings, id);
+  if (!way.empty() && findings.visits[way.front()].parent)
+    notes.push_back({std::format("it leads, by a long way, to `{}`", findings.ruleOf(way.front()).name), findings.ruleOf(way.front()).range});
+  for (const VisitId outer : way)
+    if (const Node* node = findings.stepOf(outer).node)
+      notes.push_back({describe(findings, outer), node->range});
+  return notes;
+}
+
+double rankOf(const Visit& visit, double perRun) {
+  return visit.entry->hasPeriod() ? visit.total(perRun) : 1 - 1 / (1 + visit.total(perRun));
+}
+
+} // namespace bsm

@@ -1,0 +1,23 @@
+#include "analysis/warnings/warning.h"
+
+namespace bsm {
+namespace {
+
+void check(Findings& findings) {
+  if (findings.program.open)
+    return;
+  for (const auto& [meantFolder, range] : findings.program.findings.ignoredFiles)
+    findings.warn(range, "", "this file is in a folder that nothing loads").notes = {
+        {meantFolder.empty() ? "move it to the folder for what it defines, such as `events`, or exclude it in lint.bsm"
+                             : std::format("did you mean the folder `{}`?", meantFolder)}};
+}
+
+} // namespace
+
+const Warning warning::kIgnoredFile{
+    {"ignored-file", Severity::Warning, "A script file is in a folder that nothing loads.",
+     R"(A file's folder says what it defines, so `event/famine.bsm` is never read, and `events/famine.bsm` is. Move
+the file, or list it under `exclude` in `lint.bsm`. It is off in mods for existing games.)"},
+    check};
+
+} // namespace bsm

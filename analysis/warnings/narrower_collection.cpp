@@ -1,0 +1,160 @@
+#include "analysis/edits.h"
+#include "analysis/warnings/evidence.h"
+
+namespace bsm {
+namespace {
+
+using Mode = node::Scan::Mode;
+using Origin = Path::Origin;
+
+/// A test `link = owner` that keeps only the members of the owner's collection.
+struct OwnerTest {
+  const Node* test;
+  const Node* owner;
+  const Collection* collection;
+};
+
+/// The conditions that a member must pass for the scan to do anything with it.
+Body filterOf(const node::Scan& scan) {
+  if (scan.mode != Mode::Any)
+    return scan.parts->limit;
+  return scan.test == node::Scan::Test::One || scan.test == node::Scan::Test::Count ? scan.parts->body : Body{};
+}
+
+const Collection* collectionBy(const Schema& schema, const Node& link, const Node& owner) {
+  const Path* from = link.as<node::Row>() ? pathOf(link) : nullptr;
+  const Path* to = owner.as<node::Row>() ? pathOf(owner) : nullptr;
+  if (!from || !to || from->origin != Origin::This || from->links.size() != 1 || to->origin == Origin::This || to->origin == Origin::Unknown)
+    return nullptr;
+  const auto found = llvm::find_if(schema.collections, [&](const Collection& collection) {
+    return collection.kind == Collection::Kind::Linked && collection.link == from->links[0];
+  });
+  return found == schema.collections.end() ? nullptr : &*found;
+}
+
+std::optional<OwnerTest> findOwnerTest(const Schema& schema, Body filter) {
+  for (const Node& test : filter) {
+    if (const auto* logic = test.as<node::Logic>(); logic && !logic->any && !logic->negated)
+      if (const std::optional<OwnerTest> inner = findOwnerTest(schema, logic->body))
+        return inner;
+    const auto* compare = test.as<node::Compare>();
+    if (!compare || compare->comparison != Comparison::Equal)
+      continue;
+    if (const Collection* collection = collectionBy(schema, *compare->left, *compare->right))
+      return OwnerTest{&test, compare->right, collection};
+    if (const Collection* collection = collectionBy(schema, *compare->right, *compare->left))
+      return OwnerTest{&test, compare->left, collection};
+  }
+  return std::nullopt;
+}
+
+/// Whether the scan stands where `this` is surely `root`.
+bool runsOnRoot(const Rule& rule, const Node& scan) {
+  bool onRoot = rule.entry != nullptr;
+  forEachChild(rule, [&](const Node& statement) {
+    if (statement.whole().contains(scan.range))
+      forEachNode(statement, [&](const Node& outer) {
+        if (&outer != &scan && outer.whole().contains(scan.range) && (outer.as<node::InScope>() || outer.as<node::Scan>()))
+          onRoot = false;
+      });
+  });
+  return onRoot;
+}
+
+bool usesPrev(const Program& program, const Node& scan, const Node& except) {
+  bool found = false;
+  forEachNode(scan, [&](const Node& node) {
+    const Path* path = pathOf(node);
+    const RuleId callee = calleeOf(node);
+    found |= &node != &except && ((path && path->origin == Origin::Prev) || (callee && program.rule(callee).prev));
+  });
+  return found;
+}
+
+/// Whether walking the collection meets the same members, and the same errors.
+bool keepsResult(Findings& findings, const Rule& rule, const node::Scan& scan, const OwnerTest& found) {
+  const TableId members = found.collection->members;
+  if (rule.hasParameters || findings.program.open || findings.sources.text(found.test->whole()).find('#') != std::string_view::npos)
+    return false;
+  for (const Node& earlier : filterOf(scan))
+    if (earlier.range.begin < found.test->range.begin && findings.summaries.allTraits(earlier).mayFault)
+      return false;
+  // `every_` tests each member as it reaches it, so an earlier member's effects can bring a later one in.
+  return scan.mode != Mode::Every ||
+         !findings.access.of(scan.parts->body, members).writes.mayOverlap(findings.access.of(*found.test, members).reads);
+}
+
+std::vector<TextEdit> fixOf(Findings& findings, const Rule& rule, const Node& node, const OwnerTest& found, std::string key) {
+  const auto& scan = *node.as<node::Scan>();
+  if (!keepsResult(findings, rule, scan, found))
+    return {};
+  const bool wholeLimit = scan.parts->limit.size() == 1 && &scan.parts->limit[0] == found.test &&
+                          findings.sources.text(scan.parts->limitEntry).find_first_of("#@") == std::string_view::npos;
+  const TextEdit dropTest = removal(findings.sources, wholeLimit ? scan.parts->limitEntry : found.test->whole());
+  const Path& owner = *pathOf(*found.owner);
+  if (owner.isJust(Origin::Prev) || (owner.isJust(Origin::Root) && runsOnRoot(rule, node)))
+    return {{node.range, std::move(key)}, dropTest};
+  // A scope block round the scan changes what `prev` and the scan's outer values mean.
+  const bool outerValues = scan.parts->quota || (scan.parts->max && !scan.parts->max->as<node::Number>());
+  if (owner.origin == Origin::Prev || outerValues || usesPrev(findings.program, node, *found.owner))
+    return {};
+  return {{node.range, std::format("{} = {{ {}", findings.sources.text(found.owner->range), key)},
+          dropTest,
+          {{node.range.file, node.end, node.end}, " }"}};
+}
+
+void check(Findings& findings) {
+  const Program& program = findings.program;
+  DearestVisits<const Node*> dearest;
+  for (const cost::VisitId id : findings.visits.ids())
+    if (findings.stepOf(id).kind == cost::Step::Kind::Scan)
+      dearest.offer(findings.stepOf(id).node, id, rankOf(findings.visits[id], findings.stepOf(id).size));
+
+  for (const RuleId id : program.calleesFirst) {
+    for (const Node* node : findings.summaries[id].scans) {
+      const auto& scan = *node->as<node::Scan>();
+      const Collection& table = program.schema.collections[scan.collection];
+      const std::optional<OwnerTest> found =
+          table.kind == Collection::Kind::Table ? findOwnerTest(program.schema, filterOf(scan)) : std::nullopt;
+      if (!found)
+        continue;
+      const double rows = cost::averageSize(program.schema, table);
+      const cost::VisitId visit = dearest.find(node);
+      const double members = visit ? rankOf(findings.visits[visit], rows) : 0;
+      if (!findings.isWorthAnEdit(members))
+        continue;
+      const std::string key = std::format("{}{}", iteratorPrefix(scan.mode), found->collection->name);
+      const std::string_view noun = rowNoun(program, table.members);
+      Diagnostic& warning = findings.warn(
+          node->range, program.rule(id).name,
+          std::format("`{}` searches {} for the {} or so that `{}` of `{}` holds", iteratorName(program, findings.sources, *node),
+                      counted(rows, noun), figure(cost::averageSize(program.schema, *found->collection)), key,
+                      findings.sources.text(found->owner->range)),
+          members);
+      warning.notes = {{"this test keeps only those", found->test->whole()}};
+      warning.fix = fixOf(findings, program.rule(id), *node, *found, key);
+    }
+  }
+}
+
+} // namespace
+
+const Warning warning::kNarrowerCollection{
+    {"narrower-collection", Severity::Warning, "A whole-table scan keeps only rows that a collection already holds.",
+     R"(```text
+every_province = { limit = { owner = root  port = yes }  add_grain = 1 }
+```
+
+visits every province to find those of one country. The collection goes straight to them:
+
+```text
+every_owned_province = { limit = { port = yes }  add_grain = 1 }
+```
+
+`--fix` makes this change, inside a scope block where the owner is not the current row. It leaves the scan
+alone if the result could differ: when the body changes the link or destroys rows, a test before it can stop on
+an error, the scope block would change `prev`, or the rule has parameters. In a mod for an existing game there
+is no fix, and it is reported from 1,000 members a day.)"},
+    check};
+
+} // namespace bsm

@@ -1,0 +1,72 @@
+#include "analysis/warnings/warning.h"
+
+namespace bsm {
+
+using namespace cost;
+
+std::span<const Warning* const> allWarnings() {
+  static constexpr std::array kAll{
+#define BSM_WARNING(constant) &warning::constant,
+#include "analysis/warnings/warnings.def"
+#undef BSM_WARNING
+  };
+  return kAll;
+}
+
+Findings::Findings(const Model& costs, Thresholds limits)
+    : model(costs), graph(costs.graph), visits(costs.visits), summaries(costs.rules.summaries),
+      program(summaries.program()), sources(summaries.sources()), thresholds(limits), access(program),
+      insideClaim_(visits.size()), holdsClaim_(graph.steps.size()) {}
+
+void Findings::run(const Warning& warning) {
+  current_ = &warning;
+  const size_t claims = claims_.size();
+  warning.check(*this);
+  if (claims_.size() > claims)
+    spreadClaims();
+}
+
+Diagnostic& Findings::warn(SourceRange range, std::string_view definition, std::string message, double membersPerDay) {
+  Diagnostic diagnostic{.kind = &current_->kind, .range = range, .message = std::move(message), .definition = std::string(definition)};
+  return found_.emplace_back(std::move(diagnostic), membersPerDay).diagnostic;
+}
+
+void Findings::claim(VisitId scan) { claims_.insert(stepOf(scan).node); }
+
+const Collection& Findings::collectionOf(VisitId scan) const {
+  return program.schema.collections[stepOf(scan).node->as<node::Scan>()->collection];
+}
+
+void Findings::spreadClaims() {
+  for (const VisitId id : visits.ids())
+    insideClaim_[id] = claims_.contains(stepOf(id).node) || (visits[id].parent && insideClaim_[visits[id].parent]);
+  for (const uint32_t outline : graph.order.targetsFirst()) {
+    for (const StepId id : graph.stepsOf(OutlineId(outline)) | std::views::reverse) {
+      const Step& step = graph.steps[id];
+      if (step.runsAtOnce() ? holdsClaim_[graph.outlines[step.target].first] : claims_.contains(step.node))
+        holdsClaim_[id] = true;
+      if (step.parent && holdsClaim_[id])
+        holdsClaim_[step.parent] = true;
+    }
+  }
+}
+
+Diagnostics Findings::ranked() && {
+  const auto placeOf = [&](const Found* found) {
+    const SourceFile& file = sources[found->diagnostic.range.file];
+    return std::tie(file.package, file.relativePath, found->diagnostic.range.begin, found->diagnostic.kind->name);
+  };
+  auto order = llvm::to_vector(llvm::make_pointer_range(found_));
+  std::ranges::stable_sort(order, {}, [&](const Found* found) {
+    return std::tuple_cat(placeOf(found), std::tuple(-found->membersPerDay), std::tie(found->diagnostic.message));
+  });
+  order.erase(std::ranges::unique(order, {}, placeOf).begin(), order.end());
+  std::ranges::stable_sort(order, std::greater(), &Found::membersPerDay);
+
+  Diagnostics result;
+  for (Found* found : order)
+    result.push_back(std::move(found->diagnostic));
+  return result;
+}
+
+} // namespace bsm

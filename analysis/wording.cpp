@@ -1,0 +1,57 @@
+#include "analysis/wording.h"
+
+#include <cmath>
+#include <format>
+
+namespace bsm {
+
+std::string figure(double count) {
+  constexpr std::string_view kUnits = "MBT";
+  if (count >= 1e15)
+    return std::format("{:.1e}", count);
+  if (std::round(count) >= 1e6) {
+    const auto unit = std::min(static_cast<size_t>(std::log10(count + 0.5) / 3) - 2, kUnits.size() - 1);
+    return figure(count / std::pow(1000, unit + 2)) + kUnits[unit];
+  }
+  if (count < 10)
+    return std::format("{:.2g}", count);
+  const int64_t whole = std::llround(count);
+  return whole < 1000 ? std::to_string(whole) : std::format("{},{:03}", whole / 1000, whole % 1000);
+}
+
+std::string counted(double count, std::string_view noun) {
+  const std::string number = figure(count);
+  if (number == "1" || noun.ends_with('s') || noun.size() < 2)
+    return std::format("{} {}", number, noun);
+  if (noun.ends_with('y') && std::string_view("aeou").find(noun[noun.size() - 2]) == std::string_view::npos)
+    return std::format("{} {}ies", number, noun.substr(0, noun.size() - 1));
+  return std::format("{} {}s", number, noun);
+}
+
+std::string cadenceOf(const cost::EntryPoint& entry) {
+  using Cadence = cost::EntryPoint::Cadence;
+  if (!entry.hasPeriod())
+    return entry.cadence == Cadence::AtStart ? "at the start" : entry.cadence == Cadence::Once ? "once" : "at an unknown rate";
+  if (entry.period < 1)
+    return std::format("{} times a day", figure(1 / entry.period));
+  return entry.period == 1 ? "every day" : "every " + counted(entry.period, "day");
+}
+
+std::string_view rowNoun(const Program& program, TableId table) {
+  return table ? std::string_view(program.schema.tables[table].name) : "row";
+}
+
+std::string_view iteratorPrefix(node::Scan::Mode mode) {
+  static constexpr std::array kPrefixes{"any_", "every_", "ordered_", "random_"};
+  return kPrefixes[static_cast<size_t>(mode)];
+}
+
+std::string iteratorName(const Program& program, const Sources& sources, const Node& scan) {
+  const std::string_view written = sources.text(scan.range);
+  if (written.find_first_of("$\"") == std::string_view::npos)
+    return std::string(written);
+  const auto& what = *scan.as<node::Scan>();
+  return std::format("{}{}", iteratorPrefix(what.mode), program.schema.collections[what.collection].name);
+}
+
+} // namespace bsm
