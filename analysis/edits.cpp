@@ -9,7 +9,9 @@ constexpr std::string_view kBlanks = " \t";
 
 size_t lineStart(llvm::StringRef text, size_t offset) { return text.rfind('\n', offset) + 1; }
 
-bool startsLine(llvm::StringRef text, size_t offset) { return text.slice(lineStart(text, offset), offset).trim().empty(); }
+bool startsLine(llvm::StringRef text, size_t offset) {
+  return text.slice(lineStart(text, offset), offset).trim().empty();
+}
 
 /// From `offset` to the next line's start.
 llvm::StringRef restOfLine(llvm::StringRef text, size_t offset) {
@@ -29,7 +31,8 @@ std::optional<SourceRange> ownLines(llvm::StringRef text, SourceRange statement)
   const llvm::StringRef rest = restOfLine(text, statement.end);
   if (!startsLine(text, statement.begin) || !rest.split('#').first.trim(" \t\r\n;").empty())
     return std::nullopt;
-  return SourceRange{statement.file, startWithComments(text, statement.begin), static_cast<uint32_t>(statement.end + rest.size())};
+  return SourceRange{statement.file, startWithComments(text, statement.begin),
+                     static_cast<uint32_t>(statement.end + rest.size())};
 }
 
 } // namespace
@@ -49,10 +52,12 @@ TextEdit removal(const Sources& sources, SourceRange statement) {
   return {statement};
 }
 
-std::vector<TextEdit> moveBefore(const Sources& sources, SourceRange target, std::span<const SourceRange> statements) {
+std::vector<TextEdit> moveBefore(const Sources& sources, SourceRange target,
+                                 std::span<const SourceRange> statements) {
   const llvm::StringRef text = sources[target.file].text();
-  const bool byLines = startsLine(text, target.begin) &&
-                       llvm::all_of(statements, [&](SourceRange statement) { return ownLines(text, statement).has_value(); });
+  const bool byLines = startsLine(text, target.begin) && llvm::all_of(statements, [&](SourceRange statement) {
+                         return ownLines(text, statement).has_value();
+                       });
   const uint32_t at = byLines ? startWithComments(text, target.begin) : target.begin;
   std::vector<TextEdit> edits{{{target.file, at, at}}};
   for (const SourceRange statement : statements) {

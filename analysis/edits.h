@@ -14,9 +14,11 @@ namespace bsm {
 TextEdit removal(const Sources& sources, SourceRange statement);
 
 /// Moves statements, with their comments, to stand in order before `target`, which is before all of them.
-std::vector<TextEdit> moveBefore(const Sources& sources, SourceRange target, std::span<const SourceRange> statements);
+std::vector<TextEdit> moveBefore(const Sources& sources, SourceRange target,
+                                 std::span<const SourceRange> statements);
 
-/// The new text of each file that the diagnostics' fixes change. A fix that touches an earlier one is left out.
+/// The new text of each file that the diagnostics' fixes change. A fix that touches an earlier one is left
+/// out.
 struct FixedFiles {
   std::map<FileId, std::string> texts;
   size_t fixes = 0;

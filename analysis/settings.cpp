@@ -22,8 +22,9 @@ WarningSettings::WarningSettings(const LintSettings& given, Diagnostics& errors)
     else if (name == "members_per_run")
       thresholds.membersPerRun = value;
     else
-      errors.push_back({&error::kManifest, range,
-                        std::format("there is no threshold `{}`, only `members_per_day` and `members_per_run`", name)});
+      errors.push_back(
+          {&error::kManifest, range,
+           std::format("there is no threshold `{}`, only `members_per_day` and `members_per_run`", name)});
   }
 }
 

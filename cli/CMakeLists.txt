@@ -1,6 +1,7 @@
 bsm_add_library(cli bsm_analysis CLI11::CLI11 nlohmann_json::nlohmann_json)
 # CLI11 is compiled once, in cli11.cpp, and not in every command.
 target_compile_definitions(bsm_cli PUBLIC CLI11_COMPILE BSM_VERSION="${PROJECT_VERSION}")
+bsm_embed(bsm_cli cost/flame_graph.html)
 
 bsm_add_program(bsm main.cpp)
 target_link_libraries(bsm PRIVATE bsm_cli)

@@ -18,7 +18,8 @@ struct GameOptions {
   unsigned threads = 0;
   /// Keeps Game::costs().
   bool measureScripts = false;
-  /// The instruction set for batches, from instructionSets(). Empty picks the best, and "none" runs a row at a time.
+  /// The instruction set for batches, from instructionSets(). Empty picks the best, and "none" runs a row at
+  /// a time.
   std::string instructionSet;
 };
 
@@ -77,7 +78,8 @@ public:
 
   /// Covers all that a save holds.
   uint64_t checksum() const;
-  /// What the checksum is made of, to find where two games differ. Parts that are empty or all 0 are left out.
+  /// What the checksum is made of, to find where two games differ. Parts that are empty or all 0 are left
+  /// out.
   std::vector<PartChecksum> partChecksums() const;
 
   /// The bytes of a save.

@@ -21,7 +21,9 @@ struct Bound {
     return links & changedLinks ? apart : std::min(apart, product(rows, each) + shared);
   }
 
-  Bound times(double count) const { return {product(one, count), product(each, count), product(shared, count), links}; }
+  Bound times(double count) const {
+    return {product(one, count), product(each, count), product(shared, count), links};
+  }
 
   friend Bound operator+(const Bound& a, const Bound& b) {
     return {a.one + b.one, a.each + b.each, a.shared + b.shared, a.links | b.links};

@@ -17,7 +17,8 @@ double distance(const Context& a, const Context& b) {
     constexpr double kTiny = 1e-9;
     return std::abs(std::log(x + kTiny) - std::log(y + kTiny));
   };
-  return apart(a.rows, b.rows) + apart(a.rootRows, b.rootRows) + apart(a.runsPerDay, b.runsPerDay) + apart(a.pastTrigger, b.pastTrigger);
+  return apart(a.rows, b.rows) + apart(a.rootRows, b.rootRows) + apart(a.runsPerDay, b.runsPerDay) +
+         apart(a.pastTrigger, b.pastTrigger);
 }
 
 } // namespace
@@ -30,7 +31,9 @@ CostGraph::CostGraph(const RuleGraph& graph, std::span<const Root> starts) : rul
   for (OutlineId id(0); outlines.has(id); ++id.index) {
     outlines[id].first = StepId(steps.size());
     const Outline outline = outlines[id];
-    addOutline(rules, outline.rule, outline.context, [&](RuleId rule, Context context) { return outlineOf(rule, context); }, steps);
+    addOutline(
+        rules, outline.rule, outline.context,
+        [&](RuleId rule, Context context) { return outlineOf(rule, context); }, steps);
   }
   costs = evaluate(*this);
   order = components(true);

@@ -41,7 +41,8 @@ public:
   /// The steps of an outline, parents first.
   auto stepsOf(OutlineId id) const {
     const StepId first = outlines[id].first;
-    return std::views::iota(first.index, steps[first].end.index) | std::views::transform([](uint32_t i) { return StepId(i); });
+    return std::views::iota(first.index, steps[first].end.index) |
+           std::views::transform([](uint32_t i) { return StepId(i); });
   }
   llvm::SmallVector<StepId> childrenOf(StepId parent) const;
   Components components(bool throughTimers) const;

@@ -16,7 +16,8 @@ void addChild(const Step& step, const Cost& child, Cost& sum) {
   sum.reported |= child.reported;
   if (step.kind == Kind::Arm || step.kind == Kind::Outcome) {
     sum.estimate = std::max(sum.estimate, estimate);
-    sum.expected += step.kind == Kind::Outcome ? expected : times.expected * std::max(child.expected - sum.expected, 0.0);
+    sum.expected +=
+        step.kind == Kind::Outcome ? expected : times.expected * std::max(child.expected - sum.expected, 0.0);
     sum.bound = either(sum.bound, child.bound);
     sum.moves = std::max(sum.moves, child.moves);
     return;
@@ -25,7 +26,8 @@ void addChild(const Step& step, const Cost& child, Cost& sum) {
   sum.expected += expected;
   // A scan bounds its Matches itself.
   if (step.kind != Kind::Matches) {
-    sum.bound = sum.bound + (step.onParentRow ? child.bound : Bound::onAnyRow(child.bound.one)).times(times.most);
+    sum.bound =
+        sum.bound + (step.onParentRow ? child.bound : Bound::onAnyRow(child.bound.one)).times(times.most);
     sum.moves += product(times.most, child.moves);
   }
 }
@@ -49,8 +51,8 @@ public:
   }
 
 private:
-  /// Each round follows a cycle's fires one further. The estimate stops before a rule would run twice, and the
-  /// bound where `action_depth` stops the chain.
+  /// Each round follows a cycle's fires one further. The estimate stops before a rule would run twice, and
+  /// the bound where `action_depth` stops the chain.
   void cycle(std::span<const uint32_t> indexes) {
     llvm::SmallVector<OutlineId> members;
     llvm::SmallDenseSet<RuleId> entries;
@@ -63,11 +65,13 @@ private:
       if (graph_.ruleOf(id).entry)
         entries.insert(graph_.outlines[id].rule);
     }
-    std::ranges::stable_sort(members, {}, [&](OutlineId id) { return summaries_[graph_.outlines[id].rule].height; });
+    std::ranges::stable_sort(members, {},
+                             [&](OutlineId id) { return summaries_[graph_.outlines[id].rule].height; });
 
-    // An event shares the level of an action that fires it. Existing games have no limit, and their cycles are
-    // mostly menus that lead back to one another.
-    const uint64_t rounds = program_.open ? 2 : program_.settings.limits.actionDepth * (events && actions ? 2 : 1);
+    // An event shares the level of an action that fires it. Existing games have no limit, and their cycles
+    // are mostly menus that lead back to one another.
+    const uint64_t rounds =
+        program_.open ? 2 : program_.settings.limits.actionDepth * (events && actions ? 2 : 1);
     if (program_.open)
       for (const OutlineId id : members)
         whenFired_[id].bound = Bound::onAnyRow(kEndless);

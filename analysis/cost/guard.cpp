@@ -141,7 +141,8 @@ std::optional<FlagState> flagSetBy(const Summaries& summaries, const Node& effec
   if (const auto* remove = effect.as<node::RemoveModifier>())
     return FlagState{keyOf(remove->modifier, false)};
   if (const auto* flag = effect.as<node::Flag>(); flag && flag->use != node::Flag::Use::Test)
-    return FlagState{keyOf(flag->name, flag->use == node::Flag::Use::Set), flag->global, static_cast<double>(flag->days)};
+    return FlagState{keyOf(flag->name, flag->use == node::Flag::Use::Set), flag->global,
+                     static_cast<double>(flag->days)};
   return std::nullopt;
 }
 

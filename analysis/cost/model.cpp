@@ -11,14 +11,16 @@ std::vector<CostGraph::Root> rootsOf(const RuleGraph& rules) {
   roots.reserve(rules.entryPoints().size());
   for (const EntryPoint& entry : rules.entryPoints()) {
     const double rows = std::min(entry.rows, rowsOf(program.schema, program.rule(entry.rule).scope));
-    roots.push_back({entry.rule, {.rows = rows, .runsPerDay = entry.hasPeriod() ? entry.rows / entry.period : 0}});
+    roots.push_back(
+        {entry.rule, {.rows = rows, .runsPerDay = entry.hasPeriod() ? entry.rows / entry.period : 0}});
   }
   return roots;
 }
 
 } // namespace
 
-Model::Model(const Summaries& summaries) : rules(summaries), graph(rules, rootsOf(rules)), visits(findVisits(graph)) {}
+Model::Model(const Summaries& summaries)
+    : rules(summaries), graph(rules, rootsOf(rules)), visits(findVisits(graph)) {}
 
 std::vector<EntryCost> Model::entries() const {
   const Summaries& summaries = rules.summaries;
@@ -27,7 +29,8 @@ std::vector<EntryCost> Model::entries() const {
     const Cost cost = outline ? graph.costOf(outline) : Cost{};
     if (!cost.reported && !summaries.sources()[summaries.program().rule(entry.rule).range.file].reported)
       continue;
-    EntryCost& line = result.emplace_back(EntryCost{.entry = &entry, .outline = outline, .membersPerRun = cost.expected});
+    EntryCost& line =
+        result.emplace_back(EntryCost{.entry = &entry, .outline = outline, .membersPerRun = cost.expected});
     if (!rules.atOnce(entry.rule).unknown && cost.bound.one < kEndless)
       line.membersBound = cost.bound.one;
     if (entry.hasPeriod()) {
@@ -42,7 +45,9 @@ std::vector<EntryCost> Model::entries() const {
 
 std::vector<EntryCost> Model::ranking() const {
   std::vector<EntryCost> result = entries();
-  std::ranges::stable_sort(result, std::greater(), [](const EntryCost& line) { return std::pair(line.membersPerDay, line.membersPerRun); });
+  std::ranges::stable_sort(result, std::greater(), [](const EntryCost& line) {
+    return std::pair(line.membersPerDay, line.membersPerRun);
+  });
   return result;
 }
 
@@ -54,12 +59,14 @@ double Model::placedShare() const {
     return static_cast<double>(std::ranges::unique(scans).begin() - scans.begin());
   };
   std::vector<SourceRange> all;
-  for (const RuleId id : llvm::concat<const RuleId>(summaries.program().calleesFirst, summaries.program().unreached))
+  for (const RuleId id :
+       llvm::concat<const RuleId>(summaries.program().calleesFirst, summaries.program().unreached))
     for (const Node* scan : summaries[id].scans)
       all.push_back(scan->range);
   std::vector<SourceRange> placed;
   for (const Visit& visit : visits)
-    if (graph.steps[visit.step].kind == Step::Kind::Scan && visit.entry->cadence != EntryPoint::Cadence::Unknown)
+    if (graph.steps[visit.step].kind == Step::Kind::Scan &&
+        visit.entry->cadence != EntryPoint::Cadence::Unknown)
       placed.push_back(graph.steps[visit.step].node->range);
   const double total = countReported(all);
   return total > 0 ? countReported(placed) / total : 1;

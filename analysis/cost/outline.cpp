@@ -15,13 +15,15 @@ constexpr double kTypicalRounds = 10;
 class Outliner {
 public:
   Outliner(const RuleGraph& rules, OutlineOf outlineOf, IdVector<StepId, Step>& steps)
-      : rules_(rules), summaries_(rules.summaries), program_(summaries_.program()), outlineOf_(outlineOf), steps_(steps) {}
+      : rules_(rules), summaries_(rules.summaries), program_(summaries_.program()), outlineOf_(outlineOf),
+        steps_(steps) {}
 
   void outline(const Rule& rule, const Context& context) {
     const auto binding = [&](Anchor::Kind kind, double rows, TableId table) {
       return Binding{{kind}, rows > 0 ? rows : rowsToName(program_, table)};
     };
-    Place place{.runsPerDay = context.runsPerDay, .self = binding(Anchor::Kind::This, context.rows, rule.scope)};
+    Place place{.runsPerDay = context.runsPerDay,
+                .self = binding(Anchor::Kind::This, context.rows, rule.scope)};
     place.prev = binding(Anchor::Kind::Prev, 0, rule.prev);
     place.root = rule.entry ? place.self : binding(Anchor::Kind::Root, context.rootRows, rule.root);
     place.parentRow = place.self.anchor;
@@ -118,13 +120,18 @@ private:
   }
 
   void add(const Node& node, const auto&, const Place& place) { children(node, place); }
-  void add(const Node&, const node::Logic& logic, const Place& place) { sequence(logic.body, place, !logic.any); }
+  void add(const Node&, const node::Logic& logic, const Place& place) {
+    sequence(logic.body, place, !logic.any);
+  }
   void add(const Node&, const node::InScope& block, const Place& place) {
     sequence(block.body, place.through(program_, *block.path, saved_));
   }
-  void add(const Node& node, const node::Call& call, const Place& place) { run(Kind::Call, node, call.rule, place); }
+  void add(const Node& node, const node::Call& call, const Place& place) {
+    run(Kind::Call, node, call.rule, place);
+  }
   void add(const Node& node, const node::CallFormula& call, const Place& place) {
-    run(Kind::Call, node, call.rule, call.path->isJust(Path::Origin::This) ? place : place.through(program_, *call.path, saved_));
+    run(Kind::Call, node, call.rule,
+        call.path->isJust(Path::Origin::This) ? place : place.through(program_, *call.path, saved_));
   }
 
   void add(const Node&, const node::Save& save, const Place& place) {
@@ -174,7 +181,8 @@ private:
         Place taken = inner;
         if (constant)
           taken.scale(total > 0 ? std::max(*summaries_.constantOf(outcome.weight), 0.0) / total : 0);
-        group(constant ? Kind::Outcome : Kind::Arm, nullptr, taken, [&](Place& at) { sequence(outcome.body, at); });
+        group(constant ? Kind::Outcome : Kind::Arm, nullptr, taken,
+              [&](Place& at) { sequence(outcome.body, at); });
       }
     });
   }
@@ -288,7 +296,8 @@ private:
     if (!traits.scans && !traits.moves)
       return;
     const bool countsRows = traits.guarded || traits.latched;
-    const Context context{countsRows ? place.self.rows : 0, countsRows && kind == Kind::Call ? place.root.rows : 0,
+    const Context context{countsRows ? place.self.rows : 0,
+                          countsRows && kind == Kind::Call ? place.root.rows : 0,
                           traits.latched ? place.runsPerDay : 0, pastTrigger};
     const OutlineId target = outlineOf_(rule, context);
     steps_[open(kind, &node, place)].target = target;
@@ -299,7 +308,9 @@ private:
   }
 
   /// Endless unless it is constant.
-  double countOf(Value count) const { return std::max(std::trunc(summaries_.constantOf(count).value_or(kEndless)), 0.0); }
+  double countOf(Value count) const {
+    return std::max(std::trunc(summaries_.constantOf(count).value_or(kEndless)), 0.0);
+  }
 
   double shareOfPercent(Value percent) const {
     return std::clamp(summaries_.constantOf(percent).value_or(100) / 100, 0.0, 1.0);
@@ -317,7 +328,8 @@ private:
 
 } // namespace
 
-void addOutline(const RuleGraph& rules, RuleId id, const Context& context, OutlineOf outlineOf, IdVector<StepId, Step>& steps) {
+void addOutline(const RuleGraph& rules, RuleId id, const Context& context, OutlineOf outlineOf,
+                IdVector<StepId, Step>& steps) {
   Outliner(rules, outlineOf, steps).outline(rules.summaries.program().rule(id), context);
 }
 

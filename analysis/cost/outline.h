@@ -44,7 +44,8 @@ struct Anchor {
   double mostRows = kEndless;
 
   bool isSameRow(const Anchor& other) const {
-    const bool tracked = kind == Kind::This || kind == Kind::Root || kind == Kind::Prev || kind == Kind::Member;
+    const bool tracked =
+        kind == Kind::This || kind == Kind::Root || kind == Kind::Prev || kind == Kind::Member;
     return tracked && exact && other.exact && kind == other.kind && scan == other.scan;
   }
 };

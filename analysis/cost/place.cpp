@@ -27,7 +27,8 @@ void Place::scale(double share) {
 }
 
 void Place::repeat(const Times& count) {
-  times = {product(times.estimate, count.estimate), product(times.expected, count.expected), product(times.most, count.most)};
+  times = {product(times.estimate, count.estimate), product(times.expected, count.expected),
+           product(times.most, count.most)};
   runsPerDay = product(runsPerDay, count.expected);
 }
 
@@ -72,8 +73,9 @@ Place Place::through(const Program& program, const Path& path, const SavedRows& 
   case Path::Origin::World:
   case Path::Origin::Row: row = {{Anchor::Kind::Fixed}, 1}; break;
   case Path::Origin::Saved:
-    row = saved.own.lookup_or(SavedNameId(path.index),
-                              Binding{{saved.more ? Anchor::Kind::Unknown : Anchor::Kind::Saved}, rowsToName(program, path.start)});
+    row = saved.own.lookup_or(
+        SavedNameId(path.index),
+        Binding{{saved.more ? Anchor::Kind::Unknown : Anchor::Kind::Saved}, rowsToName(program, path.start)});
     // Another statement may have saved the name since.
     row.anchor.exact = false;
     break;

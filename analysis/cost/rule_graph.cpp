@@ -85,16 +85,20 @@ std::optional<EntryPoint> RuleGraph::entryPointOf(RuleId id, const Components& c
   const Schedule& schedule = rule.entry->schedule;
   const Directives::Runs* stated = summaries.runsAt(rule.range);
 
-  EntryPoint entry{id, Cadence::Periodic, schedule.rows.value_or(rowsOf(program.schema, rule.scope, 1)), schedule.every};
+  EntryPoint entry{id, Cadence::Periodic, schedule.rows.value_or(rowsOf(program.schema, rule.scope, 1)),
+                   schedule.every};
   if (stated) {
     entry.rows = stated->rows.value_or(entry.rows);
     entry.period = stated->every.value_or(entry.period);
   }
   if (!entry.hasPeriod()) {
     entry.period = ownTimerDays(id, cycles);
-    entry.cadence = entry.hasPeriod() ? Cadence::SelfArming : schedule.onStart ? Cadence::AtStart : Cadence::Unknown;
+    entry.cadence = entry.hasPeriod()  ? Cadence::SelfArming
+                    : schedule.onStart ? Cadence::AtStart
+                                       : Cadence::Unknown;
   }
-  const bool onlyFired = (rule.kind == RuleKind::Event || rule.kind == RuleKind::Action) && !schedule.irregular;
+  const bool onlyFired =
+      (rule.kind == RuleKind::Event || rule.kind == RuleKind::Action) && !schedule.irregular;
   if (entry.cadence == Cadence::Unknown && onlyFired)
     return std::nullopt;
   if (stated && stated->once)

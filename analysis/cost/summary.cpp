@@ -22,7 +22,9 @@ bool isConditional(const Node& node) {
   return true;
 }
 
-uint64_t linkBits(const Schema& schema, FieldId field) { return schema.fields[field].type.isLink() ? linkBit(field) : 0; }
+uint64_t linkBits(const Schema& schema, FieldId field) {
+  return schema.fields[field].type.isLink() ? linkBit(field) : 0;
+}
 
 /// A move can make a group that has any of the links of a population table.
 uint64_t populationLinkBits(const Schema& schema) {
@@ -75,7 +77,8 @@ Summary Summaries::summarise(const Rule& rule) const {
   Summary summary;
   const std::span<const Option> options = rule.entry ? rule.entry->options : std::span<const Option>();
   // In an existing game, an option waits for a click.
-  const bool chosen = program_->open || options.size() > 1 || (!options.empty() && !options[0].trigger.empty());
+  const bool chosen =
+      program_->open || options.size() > 1 || (!options.empty() && !options[0].trigger.empty());
   const Node* firstOfOptions = nullptr;
   for (const Option& option : llvm::reverse(options))
     firstOfOptions = option.effect.empty() ? firstOfOptions : option.effect.begin();
@@ -105,7 +108,8 @@ void Summaries::add(const Node& node, bool conditional, bool inOption, Summary& 
   const Traits traits = ownTraits(node);
   summary.traits.add(traits);
   if (traits.fires) {
-    Link& link = summary.links.emplace_back(node.as<node::Fire>() ? linkOf(node) : Link{&node, calleeOf(node), Link::Kind::Call});
+    Link& link = summary.links.emplace_back(
+        node.as<node::Fire>() ? linkOf(node) : Link{&node, calleeOf(node), Link::Kind::Call});
     link.conditional |= conditional;
     link.inOption = inOption;
   }
@@ -116,7 +120,8 @@ void Summaries::add(const Node& node, bool conditional, bool inOption, Summary& 
   if (traits.latched && !program_->open)
     if (const std::optional<FlagState> state = flagSetBy(*this, node))
       summary.flagsWritten.push_back(state->key);
-  forEachChild(node, [&](const Node& child) { add(child, conditional || isConditional(node), inOption, summary); });
+  forEachChild(node,
+               [&](const Node& child) { add(child, conditional || isConditional(node), inOption, summary); });
 }
 
 Traits Summaries::ownTraits(const Node& node) const {
@@ -130,7 +135,9 @@ Traits Summaries::ownTraits(const Node& node) const {
           [](const Fire&) { return Traits{.fires = true}; },
           [](const Save&) { return Traits{.savesNames = true}; },
           [](const Unknown& n) { return Traits{.unknown = true, .hiddenScans = n.hidesScans}; },
-          [](const Step& n) { return Traits{.mayFault = n.op != Op::Set && n.op != Op::Min && n.op != Op::Max}; },
+          [](const Step& n) {
+            return Traits{.mayFault = n.op != Op::Set && n.op != Op::Min && n.op != Op::Max};
+          },
           [](const Compare& n) { return Traits{.guarded = isNamedRow(n.left) || isNamedRow(n.right)}; },
           [](const NamesRows&) { return Traits{.guarded = true}; },
           [](const IsAi&) { return Traits{.guarded = true}; },

@@ -11,7 +11,8 @@ using Kind = Step::Kind;
 struct Arrival {
   /// Its `parent` is the call, fire or timer.
   Visit way;
-  /// How many different rows these are. A row that is fixed counts as 1, or as the share of periods that reach it.
+  /// How many different rows these are. A row that is fixed counts as 1, or as the share of periods that
+  /// reach it.
   double selves = 1;
   double roots = 1;
   double prevs = 1;
@@ -52,10 +53,11 @@ private:
     const Visit& way = arrival.way;
     const EntryPoint& entry = *way.entry;
     const auto limit = static_cast<double>(program_.settings.limits.scan);
-    for (const bool trait : {entry.hasPeriod(), entry.cadence == EntryPoint::Cadence::Unknown, entry.period <= 1,
-                             entry.period <= 7, program_.rule(entry.rule).kind == RuleKind::System, way.inTrigger,
-                             static_cast<bool>(way.nest), graph_.costOf(way.evaluation).estimate > limit,
-                             comesBack(way.runs, arrival.fixed), comesBack(way.runs, arrival.selves)})
+    for (const bool trait :
+         {entry.hasPeriod(), entry.cadence == EntryPoint::Cadence::Unknown, entry.period <= 1,
+          entry.period <= 7, program_.rule(entry.rule).kind == RuleKind::System, way.inTrigger,
+          static_cast<bool>(way.nest), graph_.costOf(way.evaluation).estimate > limit,
+          comesBack(way.runs, arrival.fixed), comesBack(way.runs, arrival.selves)})
       arrival.kind = arrival.kind << 1 | trait;
     arrivals_[outline].push_back(arrival);
   }
@@ -64,7 +66,8 @@ private:
   static std::vector<Arrival> busiest(std::vector<Arrival> arrivals) {
     if (arrivals.size() < 2)
       return arrivals;
-    std::ranges::stable_sort(arrivals, {}, [](const Arrival& a) { return std::tuple(a.kind, a.way.entry, -a.way.allRuns); });
+    std::ranges::stable_sort(
+        arrivals, {}, [](const Arrival& a) { return std::tuple(a.kind, a.way.entry, -a.way.allRuns); });
     std::vector<Arrival> kept;
     for (auto next = arrivals.begin(); next != arrivals.end();) {
       Arrival sum = *next;
@@ -119,7 +122,8 @@ private:
     arrive(step.target, next);
   }
 
-  /// How many different rows the anchor gives at a step: no more than the runs of any step on the way from it.
+  /// How many different rows the anchor gives at a step: no more than the runs of any step on the way from
+  /// it.
   double distinctRows(StepId at, const Anchor& anchor, const Arrival& arrival) const {
     double rows = anchor.mostRows;
     if (anchor.kind == Anchor::Kind::Unknown)

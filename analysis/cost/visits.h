@@ -31,14 +31,16 @@ struct Visit {
   double runsInEvaluation = 1;
 
   /// A figure for one run as one for a day, or for a run of the entry point if that has no period.
-  double total(double perRun) const { return product(allRuns, perRun) / (entry->hasPeriod() ? entry->period : 1); }
+  double total(double perRun) const {
+    return product(allRuns, perRun) / (entry->hasPeriod() ? entry->period : 1);
+  }
 };
 
 /// Whether `runs` on so many different rows come back to the same ones.
 inline bool comesBack(double runs, double rows) { return runs > 0 && runs >= 1.99 * rows; }
 
-/// Follows the entry points, which the graph's roots stand for, down to the scans. Of the many ways into a rule
-/// it follows only the busiest of each kind, so there are few visits to each step. Parents come first.
+/// Follows the entry points, which the graph's roots stand for, down to the scans. Of the many ways into a
+/// rule it follows only the busiest of each kind, so there are few visits to each step. Parents come first.
 IdVector<VisitId, Visit> findVisits(const CostGraph& graph);
 
 } // namespace bsm::cost

@@ -13,7 +13,8 @@ public:
   explicit Chains(const Findings& findings)
       : program_(findings.program), summaries_(findings.summaries), chains_(program_.rules.size()) {
     findCycles(findings.model.rules);
-    const Components order = findings.model.rules.components([](const Link& link) { return link.isUndelayed(); });
+    const Components order =
+        findings.model.rules.components([](const Link& link) { return link.isUndelayed(); });
     for (size_t component = 0; component < order.count(); ++component) {
       const Link* cycle = nullptr;
       for (const uint32_t member : order.members(component)) {
@@ -38,7 +39,8 @@ public:
     bool inAction = isAction(id);
     while (const Link* link = notes.size() < kMostNotes ? chains_[id].deepest[inAction].link : nullptr) {
       const bool call = link->kind == Link::Kind::Call;
-      notes.push_back({std::format("`{}` {} `{}`", program_.rule(id).name, call ? "calls" : "fires", program_.rule(link->target).name),
+      notes.push_back({std::format("`{}` {} `{}`", program_.rule(id).name, call ? "calls" : "fires",
+                                   program_.rule(link->target).name),
                        link->node->range});
       id = link->target;
       inAction = call ? inAction : isAction(id);
@@ -61,7 +63,9 @@ private:
 
   bool isCertain(const Link& link) const {
     const Entry* entry = program_.rule(link.target).entry;
-    const auto isTrue = [](const Node& test) { return test.as<node::Always>() && test.as<node::Always>()->value; };
+    const auto isTrue = [](const Node& test) {
+      return test.as<node::Always>() && test.as<node::Always>()->value;
+    };
     return link.isUndelayed() && !link.conditional &&
            (!entry || (llvm::all_of(entry->trigger, isTrue) && entry->cooldown == 0 && !entry->fireOnce &&
                        (!entry->chance || summaries_.constantOf(entry->chance) >= 100)));
@@ -71,7 +75,8 @@ private:
     const Components certain = rules.components([&](const Link& link) { return isCertain(link); });
     for (const uint32_t index : certain.targetsFirst())
       for (const Link& link : summaries_[RuleId(index)].links)
-        if (link.kind == Link::Kind::AtOnce && certain.of(link.target.index) == certain.of(index) && isCertain(link))
+        if (link.kind == Link::Kind::AtOnce && certain.of(link.target.index) == certain.of(index) &&
+            isCertain(link))
           chains_[RuleId(index)].cycle = &link;
   }
 
@@ -85,8 +90,9 @@ private:
       chain.cycle = chain.cycle ? chain.cycle : next.cycle;
       for (const bool inAction : {false, true}) {
         const bool sharesLevel = inAction && !isAction(link.target);
-        const uint64_t levels = link.kind == Link::Kind::Call ? next.deepest[inAction].levels
-                                                              : !sharesLevel + next.deepest[isAction(link.target)].levels;
+        const uint64_t levels = link.kind == Link::Kind::Call
+                                    ? next.deepest[inAction].levels
+                                    : !sharesLevel + next.deepest[isAction(link.target)].levels;
         if (levels > chain.deepest[inAction].levels)
           chain.deepest[inAction] = {levels, &link};
       }
@@ -106,15 +112,20 @@ void check(Findings& findings) {
   const auto judge = [&](RuleId id) {
     const Rule& rule = program.rule(id);
     if (const Link* cycle = chains.cycleOf(id)) {
-      findings.warn(rule.range, rule.name, std::format("`{}` starts a chain that goes round for ever", rule.name)).notes = {
-          {std::format("this fires `{}` at once, which always leads back here", program.rule(cycle->target).name), cycle->node->range},
-          {"put a condition on the cycle, or a delay such as `days = 1`"}};
+      findings
+          .warn(rule.range, rule.name, std::format("`{}` starts a chain that goes round for ever", rule.name))
+          .notes = {{std::format("this fires `{}` at once, which always leads back here",
+                                 program.rule(cycle->target).name),
+                     cycle->node->range},
+                    {"put a condition on the cycle, or a delay such as `days = 1`"}};
     } else if (!program.open && chains.levelsOf(id) > limit) {
-      Diagnostic& warning = findings.warn(rule.range, rule.name,
-                                          std::format("`{}` starts a chain of {} levels, and the `action_depth` limit is {}", rule.name,
-                                                      chains.levelsOf(id), limit));
+      Diagnostic& warning =
+          findings.warn(rule.range, rule.name,
+                        std::format("`{}` starts a chain of {} levels, and the `action_depth` limit is {}",
+                                    rule.name, chains.levelsOf(id), limit));
       warning.notes = chains.deepestChain(id);
-      warning.notes.push_back({"call a named effect in place of a fire, or break the chain with a delay such as `days = 1`"});
+      warning.notes.push_back(
+          {"call a named effect in place of a fire, or break the chain with a delay such as `days = 1`"});
     }
   };
   for (const EntryPoint& entry : findings.model.rules.entryPoints())
@@ -127,7 +138,8 @@ void check(Findings& findings) {
 } // namespace
 
 const Warning warning::kActionDepth{
-    {"action-depth", Severity::Warning, "A chain of events and actions is deeper than the limit, or never ends.",
+    {"action-depth", Severity::Warning,
+     "A chain of events and actions is deeper than the limit, or never ends.",
      R"(What an event or action fires at once runs one level deeper, except that an event shares the level of an
 action that fires it. The evaluation stops at `limits = { action_depth = ... }`. The warning is for a chain that
 is longer than that, and for a cycle with no trigger, `if`, chance or cooldown on it. In a mod for an existing

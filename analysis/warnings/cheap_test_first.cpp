@@ -22,12 +22,14 @@ class Search {
 public:
   Search(Findings& findings, VisitId visit, const Rule& rule)
       : findings_(findings), visit_(visit), rule_(rule),
-        members_(rankOf(findings.visits[visit], findings.graph.costs[findings.visits[visit].step].expected)) {}
+        members_(rankOf(findings.visits[visit], findings.graph.costs[findings.visits[visit].step].expected)) {
+  }
 
   void conditions(Body body) {
     if (!findings_.isWorthAnEdit(members_))
       return;
-    const auto traits = llvm::map_to_vector(body, [&](const Node& test) { return findings_.summaries.allTraits(test); });
+    const auto traits =
+        llvm::map_to_vector(body, [&](const Node& test) { return findings_.summaries.allTraits(test); });
     order(body, traits);
     for (const auto& [test, held] : llvm::zip_equal(body, traits))
       if (held.scans)
@@ -51,15 +53,16 @@ private:
   }
 
   void order(Body body, std::span<const Traits> traits) {
-    const size_t first = std::ranges::find_if(traits, [](const Traits& held) { return held.scans; }) - traits.begin();
+    const size_t first =
+        std::ranges::find_if(traits, [](const Traits& held) { return held.scans; }) - traits.begin();
     std::vector<SourceRange> cheap;
     std::vector<SourceRange> movable;
     // Of the statements that a test would have to be moved past.
     Traits passed;
     for (size_t i = first; i < body.size(); ++i) {
       const Traits& held = traits[i];
-      const bool isCheap = !held.scans && !held.hiddenScans && !held.savesNames && !body[i].as<node::Always>() &&
-                           !(passed.savesNames && readsSavedName(body[i]));
+      const bool isCheap = !held.scans && !held.hiddenScans && !held.savesNames &&
+                           !body[i].as<node::Always>() && !(passed.savesNames && readsSavedName(body[i]));
       if (isCheap)
         cheap.push_back(body[i].whole());
       if (isCheap && isHarmless(held) && isHarmless(passed) && !mayUseLaterConstant(body[first], body[i]))
@@ -77,7 +80,9 @@ private:
   }
 
   bool mayUseLaterConstant(const Node& scan, const Node& test) const {
-    const auto hasConstant = [&](SourceRange range) { return llvm::StringRef(findings_.sources.text(range)).contains('@'); };
+    const auto hasConstant = [&](SourceRange range) {
+      return llvm::StringRef(findings_.sources.text(range)).contains('@');
+    };
     return hasConstant(test.whole()) && hasConstant({scan.range.file, scan.end, test.range.begin});
   }
 
@@ -98,10 +103,11 @@ private:
 
   void report(const Node& statement, SourceRange test, std::span<const SourceRange> movable) {
     const auto [scan, holder] = firstScan(statement, rule_);
-    Diagnostic& warning = findings_.warn(scan->range, holder->name,
-                                         std::format("`{}` runs before a cheap test that could spare it",
-                                                     iteratorName(findings_.program, findings_.sources, *scan)),
-                                         members_ / 2);
+    Diagnostic& warning =
+        findings_.warn(scan->range, holder->name,
+                       std::format("`{}` runs before a cheap test that could spare it",
+                                   iteratorName(findings_.program, findings_.sources, *scan)),
+                       members_ / 2);
     warning.notes = pathTo(findings_, visit_);
     if (scan != &statement)
       warning.notes.push_back({"this holds the scan", statement.range});
@@ -118,13 +124,15 @@ private:
 
 void check(Findings& findings) {
   const auto polledRule = [&](VisitId id) -> const Rule& {
-    return findings.stepOf(id).target ? findings.graph.ruleOf(findings.stepOf(id).target) : findings.ruleOf(id);
+    return findings.stepOf(id).target ? findings.graph.ruleOf(findings.stepOf(id).target)
+                                      : findings.ruleOf(id);
   };
   DearestVisits<const Rule*> polled;
   for (const VisitId id : findings.visits.ids()) {
     const Visit& visit = findings.visits[id];
-    const bool isCondition = findings.stepOf(id).kind == Step::Kind::Trigger ||
-                             (visit.inTrigger && polledRule(id).kind == RuleKind::Condition && findings.stepOf(id).target);
+    const bool isCondition =
+        findings.stepOf(id).kind == Step::Kind::Trigger ||
+        (visit.inTrigger && polledRule(id).kind == RuleKind::Condition && findings.stepOf(id).target);
     if (isCondition && visit.entry->hasPeriod())
       polled.offer(&polledRule(id), id, visit.total(findings.graph.costs[visit.step].expected));
   }
@@ -137,7 +145,8 @@ void check(Findings& findings) {
 } // namespace
 
 const Warning warning::kCheapTestFirst{
-    {"cheap-test-first", Severity::Warning, "In a polled condition, a scan stands before a cheap test that could spare it.",
+    {"cheap-test-first", Severity::Warning,
+     "In a polled condition, a scan stands before a cheap test that could spare it.",
      R"(Conditions run in order and stop at the first that decides, so a test that comes first spares all that follow.
 
 ```text

@@ -4,12 +4,16 @@ namespace bsm {
 namespace {
 
 void checkInside(Findings& findings, const Rule& rule, const Node& node, TableId scope) {
-  if (const auto* loop = node.as<node::While>(); loop && !loop->parts->count && !loop->parts->max && !loop->parts->limit.empty()) {
+  if (const auto* loop = node.as<node::While>();
+      loop && !loop->parts->count && !loop->parts->max && !loop->parts->limit.empty()) {
     const StateSet reads = findings.access.of(loop->parts->limit, scope).reads;
     if (!findings.access.of(loop->parts->body, scope).writes.mayOverlap(reads))
-      findings.warn(node.range, rule.name, "this loop changes nothing that its `limit` reads, so once it starts it never ends")
-          .notes = {{std::format("it is stopped after {}; change what the `limit` reads, or give the loop a `count` or `max`",
-                                 counted(findings.program.settings.limits.loop, "round"))}};
+      findings
+          .warn(node.range, rule.name,
+                "this loop changes nothing that its `limit` reads, so once it starts it never ends")
+          .notes = {{std::format(
+          "it is stopped after {}; change what the `limit` reads, or give the loop a `count` or `max`",
+          counted(findings.program.settings.limits.loop, "round"))}};
   }
   forEachChild(node, [&](const Node& child) {
     checkInside(findings, rule, child, scopeInside(findings.program.schema, node, child, scope));
@@ -17,7 +21,8 @@ void checkInside(Findings& findings, const Rule& rule, const Node& node, TableId
 }
 
 void check(Findings& findings) {
-  for (const RuleId id : llvm::concat<const RuleId>(findings.program.calleesFirst, findings.program.unreached)) {
+  for (const RuleId id :
+       llvm::concat<const RuleId>(findings.program.calleesFirst, findings.program.unreached)) {
     const Rule& rule = findings.program.rule(id);
     if (findings.summaries[id].hasOpenLoop)
       forEachChild(rule, [&](const Node& statement) { checkInside(findings, rule, statement, rule.scope); });

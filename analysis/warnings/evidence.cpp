@@ -28,15 +28,18 @@ std::string sizeOf(const Findings& findings, VisitId id) {
 
 std::string rowsOfEntry(const Program& program, const EntryPoint& entry) {
   const TableId scope = program.rule(entry.rule).scope;
-  return counted(entry.rows, scope && entry.rows <= rowsOf(program.schema, scope) ? rowNoun(program, scope) : "run");
+  return counted(entry.rows,
+                 scope && entry.rows <= rowsOf(program.schema, scope) ? rowNoun(program, scope) : "run");
 }
 
 std::string describe(const Findings& findings, VisitId id) {
   const Step& step = findings.stepOf(id);
   if (!step.target)
-    return std::format("inside this {} of {}", step.kind == Step::Kind::Scan ? "scan" : "loop", sizeOf(findings, id));
-  return std::format("`{}` {} `{}`{}", findings.ruleOf(id).name, step.kind == Step::Kind::Call ? "calls" : "fires",
-                     findings.graph.ruleOf(step.target).name, step.kind == Step::Kind::Timer ? " after a delay" : "");
+    return std::format("inside this {} of {}", step.kind == Step::Kind::Scan ? "scan" : "loop",
+                       sizeOf(findings, id));
+  return std::format(
+      "`{}` {} `{}`{}", findings.ruleOf(id).name, step.kind == Step::Kind::Call ? "calls" : "fires",
+      findings.graph.ruleOf(step.target).name, step.kind == Step::Kind::Timer ? " after a delay" : "");
 }
 
 } // namespace
@@ -66,14 +69,16 @@ std::string arithmeticOf(const Findings& findings, VisitId id) {
     factors.push_back(std::format("the {}% that get here", figure(rest * 100)));
 
   const std::string total = counted(visit.total(members), "member");
-  return entry.hasPeriod() ? std::format("{}, {}: {} a day", llvm::join(factors, " x "), cadenceOf(entry), total)
-                           : std::format("{}: {} a run", llvm::join(factors, " x "), total);
+  return entry.hasPeriod()
+             ? std::format("{}, {}: {} a day", llvm::join(factors, " x "), cadenceOf(entry), total)
+             : std::format("{}: {} a run", llvm::join(factors, " x "), total);
 }
 
 Note noteOf(const Program& program, const EntryPoint& entry) {
   const Rule& rule = program.rule(entry.rule);
   const bool selfArming = entry.cadence == EntryPoint::Cadence::SelfArming;
-  return {std::format("the {} `{}` {} {}{}", rule.entry->label, rule.name, selfArming ? "fires itself" : "runs", cadenceOf(entry),
+  return {std::format("the {} `{}` {} {}{}", rule.entry->label, rule.name,
+                      selfArming ? "fires itself" : "runs", cadenceOf(entry),
                       entry.hasPeriod() && entry.rows != 1 ? " for " + rowsOfEntry(program, entry) : ""),
           rule.range};
 }
@@ -82,7 +87,8 @@ std::vector<Note> pathTo(const Findings& findings, VisitId id) {
   std::vector<Note> notes{noteOf(findings.program, *findings.visits[id].entry)};
   const llvm::SmallVector<VisitId> way = wayTo(findings, id);
   if (!way.empty() && findings.visits[way.front()].parent)
-    notes.push_back({std::format("it leads, by a long way, to `{}`", findings.ruleOf(way.front()).name), findings.ruleOf(way.front()).range});
+    notes.push_back({std::format("it leads, by a long way, to `{}`", findings.ruleOf(way.front()).name),
+                     findings.ruleOf(way.front()).range});
   for (const VisitId outer : way)
     if (const Node* node = findings.stepOf(outer).node)
       notes.push_back({describe(findings, outer), node->range});

@@ -8,8 +8,8 @@
 
 namespace bsm {
 
-/// "200 countries x 27,357 provinces, every day: 5.5M members a day", for a visited scan's own members, or for
-/// all that a visited trigger costs.
+/// "200 countries x 27,357 provinces, every day: 5.5M members a day", for a visited scan's own members, or
+/// for all that a visited trigger costs.
 std::string arithmeticOf(const Findings& findings, cost::VisitId id);
 
 /// The way from the entry point to the visit. The middle of a very long one is left out.

@@ -7,20 +7,22 @@ using namespace cost;
 
 constexpr double kWeek = 7;
 
-SourceRange keyOf(const Rule& rule) { return rule.entry->triggerKey.file ? rule.entry->triggerKey : rule.range; }
+SourceRange keyOf(const Rule& rule) {
+  return rule.entry->triggerKey.file ? rule.entry->triggerKey : rule.range;
+}
 
 bool isPolledDaily(const Program& program, const EntryPoint& entry) {
   const Rule& rule = program.rule(entry.rule);
-  return rule.kind == RuleKind::Event && entry.cadence == EntryPoint::Cadence::Periodic && entry.period <= 1 &&
-         !rule.entry->trigger.empty();
+  return rule.kind == RuleKind::Event && entry.cadence == EntryPoint::Cadence::Periodic &&
+         entry.period <= 1 && !rule.entry->trigger.empty();
 }
 
 /// Whether a visited trigger is an event's that is tested weekly, by the event's own period or an action's.
 bool isWeeklyEvent(const Findings& findings, VisitId trigger) {
   const Visit& visit = findings.visits[trigger];
   const bool byAction = findings.program.rule(visit.entry->rule).kind == RuleKind::Action;
-  return findings.ruleOf(trigger).kind == RuleKind::Event && (!visit.parent || byAction) && visit.entry->period <= kWeek &&
-         visit.total(1) * kWeek >= 0.999;
+  return findings.ruleOf(trigger).kind == RuleKind::Event && (!visit.parent || byAction) &&
+         visit.entry->period <= kWeek && visit.total(1) * kWeek >= 0.999;
 }
 
 void checkScans(Findings& findings, llvm::DenseSet<RuleId>& judged) {
@@ -35,11 +37,14 @@ void checkScans(Findings& findings, llvm::DenseSet<RuleId>& judged) {
     if (findings.isClaimed(id))
       continue;
     const Rule& rule = findings.ruleOf(id);
-    Diagnostic& warning = findings.warn(
-        keyOf(rule), rule.name,
-        std::format("this condition of `{}` is polled often and holds a scan: {}", rule.name, arithmeticOf(findings, id)), members);
+    Diagnostic& warning =
+        findings.warn(keyOf(rule), rule.name,
+                      std::format("this condition of `{}` is polled often and holds a scan: {}", rule.name,
+                                  arithmeticOf(findings, id)),
+                      members);
     warning.notes = pathTo(findings, id);
-    warning.notes.push_back({"poll it less often, put a test that few rows pass first, or test a flag that is set when the answer changes"});
+    warning.notes.push_back({"poll it less often, put a test that few rows pass first, or test a flag that "
+                             "is set when the answer changes"});
   }
 }
 
@@ -51,11 +56,14 @@ void check(Findings& findings) {
       continue;
     const Rule& rule = findings.program.rule(entry.rule);
     const double tests = entry.rows / entry.period;
-    Diagnostic& warning = findings.warn(keyOf(rule), rule.name,
-                                        std::format("the trigger of `{}` is polled daily: {}, {}: {} a day", rule.name,
-                                                    counted(entry.rows, rowNoun(findings.program, rule.scope)), cadenceOf(entry), counted(tests, "test")),
-                                        tests);
-    warning.notes = {noteOf(findings.program, entry), {"fire the event from what makes its trigger true, or poll it less often"}};
+    Diagnostic& warning =
+        findings.warn(keyOf(rule), rule.name,
+                      std::format("the trigger of `{}` is polled daily: {}, {}: {} a day", rule.name,
+                                  counted(entry.rows, rowNoun(findings.program, rule.scope)),
+                                  cadenceOf(entry), counted(tests, "test")),
+                      tests);
+    warning.notes = {noteOf(findings.program, entry),
+                     {"fire the event from what makes its trigger true, or poll it less often"}};
   }
 }
 

@@ -8,8 +8,9 @@ void check(Findings& findings) {
     return;
   for (const auto& [meantFolder, range] : findings.program.findings.ignoredFiles)
     findings.warn(range, "", "this file is in a folder that nothing loads").notes = {
-        {meantFolder.empty() ? "move it to the folder for what it defines, such as `events`, or exclude it in lint.bsm"
-                             : std::format("did you mean the folder `{}`?", meantFolder)}};
+        {meantFolder.empty()
+             ? "move it to the folder for what it defines, such as `events`, or exclude it in lint.bsm"
+             : std::format("did you mean the folder `{}`?", meantFolder)}};
 }
 
 } // namespace

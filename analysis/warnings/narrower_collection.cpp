@@ -18,13 +18,15 @@ struct OwnerTest {
 Body filterOf(const node::Scan& scan) {
   if (scan.mode != Mode::Any)
     return scan.parts->limit;
-  return scan.test == node::Scan::Test::One || scan.test == node::Scan::Test::Count ? scan.parts->body : Body{};
+  return scan.test == node::Scan::Test::One || scan.test == node::Scan::Test::Count ? scan.parts->body
+                                                                                    : Body{};
 }
 
 const Collection* collectionBy(const Schema& schema, const Node& link, const Node& owner) {
   const Path* from = link.as<node::Row>() ? pathOf(link) : nullptr;
   const Path* to = owner.as<node::Row>() ? pathOf(owner) : nullptr;
-  if (!from || !to || from->origin != Origin::This || from->links.size() != 1 || to->origin == Origin::This || to->origin == Origin::Unknown)
+  if (!from || !to || from->origin != Origin::This || from->links.size() != 1 || to->origin == Origin::This ||
+      to->origin == Origin::Unknown)
     return nullptr;
   const auto found = llvm::find_if(schema.collections, [&](const Collection& collection) {
     return collection.kind == Collection::Kind::Linked && collection.link == from->links[0];
@@ -54,7 +56,8 @@ bool runsOnRoot(const Rule& rule, const Node& scan) {
   forEachChild(rule, [&](const Node& statement) {
     if (statement.whole().contains(scan.range))
       forEachNode(statement, [&](const Node& outer) {
-        if (&outer != &scan && outer.whole().contains(scan.range) && (outer.as<node::InScope>() || outer.as<node::Scan>()))
+        if (&outer != &scan && outer.whole().contains(scan.range) &&
+            (outer.as<node::InScope>() || outer.as<node::Scan>()))
           onRoot = false;
       });
   });
@@ -66,7 +69,8 @@ bool usesPrev(const Program& program, const Node& scan, const Node& except) {
   forEachNode(scan, [&](const Node& node) {
     const Path* path = pathOf(node);
     const RuleId callee = calleeOf(node);
-    found |= &node != &except && ((path && path->origin == Origin::Prev) || (callee && program.rule(callee).prev));
+    found |=
+        &node != &except && ((path && path->origin == Origin::Prev) || (callee && program.rule(callee).prev));
   });
   return found;
 }
@@ -74,23 +78,27 @@ bool usesPrev(const Program& program, const Node& scan, const Node& except) {
 /// Whether walking the collection meets the same members, and the same errors.
 bool keepsResult(Findings& findings, const Rule& rule, const node::Scan& scan, const OwnerTest& found) {
   const TableId members = found.collection->members;
-  if (rule.hasParameters || findings.program.open || findings.sources.text(found.test->whole()).find('#') != std::string_view::npos)
+  if (rule.hasParameters || findings.program.open ||
+      findings.sources.text(found.test->whole()).find('#') != std::string_view::npos)
     return false;
   for (const Node& earlier : filterOf(scan))
     if (earlier.range.begin < found.test->range.begin && findings.summaries.allTraits(earlier).mayFault)
       return false;
   // `every_` tests each member as it reaches it, so an earlier member's effects can bring a later one in.
-  return scan.mode != Mode::Every ||
-         !findings.access.of(scan.parts->body, members).writes.mayOverlap(findings.access.of(*found.test, members).reads);
+  return scan.mode != Mode::Every || !findings.access.of(scan.parts->body, members)
+                                          .writes.mayOverlap(findings.access.of(*found.test, members).reads);
 }
 
-std::vector<TextEdit> fixOf(Findings& findings, const Rule& rule, const Node& node, const OwnerTest& found, std::string key) {
+std::vector<TextEdit> fixOf(Findings& findings, const Rule& rule, const Node& node, const OwnerTest& found,
+                            std::string key) {
   const auto& scan = *node.as<node::Scan>();
   if (!keepsResult(findings, rule, scan, found))
     return {};
-  const bool wholeLimit = scan.parts->limit.size() == 1 && &scan.parts->limit[0] == found.test &&
-                          findings.sources.text(scan.parts->limitEntry).find_first_of("#@") == std::string_view::npos;
-  const TextEdit dropTest = removal(findings.sources, wholeLimit ? scan.parts->limitEntry : found.test->whole());
+  const bool wholeLimit =
+      scan.parts->limit.size() == 1 && &scan.parts->limit[0] == found.test &&
+      findings.sources.text(scan.parts->limitEntry).find_first_of("#@") == std::string_view::npos;
+  const TextEdit dropTest =
+      removal(findings.sources, wholeLimit ? scan.parts->limitEntry : found.test->whole());
   const Path& owner = *pathOf(*found.owner);
   if (owner.isJust(Origin::Prev) || (owner.isJust(Origin::Root) && runsOnRoot(rule, node)))
     return {{node.range, std::move(key)}, dropTest};
@@ -114,8 +122,9 @@ void check(Findings& findings) {
     for (const Node* node : findings.summaries[id].scans) {
       const auto& scan = *node->as<node::Scan>();
       const Collection& table = program.schema.collections[scan.collection];
-      const std::optional<OwnerTest> found =
-          table.kind == Collection::Kind::Table ? findOwnerTest(program.schema, filterOf(scan)) : std::nullopt;
+      const std::optional<OwnerTest> found = table.kind == Collection::Kind::Table
+                                                 ? findOwnerTest(program.schema, filterOf(scan))
+                                                 : std::nullopt;
       if (!found)
         continue;
       const double rows = cost::averageSize(program.schema, table);
@@ -125,12 +134,13 @@ void check(Findings& findings) {
         continue;
       const std::string key = std::format("{}{}", iteratorPrefix(scan.mode), found->collection->name);
       const std::string_view noun = rowNoun(program, table.members);
-      Diagnostic& warning = findings.warn(
-          node->range, program.rule(id).name,
-          std::format("`{}` searches {} for the {} or so that `{}` of `{}` holds", iteratorName(program, findings.sources, *node),
-                      counted(rows, noun), figure(cost::averageSize(program.schema, *found->collection)), key,
-                      findings.sources.text(found->owner->range)),
-          members);
+      Diagnostic& warning =
+          findings.warn(node->range, program.rule(id).name,
+                        std::format("`{}` searches {} for the {} or so that `{}` of `{}` holds",
+                                    iteratorName(program, findings.sources, *node), counted(rows, noun),
+                                    figure(cost::averageSize(program.schema, *found->collection)), key,
+                                    findings.sources.text(found->owner->range)),
+                        members);
       warning.notes = {{"this test keeps only those", found->test->whole()}};
       warning.fix = fixOf(findings, program.rule(id), *node, *found, key);
     }
@@ -140,7 +150,8 @@ void check(Findings& findings) {
 } // namespace
 
 const Warning warning::kNarrowerCollection{
-    {"narrower-collection", Severity::Warning, "A whole-table scan keeps only rows that a collection already holds.",
+    {"narrower-collection", Severity::Warning,
+     "A whole-table scan keeps only rows that a collection already holds.",
      R"(```text
 every_province = { limit = { owner = root  port = yes }  add_grain = 1 }
 ```

@@ -11,20 +11,24 @@ bool isCostly(const Findings& findings, VisitId scan) {
   if (findings.program.open && visit.entry->cadence == EntryPoint::Cadence::AtStart)
     return false;
   const Thresholds& thresholds = findings.thresholds;
-  return visit.total(findings.stepOf(scan).size) > (visit.entry->hasPeriod() ? thresholds.membersPerDay : thresholds.membersPerRun);
+  return visit.total(findings.stepOf(scan).size) >
+         (visit.entry->hasPeriod() ? thresholds.membersPerDay : thresholds.membersPerRun);
 }
 
 void report(Findings& findings, VisitId id, VisitId first) {
-  const auto nameOf = [&](VisitId scan) { return iteratorName(findings.program, findings.sources, *findings.stepOf(scan).node); };
-  Diagnostic& warning =
-      findings.warn(findings.stepOf(id).node->range, findings.ruleOf(id).name,
-                    std::format("`{}` goes over the same rows again and again: {}", nameOf(id), arithmeticOf(findings, id)),
-                    rankOf(findings.visits[id], findings.stepOf(id).size));
+  const auto nameOf = [&](VisitId scan) {
+    return iteratorName(findings.program, findings.sources, *findings.stepOf(scan).node);
+  };
+  Diagnostic& warning = findings.warn(
+      findings.stepOf(id).node->range, findings.ruleOf(id).name,
+      std::format("`{}` goes over the same rows again and again: {}", nameOf(id), arithmeticOf(findings, id)),
+      rankOf(findings.visits[id], findings.stepOf(id).size));
   warning.notes = pathTo(findings, id);
   const bool wholeTable = findings.collectionOf(first).kind == Collection::Kind::Table;
-  warning.notes.push_back({std::format("run `{}` once{} and keep the result, put a test that few rows pass before it, or {}", nameOf(first),
-                                       wholeTable ? "" : " for each owner",
-                                       wholeTable ? "walk only the rows that matter" : "run it less often")});
+  warning.notes.push_back(
+      {std::format("run `{}` once{} and keep the result, put a test that few rows pass before it, or {}",
+                   nameOf(first), wholeTable ? "" : " for each owner",
+                   wholeTable ? "walk only the rows that matter" : "run it less often")});
   findings.claim(id);
 }
 
@@ -35,7 +39,8 @@ void check(Findings& findings) {
   for (const VisitId id : findings.visits.ids()) {
     const Visit& visit = findings.visits[id];
     VisitId& first = firsts[id] = visit.parent ? firsts[visit.parent] : VisitId();
-    if (findings.stepOf(id).kind != Step::Kind::Scan || !comesBack(visit.runs, visit.owners) || findings.isClaimed(id))
+    if (findings.stepOf(id).kind != Step::Kind::Scan || !comesBack(visit.runs, visit.owners) ||
+        findings.isClaimed(id))
       continue;
     first = first ? first : id;
     // Stay in the first rule that has a costly scan: what it calls has other callers, which are not at fault.

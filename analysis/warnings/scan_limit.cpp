@@ -13,13 +13,16 @@ std::string nestOf(const Findings& findings, StepId id) {
   for (int taken = 0; taken < kMostSteps; ++taken) {
     const Step& step = graph.steps[id];
     if (step.kind == Step::Kind::Scan) {
-      const Collection& collection = findings.program.schema.collections[step.node->as<node::Scan>()->collection];
+      const Collection& collection =
+          findings.program.schema.collections[step.node->as<node::Scan>()->collection];
       text += " x " + counted(step.size, rowNoun(findings.program, collection.members));
     } else if (step.kind == Step::Kind::Loop) {
       text += " x " + counted(step.size, "round");
     }
     const auto children = graph.childrenOf(step.runsAtOnce() ? graph.outlines[step.target].first : id);
-    const auto share = [&](StepId child) { return product(graph.steps[child].times.estimate, graph.costs[child].estimate); };
+    const auto share = [&](StepId child) {
+      return product(graph.steps[child].times.estimate, graph.costs[child].estimate);
+    };
     if (children.empty())
       break;
     id = std::ranges::max(children, {}, share);
@@ -37,13 +40,16 @@ void report(Findings& findings, VisitId id) {
   Diagnostic& warning = findings.warn(
       scan.range, findings.ruleOf(id).name,
       std::format("`{}` takes one evaluation past the `scan` limit of {}: {}{}: {}{}",
-                  iteratorName(findings.program, findings.sources, scan), figure(findings.program.settings.limits.scan),
-                  visit.runsInEvaluation > 1 ? counted(visit.runsInEvaluation, "time") + " x " : "", nestOf(findings, visit.step),
-                  counted(members, "member"), figure(members) == figure(evaluation) ? "" : ", of " + figure(evaluation) + " in all"),
+                  iteratorName(findings.program, findings.sources, scan),
+                  figure(findings.program.settings.limits.scan),
+                  visit.runsInEvaluation > 1 ? counted(visit.runsInEvaluation, "time") + " x " : "",
+                  nestOf(findings, visit.step), counted(members, "member"),
+                  figure(members) == figure(evaluation) ? "" : ", of " + figure(evaluation) + " in all"),
       kEndless);
   warning.notes = pathTo(findings, id);
-  warning.notes.push_back({"the evaluation will stop part-way; walk a narrower collection, or give the rule a `scope` so that "
-                           "each row is an evaluation of its own"});
+  warning.notes.push_back(
+      {"the evaluation will stop part-way; walk a narrower collection, or give the rule a `scope` so that "
+       "each row is an evaluation of its own"});
   findings.claim(id);
 }
 
@@ -60,7 +66,8 @@ void check(Findings& findings) {
       continue;
     // Where no scan passes the limit alone, the dearest stands for them all.
     const double members = product(visit.runsInEvaluation, findings.graph.costs[visit.step].estimate);
-    const bool dearest = members >= evaluation.dearestNest * 0.999 && explained.insert(visit.evaluation).second;
+    const bool dearest =
+        members >= evaluation.dearestNest * 0.999 && explained.insert(visit.evaluation).second;
     if (dearest || members > limit)
       culprits.offer(findings.stepOf(id).node, id, members);
   }
@@ -71,7 +78,8 @@ void check(Findings& findings) {
 } // namespace
 
 const Warning warning::kScanLimit{
-    {"scan-limit", Severity::Warning, "One evaluation is expected to visit more members than the `scan` limit allows.",
+    {"scan-limit", Severity::Warning,
+     "One evaluation is expected to visit more members than the `scan` limit allows.",
      R"(With tables at their declared `rows` and every test passing, the iterators of one evaluation visit more
 members than `limits = { scan = ... }`. The game would stop the evaluation part-way and log an error. Guards
 and chances do not lower this figure, since one run is enough. It does not apply to mods for existing games.

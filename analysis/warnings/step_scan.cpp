@@ -14,7 +14,8 @@ bool coversTableDaily(const Findings& findings, VisitId scan) {
   const Collection& collection = findings.collectionOf(scan);
   if (collection.kind == Collection::Kind::Table)
     return visit.runs / entry.period >= kAll;
-  return collection.kind == Collection::Kind::Linked && findings.program.rule(entry.rule).kind != RuleKind::System &&
+  return collection.kind == Collection::Kind::Linked &&
+         findings.program.rule(entry.rule).kind != RuleKind::System &&
          visit.owners >= kAll * rowsOf(findings.program.schema, collection.owner);
 }
 
@@ -23,21 +24,23 @@ void check(Findings& findings) {
   const double least = findings.program.open ? findings.thresholds.membersPerDay : 0;
   DearestVisits<VisitId> ofNest;
   for (const VisitId id : findings.visits.ids())
-    if (findings.stepOf(id).kind == Step::Kind::Scan && coversTableDaily(findings, id) && membersOf(id) >= least &&
-        !findings.isClaimed(findings.visits[id].nest))
+    if (findings.stepOf(id).kind == Step::Kind::Scan && coversTableDaily(findings, id) &&
+        membersOf(id) >= least && !findings.isClaimed(findings.visits[id].nest))
       ofNest.offer(findings.visits[id].nest, id, membersOf(id));
 
   for (const VisitId id : ofNest.visits()) {
     const Node& scan = *findings.stepOf(id).node;
     Diagnostic& warning = findings.warn(
         scan.range, findings.ruleOf(id).name,
-        std::format("`{}` visits every {} every day: {}", iteratorName(findings.program, findings.sources, scan),
+        std::format("`{}` visits every {} every day: {}",
+                    iteratorName(findings.program, findings.sources, scan),
                     rowNoun(findings.program, findings.collectionOf(id).members), arithmeticOf(findings, id)),
         membersOf(id));
     warning.notes = pathTo(findings, id);
     warning.notes.push_back({findings.program.open
                                  ? "run it less often, or keep a list of the rows that matter and walk that"
-                                 : "run it less often, keep a list of the rows that matter, or make it a system, which runs in parallel"});
+                                 : "run it less often, keep a list of the rows that matter, or make it a "
+                                   "system, which runs in parallel"});
     findings.claim(id);
   }
 }

@@ -10,7 +10,8 @@ void check(Findings& findings) {
       continue;
     for (const Directives::Allow& allow : file->directives.allows)
       if (const DiagnosticKind* kind = findKind(allow.rule); !kind || kind->severity != Severity::Warning)
-        findings.warn(allow.range, "", "") = notAWarning(warning::kUnknownAllow.kind, allow.rule, allow.range);
+        findings.warn(allow.range, "", "") =
+            notAWarning(warning::kUnknownAllow.kind, allow.rule, allow.range);
   }
 }
 

@@ -26,8 +26,12 @@ void Findings::run(const Warning& warning) {
     spreadClaims();
 }
 
-Diagnostic& Findings::warn(SourceRange range, std::string_view definition, std::string message, double membersPerDay) {
-  Diagnostic diagnostic{.kind = &current_->kind, .range = range, .message = std::move(message), .definition = std::string(definition)};
+Diagnostic& Findings::warn(SourceRange range, std::string_view definition, std::string message,
+                           double membersPerDay) {
+  Diagnostic diagnostic{.kind = &current_->kind,
+                        .range = range,
+                        .message = std::move(message),
+                        .definition = std::string(definition)};
   return found_.emplace_back(std::move(diagnostic), membersPerDay).diagnostic;
 }
 
@@ -39,7 +43,8 @@ const Collection& Findings::collectionOf(VisitId scan) const {
 
 void Findings::spreadClaims() {
   for (const VisitId id : visits.ids())
-    insideClaim_[id] = claims_.contains(stepOf(id).node) || (visits[id].parent && insideClaim_[visits[id].parent]);
+    insideClaim_[id] =
+        claims_.contains(stepOf(id).node) || (visits[id].parent && insideClaim_[visits[id].parent]);
   for (const uint32_t outline : graph.order.targetsFirst()) {
     for (const StepId id : graph.stepsOf(OutlineId(outline)) | std::views::reverse) {
       const Step& step = graph.steps[id];
@@ -54,11 +59,13 @@ void Findings::spreadClaims() {
 Diagnostics Findings::ranked() && {
   const auto placeOf = [&](const Found* found) {
     const SourceFile& file = sources[found->diagnostic.range.file];
-    return std::tie(file.package, file.relativePath, found->diagnostic.range.begin, found->diagnostic.kind->name);
+    return std::tie(file.package, file.relativePath, found->diagnostic.range.begin,
+                    found->diagnostic.kind->name);
   };
   auto order = llvm::to_vector(llvm::make_pointer_range(found_));
   std::ranges::stable_sort(order, {}, [&](const Found* found) {
-    return std::tuple_cat(placeOf(found), std::tuple(-found->membersPerDay), std::tie(found->diagnostic.message));
+    return std::tuple_cat(placeOf(found), std::tuple(-found->membersPerDay),
+                          std::tie(found->diagnostic.message));
   });
   order.erase(std::ranges::unique(order, {}, placeOf).begin(), order.end());
   std::ranges::stable_sort(order, std::greater(), &Found::membersPerDay);

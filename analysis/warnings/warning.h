@@ -33,15 +33,18 @@ public:
   void run(const Warning& warning);
 
   /// Reports the warning that is being checked. Of several at one place only the dearest is kept.
-  Diagnostic& warn(SourceRange range, std::string_view definition, std::string message, double membersPerDay = 0);
+  Diagnostic& warn(SourceRange range, std::string_view definition, std::string message,
+                   double membersPerDay = 0);
 
   /// Keeps later cost warnings from what is inside the visited scan, and from what holds it.
   void claim(cost::VisitId scan);
   bool isClaimed(cost::VisitId id) const { return insideClaim_[id] || holdsClaim_[visits[id].step]; }
 
-  /// Whether to suggest a small change that saves some of these members. In a game's own scripts it always is,
-  /// but mods for existing games hold thousands of harmless cases.
-  bool isWorthAnEdit(double membersPerDay) const { return !program.open || membersPerDay >= thresholds.membersPerDay / 10; }
+  /// Whether to suggest a small change that saves some of these members. In a game's own scripts it always
+  /// is, but mods for existing games hold thousands of harmless cases.
+  bool isWorthAnEdit(double membersPerDay) const {
+    return !program.open || membersPerDay >= thresholds.membersPerDay / 10;
+  }
 
   const cost::Step& stepOf(cost::VisitId id) const { return graph.steps[visits[id].step]; }
   const Rule& ruleOf(cost::VisitId id) const { return graph.ruleOf(visits[id].outline); }

@@ -1,10 +1,9 @@
 #include "cli/diagnostics/report.h"
 
+#include "analysis/analyzer.h"
+#include "analysis/wording.h"
 #include "cli/diagnostics/baseline.h"
 #include "cli/diagnostics/render.h"
-#include "frontend/workspace.h"
-
-#include <format>
 
 namespace bsm {
 namespace {
@@ -14,9 +13,6 @@ size_t countErrors(const Diagnostics& diagnostics) {
 }
 
 void printTotals(const Diagnostics& diagnostics) {
-  const auto counted = [](size_t count, std::string_view noun) {
-    return std::format("{} {}{}", count, noun, count == 1 ? "" : "s");
-  };
   const size_t errors = countErrors(diagnostics);
   if (!diagnostics.empty())
     llvm::outs() << counted(errors, "error") << ", " << counted(diagnostics.size() - errors, "warning")
@@ -35,7 +31,13 @@ void addReportOptions(CLI::App& command, ReportOptions& options) {
       ->needs(baseline);
 }
 
-Diagnostics findDiagnostics(const Workspace& workspace) { return workspace.diagnostics(); }
+Diagnostics findDiagnostics(const Workspace& workspace) {
+  Analyzer analyzer;
+  analyzer.analyze(workspace);
+  Diagnostics diagnostics = workspace.diagnostics();
+  llvm::append_range(diagnostics, analyzer.diagnostics());
+  return diagnostics;
+}
 
 ExitCode judgeDiagnostics(Diagnostics& diagnostics, const Sources& sources, const ReportOptions& options) {
   if (options.updateBaseline)

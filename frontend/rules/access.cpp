@@ -91,7 +91,8 @@ void merge(Access& into, const Access& other) {
 TableId scopeInside(const Schema& schema, const Node& node, const Node& child, TableId scope) {
   if (const auto* block = node.as<node::InScope>())
     return block->path->table;
-  if (const auto* scan = node.as<node::Scan>(); scan && &child != scan->parts->max && &child != scan->parts->quota)
+  if (const auto* scan = node.as<node::Scan>();
+      scan && &child != scan->parts->max && &child != scan->parts->quota)
     return schema.collections[scan->collection].members;
   return scope;
 }
@@ -155,7 +156,9 @@ void AccessFinder::collect(const Node& node, TableId scope, Direct& into) {
     if (!days || days->value < Fixed::whole(1))
       into.fires.set(fire->rule.index);
   }
-  forEachChild(node, [&](const Node& child) { collect(child, scopeInside(program_.schema, node, child, scope), into); });
+  forEachChild(node, [&](const Node& child) {
+    collect(child, scopeInside(program_.schema, node, child, scope), into);
+  });
 }
 
 } // namespace bsm

@@ -109,8 +109,8 @@ struct ModifierFields {
 struct Bundle {
   Settings settings;
   ContentDigests packages;
-  /// With *hidden fields* added, which no Table::fields lists. They hold modifiers, cooldowns and the like, so
-  /// that all of a row's state is stored, saved and read in one way.
+  /// With *hidden fields* added, which no Table::fields lists. They hold modifiers, cooldowns and the like,
+  /// so that all of a row's state is stored, saved and read in one way.
   Schema schema;
   /// A hidden field's column is empty.
   Setup setup;

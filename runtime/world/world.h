@@ -10,11 +10,12 @@ namespace bsm {
 /// The world table's only row.
 inline constexpr Slot kWorldRow = 1;
 
-/// Bytes in a cell: an int64_t for a number or int, a uint32_t for an enum value or link, a uint8_t for a marker.
+/// Bytes in a cell: an int64_t for a number or int, a uint32_t for an enum value or link, a uint8_t for a
+/// marker.
 constexpr size_t cellSize(Type type) { return type.isNumeric() ? 8 : type.kind == Type::Kind::Bool ? 1 : 4; }
 
-/// One field of every slot. A number or int is its Fixed::raw, and a link is a slot of the linked table, which
-/// is empty unless that slot is live. Slots that are not live hold 0.
+/// One field of every slot. A number or int is its Fixed::raw, and a link is a slot of the linked table,
+/// which is empty unless that slot is live. Slots that are not live hold 0.
 struct Column {
   /// Valid until a row is created or the day ends. Columns that were never written share their zeros.
   void* data = nullptr;
@@ -118,7 +119,8 @@ public:
   /// Over all of the list's rows.
   uint64_t listEntries(CollectionId list) const { return lists_[list].entries; }
 
-  /// Between these two calls, threads may write the link on different rows, and none may walk its collections.
+  /// Between these two calls, threads may write the link on different rows, and none may walk its
+  /// collections.
   void unindex(FieldId link);
   void reindex(FieldId link);
 

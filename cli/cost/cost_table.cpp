@@ -1,0 +1,30 @@
+#include "analysis/wording.h"
+#include "cli/cost/cost_report.h"
+#include "support/text.h"
+
+#include <format>
+
+namespace bsm {
+
+void renderCostTable(llvm::raw_ostream& out, const CostReport& report) {
+  const auto cell = [](std::optional<double> count) { return count ? figure(*count) : "?"; };
+  const auto row = [&](const auto&... cells) {
+    out << std::vformat("{:>11} {:>6} {:>9} {:>11} {:>9}  {}\n", std::make_format_args(cells...));
+  };
+  Places places(report.sources);
+  row("members/day", "share", "runs/day", "members/run", "bound", "entry point");
+  for (const cost::EntryCost& line : report.entries) {
+    const Rule& rule = report.program.rule(line.entry->rule);
+    const bool hasShare = line.membersPerDay && report.membersPerDay > 0;
+    row(cell(line.membersPerDay),
+        hasShare ? std::format("{:.0f}%", 100 * *line.membersPerDay / report.membersPerDay) : "",
+        cell(line.runsPerDay), figure(line.membersPerRun), cell(line.membersBound),
+        printable(std::format("{} {}  {}", rule.entry->label, rule.name, places.label(rule.range))));
+  }
+  out << std::format("\n{} a day from {}{}. It is known when {:.0f}% of the scans run.\n",
+                     counted(report.membersPerDay, "member"), counted(report.entryCount, "entry point"),
+                     report.entries.size() < report.entryCount ? " (--top shows more)" : "",
+                     100 * report.placedShare);
+}
+
+} // namespace bsm
