@@ -10,6 +10,8 @@ add_subdirectory(support)
 add_subdirectory(grammar)
 add_subdirectory(frontend)
 add_subdirectory(analysis)
+add_subdirectory(runtime)
+add_subdirectory(backend)
 add_subdirectory(cli)
 
 if(BSM_BUILD_TESTS)

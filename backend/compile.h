@@ -44,7 +44,7 @@ struct Compilation {
   std::vector<TracePoint> tracePoints;
 };
 
-/// Lowers a workspace that has a complete program. The same sources give the same bundle, wherever they are.
+/// The same sources give the same bundle, wherever they are. Throws Failure without a complete program.
 Compilation compile(const Workspace& workspace, const CompileOptions& options = {});
 
 } // namespace bsm

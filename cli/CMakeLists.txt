@@ -1,4 +1,4 @@
-bsm_add_library(cli bsm_analysis CLI11::CLI11 nlohmann_json::nlohmann_json)
+bsm_add_library(cli bsm_analysis bsm_backend CLI11::CLI11 nlohmann_json::nlohmann_json)
 # CLI11 is compiled once, in cli11.cpp, and not in every command.
 target_compile_definitions(bsm_cli PUBLIC CLI11_COMPILE BSM_VERSION="${PROJECT_VERSION}")
 bsm_embed(bsm_cli cost/flame_graph.html)

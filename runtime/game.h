@@ -36,6 +36,7 @@ struct Evaluation {
 };
 
 struct GameState;
+class Scheduler;
 
 /// One running game: all that an engine, the command line or a test needs of the runtime. Games share nothing
 /// that changes, and each is used by one thread at a time.
@@ -89,6 +90,7 @@ public:
 
 private:
   std::unique_ptr<GameState> state_;
+  std::unique_ptr<Scheduler> scheduler_;
 };
 
 /// The instruction sets that batches can use on this machine, best first.

@@ -39,7 +39,7 @@ struct Function {
     ConstantId constant;
   };
   std::string name;
-  /// Its part of Bundle::code. Functions follow one another there.
+  /// Its part of Bundle::code, all of which belongs to one function or another.
   uint32_t begin = 0;
   uint32_t end = 0;
   Type result;
@@ -89,10 +89,13 @@ struct EntryPoint {
   std::optional<uint32_t> control;
   bool observers = false;
 
+  bool canBeTimed() const { return kind == Kind::Event || kind == Kind::Action; }
   bool isDue(int64_t day) const { return day == 0 ? onStart : every != 0 && day % every == offset; }
 };
 
 std::string_view nameOf(EntryPoint::Kind kind);
+/// Of its kind and name, which unlike its id do not depend on the compiler.
+uint64_t hashEntry(const EntryPoint& entry);
 
 /// A modifier, in terms of hidden fields.
 struct ModifierFields {

@@ -19,6 +19,9 @@ class RowSet {
 public:
   using Chunk = std::vector<Slot>;
 
+  RowSet() = default;
+  explicit RowSet(std::span<const Slot> sorted);
+
   /// In order. None is empty.
   std::span<const Chunk> chunks() const { return chunks_; }
   size_t size() const;

@@ -3,6 +3,8 @@
 #include "runtime/world/row_set.h"
 #include "support/model/setup.h"
 
+#include <llvm/ADT/STLFunctionalExtras.h>
+
 #include <memory>
 
 namespace bsm {
@@ -12,13 +14,15 @@ inline constexpr Slot kWorldRow = 1;
 
 /// Bytes in a cell: an int64_t for a number or int, a uint32_t for an enum value or link, a uint8_t for a
 /// marker.
-constexpr size_t cellSize(Type type) { return type.isNumeric() ? 8 : type.kind == Type::Kind::Bool ? 1 : 4; }
+inline size_t cellSize(Type type) { return type.isNumeric() ? 8 : type.kind == Type::Kind::Bool ? 1 : 4; }
 
 /// One field of every slot. A number or int is its Fixed::raw, and a link is a slot of the linked table,
 /// which is empty unless that slot is live. Slots that are not live hold 0.
 struct Column {
   /// Valid until a row is created or the day ends. Columns that were never written share their zeros.
   void* data = nullptr;
+  /// Its table's Rows::live.
+  const uint8_t* live = nullptr;
   /// Whether it has been written since it was last hashed. Only then may `data` be written.
   bool open = false;
   TableId table;
@@ -77,7 +81,8 @@ class World {
 public:
   /// With no rows, not even the world's. The schema must outlive it.
   explicit World(const Schema& schema);
-  World(const Schema& schema, const Setup& setup);
+  /// Adds the rows that a new game starts with.
+  void populate(const Setup& setup);
 
   const Schema& schema() const { return schema_; }
   const Rows& rows(TableId table) const { return tables_[table].rows; }
@@ -106,6 +111,7 @@ public:
   /// The row must be live.
   void destroy(TableId table, Slot row);
 
+  std::span<const CollectionId> listsOf(TableId owner) const { return tables_[owner].ownedLists; }
   /// The members of a linked collection or a list. A list's may include rows that are no longer live.
   const RowSet& members(CollectionId collection, Slot owner) const;
   /// The live members of any collection.
@@ -113,14 +119,18 @@ public:
   /// The rows whose link points at `target`. The link must be a collection's, or a population's place.
   const RowSet& linkedTo(FieldId link, Slot target) const { return indexes_[link][target]; }
 
-  /// Both rows must be live.
+  /// Does nothing if a row is kNoRow; otherwise both must be live.
   void addMember(CollectionId list, Slot owner, Slot member);
   void removeMember(CollectionId list, Slot owner, Slot member);
   /// Over all of the list's rows.
   uint64_t listEntries(CollectionId list) const { return lists_[list].entries; }
+  /// Visits the serials of each owner and member, in order.
+  void forEachEntry(CollectionId list, llvm::function_ref<void(uint64_t, uint64_t)> visit) const;
+  /// Grows whenever a row or a list's entry comes or goes.
+  uint64_t revision() const { return revision_; }
 
-  /// Between these two calls, threads may write the link on different rows, and none may walk its
-  /// collections.
+  /// Between these two calls, threads may write the field's cells on different rows. If it is a link, none
+  /// may walk its collections.
   void unindex(FieldId link);
   void reindex(FieldId link);
 
@@ -141,6 +151,12 @@ private:
   struct CachedHash {
     uint64_t version = UINT64_MAX;
     uint64_t value = 0;
+
+    uint64_t at(uint64_t wanted, auto compute) {
+      if (std::exchange(version, wanted) != wanted)
+        value = compute();
+      return value;
+    }
   };
   struct TableState {
     Rows rows;
@@ -183,6 +199,7 @@ private:
   /// For a link that has an index, a set for each slot of the linked table.
   IdVector<FieldId, std::vector<RowSet>> indexes_;
   IdVector<CollectionId, List> lists_;
+  uint64_t revision_ = 0;
 };
 
 } // namespace bsm

@@ -1,0 +1,86 @@
+#pragma once
+
+#include "backend/compile.h"
+
+#include <llvm/ADT/DenseMap.h>
+
+#include <map>
+
+namespace bsm {
+
+/// The tables that all of a bundle's functions share. Things are numbered as they are first used, so that
+/// no id of the front end's reaches the bundle.
+class BundleBuilder {
+public:
+  /// Where a modifier key's sum is on the rows of one table.
+  struct KeySum {
+    FieldId field;
+    /// The end field and the amount of each modifier that counts.
+    std::vector<std::pair<FieldId, Fixed>> terms;
+    bool canOverflow = false;
+  };
+
+  /// A rule as a function of its own.
+  struct Callee {
+    RuleId rule;
+    /// Its `this` is the root row, so a system may use it on its own row.
+    bool onRoot = false;
+    bool traced = false;
+
+    friend auto operator<=>(Callee, Callee) = default;
+  };
+
+  BundleBuilder(const Program& program, const Sources& sources, const CompileOptions& options);
+
+  /// Adds a hidden field.
+  FieldId addField(TableId table, std::string name, Type type = {});
+  /// Null if no modifier of the table has the key.
+  const KeySum* keySum(TableId table, ModifierKeyId key) const;
+
+  ConstantId constant(TypedValue value);
+  uint32_t savedName(SavedNameId name);
+  uint32_t text(std::string_view text);
+  SiteId site(SourceRange range);
+  uint32_t tracePoint(TracePoint point);
+
+  FunctionId functionOf(Callee callee);
+  /// One whose function has been named and is not yet lowered.
+  std::optional<std::pair<Callee, FunctionId>> takeCallee();
+
+  /// Whether a call to the rule is to be written out. Each yes is paid for from a budget that grows with the
+  /// program, so that the bundle stays linear in its size.
+  bool takeInline(RuleId rule);
+  /// Whether the rule, or anything that it calls or fires, could destroy a row.
+  bool mayDestroy(RuleId rule) { return summaryOf(rule).mayDestroy; }
+
+  const Program& program;
+  const CompileOptions& options;
+  Compilation output;
+  Bundle& bundle = output.bundle;
+  llvm::DenseMap<RuleId, EntryId> entryOf;
+
+private:
+  struct Summary {
+    /// Nodes, with calls written out, as far as that matters to inlining.
+    uint32_t size = 0;
+    bool mayDestroy = false;
+  };
+
+  void addModifierFields();
+  Summary summaryOf(RuleId rule);
+  std::string fileName(const SourceFile& file) const;
+
+  const Sources& sources_;
+  std::map<std::pair<TableId, ModifierKeyId>, KeySum> keySums_;
+  std::map<TypedValue, uint32_t> constants_;
+  llvm::DenseMap<SavedNameId, uint32_t> savedNames_;
+  std::map<std::string_view, uint32_t> texts_;
+  llvm::DenseMap<FileId, uint32_t> files_;
+  llvm::DenseMap<std::pair<FileId, uint32_t>, uint32_t> sites_;
+  std::map<Callee, FunctionId> functions_;
+  std::vector<std::pair<Callee, FunctionId>> pending_;
+  llvm::DenseMap<RuleId, Summary> summaries_;
+  uint64_t inlineBudget_ = 100'000;
+};
+
+} // namespace bsm

@@ -1,0 +1,28 @@
+#include "backend/compile.h"
+
+#include "backend/lower/lowering.h"
+#include "frontend/workspace.h"
+#include "support/failure.h"
+
+namespace bsm {
+
+Compilation compile(const Workspace& workspace, const CompileOptions& options) {
+  const std::optional<CompleteProgram> complete = workspace.completeProgram();
+  if (!complete)
+    throw Failure(
+        "only a game with no errors can be built or run; a mod for an existing game runs in that game");
+  const Program& program = **complete;
+  BundleBuilder builder(program, workspace.sources(), options);
+  builder.bundle.packages = workspace.contentDigests();
+  for (const RuleId entry : program.entries)
+    declareEntry(builder, entry);
+  for (const RuleId entry : program.entries)
+    lowerEntry(builder, entry);
+  for (const RuleId probe : options.probes)
+    builder.output.probes.push_back(lowerProbe(builder, probe));
+  while (const auto callee = builder.takeCallee())
+    Lowering(builder, callee->first).namedRule(callee->second);
+  return std::move(builder.output);
+}
+
+} // namespace bsm

@@ -1,0 +1,149 @@
+#pragma once
+
+#include "backend/function_builder.h"
+
+#include <llvm/Support/SaveAndRestore.h>
+
+namespace bsm {
+
+inline constexpr Type kMarker{Type::Kind::Bool};
+
+Opcode opcodeOf(node::Step::Op op);
+
+/// Turns the typed rules of one function into instructions. It recurses as deep as blocks nest, and into
+/// small rules that it writes out; other calls become functions, which are lowered later. Each role has its
+/// own file.
+class Lowering {
+public:
+  /// `part` follows the rule's name in the function's.
+  Lowering(BundleBuilder& builder, BundleBuilder::Callee callee, std::string_view part = {});
+
+  // Each of these lowers a whole function, and adds it to the bundle as `id`.
+  void namedRule(FunctionId id) &&;
+  void conditionFunction(FunctionId id, Body body) &&;
+  void effectFunction(FunctionId id, Body body) &&;
+  /// From the trigger on.
+  void entryFunction(FunctionId id, const EntryPoint& entry) &&;
+  void chooserFunction(FunctionId id, const EntryPoint& entry) &&;
+
+private:
+  struct Scope {
+    Register self = kRoot;
+    Register prev = kRoot;
+  };
+  /// A formula's running number: in `now`, which is `own` or a register that nothing changes.
+  struct Running {
+    Register own;
+    Register now;
+  };
+  /// Makes a row `this` while it lives.
+  struct Inside : llvm::SaveAndRestore<Scope> {
+    Inside(Lowering& lowering, Register row) : SaveAndRestore(lowering.scope_, {row, lowering.scope_.self}) {}
+  };
+  /// Lowers a statement while it lives.
+  struct Statement {
+    Statement(Lowering& lowering, const Node& node)
+        : range(lowering.code_.statement, node.range), temporaries(lowering.code_) {}
+    llvm::SaveAndRestore<SourceRange> range;
+    FunctionBuilder::Temporaries temporaries;
+  };
+
+  // lowering.cpp
+  void finish(FunctionId id, Register result);
+  void trace(TracePoint::Kind kind, const Node& node, Register value);
+  bool inlines(RuleId rule);
+  Register call(FunctionId function, Type result);
+  Register call(RuleId rule, Type result);
+  /// Runs `body` on each member, which is `this`. `sum` makes it a Fold. `body` may jump to the next member.
+  void scan(CollectionId collection, std::optional<Register> sum, llvm::function_ref<void(Label& next)> body);
+  void loop(Instruction start, llvm::function_ref<void(Label& next)> body);
+  /// Runs the body of the first arm whose limit holds.
+  void choose(const node::Branch& branch, llvm::function_ref<void(Body)> body,
+              llvm::function_ref<void()> otherwise);
+  void inScope(const Path& path, Label& ifEmpty, llvm::function_ref<void()> body);
+  /// Runs `body` on the members that pass the scan's limit, at most its `max` of them.
+  void every(const node::Scan& scan, Role role, std::optional<Register> sum, llvm::function_ref<void()> body);
+  /// Runs `bodies(n)` for the n that was offered and drawn.
+  void pickAndRun(size_t count, bool orFirst, llvm::function_ref<void(size_t)> bodies);
+
+  // values.cpp
+  Register row(const Path& path);
+  /// `type` is for a value that has none of its own. If it is empty: a jump to `ifEmpty`, or without one, 0.
+  Register value(const Node& node, Type type, Label* ifEmpty = nullptr);
+  Register untracedValue(const Node& node, Type type, Label* ifEmpty);
+  Register number(Value node, Fixed otherwise = {});
+  /// Cut toward zero.
+  Register whole(Value node, Fixed otherwise = {});
+  /// As the field stores it.
+  Register valueFor(FieldId field, const Node& node, Label* ifEmpty = nullptr);
+  bool isWhole(const Node& node) const;
+  Register saved(SavedNameId name, Type type, Label* ifEmpty);
+  Register modifierSum(Register row, ModifierKeyId key);
+  Register callFormula(const node::CallFormula& call, Label* ifEmpty);
+
+  // conditions.cpp. Each jumps to `target` if the condition comes out as `when`, and otherwise goes on.
+  void test(Body all, bool when, Label& target);
+  void test(const Node& node, bool when, Label& target);
+  void untracedTest(const Node& node, bool when, Label& target);
+  /// Tests each of `nodes`, until one comes out as `decisive`, which is then the answer.
+  void testUntil(Body nodes, bool decisive, bool when, Label& target);
+  void compare(const node::Compare& compare, bool when, Label& target);
+  void jumpOn(Comparison comparison, Register left, Register right, bool when, Label& target);
+  void testAny(const node::Scan& scan, bool when, Label& target);
+  void testCount(const node::Scan& scan, bool when, Label& target);
+  /// For `body`, which jumps to its label to say "false", and otherwise tests as usual.
+  void falseIf(bool when, Label& target, llvm::function_ref<void(Label& isFalse)> body);
+
+  // formulas.cpp
+  Register formula(Body body);
+  void steps(Body body, Running& running);
+  void step(const node::Step& step, Running& running);
+  void flow(const Node& node, Running& running);
+  void settle(Running& running);
+
+  // effects.cpp
+  void effects(Body body);
+  void effect(const node::Branch& branch);
+  void effect(const node::InScope& block);
+  void effect(const node::Scan& scan);
+  void effect(const node::Call& call);
+  void effect(const node::ChangeField& change);
+  void effect(const node::ChangeList& change);
+  void effect(const node::Chance& chance);
+  void effect(const node::RandomList& list);
+  void effect(const node::While& loop);
+  void effect(const node::Save& save);
+  void effect(const node::Create& create);
+  void effect(const node::Destroy& destroy);
+  void effect(const node::AddModifier& add);
+  void effect(const node::RemoveModifier& remove);
+  void effect(const node::Fire& fire);
+  void effect(const node::MovePopulation& move);
+  void effect(const node::Log& log);
+  void assign(FieldId field, Register row, Register value);
+  void changeModifier(Opcode op, ModifierId modifier, Register days);
+  void rankedScan(const node::Scan& scan);
+  /// Before a loop, or after a call, of effects.
+  void forgetChanges(RuleId rule);
+
+  // entries.cpp
+  void testOption(size_t position, const EntryPoint& entry, bool when, Label& target);
+  void offerOptions(const EntryPoint& entry);
+
+  BundleBuilder& builder_;
+  const Program& program_;
+  const Schema& schema_;
+  const RuleId rule_;
+  const bool traced_;
+  const bool optimise_;
+  FunctionBuilder code_;
+  Scope scope_;
+  Register scanDepth_ = 0;
+};
+
+/// Adds the rule's entry point to the bundle, without its functions, so that others can fire it.
+void declareEntry(BundleBuilder& builder, RuleId rule);
+void lowerEntry(BundleBuilder& builder, RuleId rule);
+EntryId lowerProbe(BundleBuilder& builder, RuleId rule);
+
+} // namespace bsm

@@ -1,0 +1,147 @@
+#include "backend/lower/lowering.h"
+#include "support/overloaded.h"
+
+namespace bsm {
+
+Register Lowering::row(const Path& path) {
+  Register current = kRoot;
+  switch (path.origin) {
+  case Path::Origin::This: current = scope_.self; break;
+  case Path::Origin::Prev: current = scope_.prev; break;
+  case Path::Origin::World: current = code_.constant(Type::link(kWorld), 0); break;
+  case Path::Origin::Row: current = code_.constant(Type::link(path.start), path.index); break;
+  case Path::Origin::Saved: current = saved(SavedNameId(path.index), Type::link(path.start), nullptr); break;
+  default: break;
+  }
+  for (const FieldId link : path.links)
+    current = code_.load(link, current);
+  return current;
+}
+
+Register Lowering::saved(SavedNameId name, Type type, Label* ifEmpty) {
+  const Register value = code_.temporary(type);
+  Label goOn;
+  code_.jump({.op = Opcode::LoadSaved, .a = value, .x = builder_.savedName(name)}, ifEmpty ? *ifEmpty : goOn);
+  code_.bind(goOn);
+  return value;
+}
+
+Register Lowering::value(const Node& node, Type type, Label* ifEmpty) {
+  if (!traced_ || node.as<node::Number>() || node.as<node::Choice>())
+    return untracedValue(node, type, ifEmpty);
+  Label empty;
+  Label done;
+  trace(TracePoint::Kind::Begin, node, scope_.self);
+  const Register result = code_.temporary(type);
+  code_.copy(result, untracedValue(node, type, &empty));
+  trace(TracePoint::Kind::Value, node, result);
+  code_.jump(done);
+  code_.bind(empty);
+  code_.copy(result, code_.constant(type, type.isLink() ? Setup::kEmptyLink : 0));
+  trace(TracePoint::Kind::Empty, node, result);
+  if (ifEmpty)
+    code_.jump(*ifEmpty);
+  code_.bind(done);
+  return result;
+}
+
+Register Lowering::untracedValue(const Node& node, Type type, Label* ifEmpty) {
+  // Without `ifEmpty` no row is tested, since one that is not live reads as 0.
+  const auto reach = [&](const Path* path) {
+    const Register target = row(*path);
+    if (ifEmpty)
+      code_.jumpIfEmpty(target, *ifEmpty);
+    return target;
+  };
+  const auto produce = [&](Opcode op, Register b = 0, Register c = 0) {
+    const Register result = code_.temporary({});
+    code_.emit({op, result, b, c});
+    return result;
+  };
+  return std::visit(Overloaded{
+                        [&](const node::Number& n) { return code_.number(n.value); },
+                        [&](const node::Choice& n) { return code_.constant(type, n.value); },
+                        [&](const node::Day&) { return produce(Opcode::Day); },
+                        [&](const node::Row& n) { return reach(n.path); },
+                        [&](const node::ReadField& n) { return code_.load(n.field, reach(n.path)); },
+                        [&](const node::ReadModifier& n) { return modifierSum(reach(n.path), n.key); },
+                        [&](const node::ReadSaved& n) { return saved(n.name, n.type, ifEmpty); },
+                        [&](const node::CallFormula& n) { return callFormula(n, ifEmpty); },
+                        [&](const node::InlineFormula& n) { return formula(n.body); },
+                        [&](const node::Draw& n) {
+                          const Register low = number(n.low);
+                          return produce(Opcode::Draw, low, number(n.high));
+                        },
+                        [&](const auto&) {
+                          if (ifEmpty)
+                            code_.jump(*ifEmpty);
+                          return code_.constant(type, type.isLink() ? Setup::kEmptyLink : 0);
+                        },
+                    },
+                    node.what);
+}
+
+Register Lowering::number(Value node, Fixed otherwise) {
+  return node ? value(*node, {}) : code_.number(otherwise);
+}
+
+Register Lowering::whole(Value node, Fixed otherwise) {
+  const Register exact = number(node, otherwise);
+  return !node || isWhole(*node) ? exact : code_.compute(Opcode::Truncate, code_.temporary({}), exact);
+}
+
+Register Lowering::valueFor(FieldId field, const Node& node, Label* ifEmpty) {
+  const Type type = schema_.fields[field].type;
+  const Register exact = value(node, registerType(type), ifEmpty);
+  const bool cut = type.kind == Type::Kind::Int && !isWhole(node);
+  return cut ? code_.compute(Opcode::Truncate, code_.temporary({}), exact) : exact;
+}
+
+bool Lowering::isWhole(const Node& node) const {
+  const auto* literal = node.as<node::Number>();
+  const auto* read = node.as<node::ReadField>();
+  return optimise_ &&
+         (node.as<node::Draw>() || (literal && fixed::truncate(literal->value) == literal->value) ||
+          (read && schema_.fields[read->field].type.kind == Type::Kind::Int));
+}
+
+Register Lowering::modifierSum(Register row, ModifierKeyId key) {
+  const BundleBuilder::KeySum* sum = builder_.keySum(code_.typeOf(row).table(), key);
+  if (!sum)
+    return code_.number({});
+  if (!sum->canOverflow)
+    return code_.load(sum->field, row);
+  const Register total = code_.temporary({});
+  code_.copy(total, code_.number({}));
+  for (const auto& [end, amount] : sum->terms) {
+    const FunctionBuilder::Temporaries temporaries(code_);
+    Label absent;
+    const Register day = code_.load(end, row);
+    code_.jumpIf(Comparison::Equal, day, code_.number({}), absent);
+    code_.emit({Opcode::Add, total, total, code_.number(amount)});
+    code_.bind(absent);
+  }
+  return total;
+}
+
+Register Lowering::callFormula(const node::CallFormula& called, Label* ifEmpty) {
+  const Register target = row(*called.path);
+  const auto compute = [&] {
+    const bool moves = !called.path->isJust(Path::Origin::This);
+    const llvm::SaveAndRestore inside(scope_, moves ? Scope{target, scope_.self} : scope_);
+    return inlines(called.rule) ? formula(program_.rule(called.rule).body) : call(called.rule, {});
+  };
+  if (ifEmpty)
+    code_.jumpIfEmpty(target, *ifEmpty);
+  if (ifEmpty || code_.isKnownLive(target))
+    return compute();
+  Label done;
+  const Register result = code_.temporary({});
+  code_.copy(result, code_.number({}));
+  code_.jumpIfEmpty(target, done);
+  code_.copy(result, compute());
+  code_.bind(done);
+  return result;
+}
+
+} // namespace bsm

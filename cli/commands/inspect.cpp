@@ -1,0 +1,72 @@
+#include "cli/commands/command.h"
+#include "cli/run/open_game.h"
+#include "runtime/bundle/disassemble.h"
+#include "runtime/bundle/mod_set.h"
+#include "support/text.h"
+
+#include <llvm/ADT/StringExtras.h>
+
+#include <format>
+
+namespace bsm {
+namespace {
+
+void printLine(const std::string& line) { llvm::outs() << llvm::StringRef(printable(line)).rtrim() << '\n'; }
+
+void printModSet(const Bundle& bundle) {
+  llvm::outs() << "\nmod set " << ModSet::of(bundle).digest() << '\n';
+  for (const auto& [name, digest] : bundle.packages)
+    printLine(std::format("  {:<16} {}", name, llvm::toHex(digest, /*LowerCase=*/true)));
+  llvm::outs() << "\nlimits\n";
+  for (const LimitKey& key : kLimitKeys)
+    printLine(std::format("  {:<16} {}", key.name, bundle.settings.limits.*key.value));
+  printLine(std::format("  {:<16} {}", "portion_rows", bundle.settings.portionRows));
+}
+
+void printTables(const Bundle& bundle) {
+  llvm::outs() << "\ntables\n";
+  for (const TableId id : bundle.schema.tables.ids()) {
+    const Table& table = bundle.schema.tables[id];
+    std::string fields;
+    for (const FieldId field : table.fields)
+      fields += ' ' + bundle.schema.fields[field].name;
+    printLine(
+        std::format("  {:<16} rows: {}  fields:{}", table.name, bundle.setup.rowNames[id].size(), fields));
+  }
+}
+
+void printEntries(const Bundle& bundle) {
+  llvm::outs() << "\nentry points\n";
+  for (const EntryPoint& entry : bundle.entries) {
+    std::string line = std::format("  {:<8} {} on {}", nameOf(entry.kind), entry.name,
+                                   bundle.schema.tables[entry.scope].name);
+    if (entry.onStart)
+      line += ", on start";
+    if (entry.every != 0)
+      line += std::format(", every {}", entry.every);
+    if (entry.offset != 0)
+      line += std::format(", offset {}", entry.offset);
+    printLine(line);
+  }
+}
+
+} // namespace
+
+CommandBody inspectCommand(CLI::App& command) {
+  const auto path = std::make_shared<std::string>();
+  command.description("Verify a bundle, and show its mod set, contents and bytecode");
+  command.footer("Examples:\n"
+                 "  bsm inspect game.bsmb | less");
+  command.add_option("BUNDLE", *path, "A file that `bsm build` wrote")->type_name("")->required();
+  return [path] {
+    const SharedBundle bundle = openBundle(*path);
+    printLine((*bundle)->settings.name + ' ' + (*bundle)->settings.version);
+    printModSet(**bundle);
+    printTables(**bundle);
+    printEntries(**bundle);
+    disassemble(*bundle, llvm::outs());
+    return ExitCode::Done;
+  };
+}
+
+} // namespace bsm

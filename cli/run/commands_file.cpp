@@ -1,0 +1,92 @@
+#include "cli/run/commands_file.h"
+
+#include "frontend/errors.h"
+
+#include <llvm/ADT/StringSet.h>
+
+#include <format>
+
+namespace bsm {
+namespace {
+
+/// Takes the argument of that name out of the command.
+std::optional<std::string> take(Command& command, llvm::StringRef name) {
+  const auto found =
+      llvm::find_if(command.arguments, [&](const auto& each) { return name.equals_insensitive(each.name); });
+  if (found == command.arguments.end())
+    return std::nullopt;
+  std::string value = std::move(found->value);
+  command.arguments.erase(found);
+  return value;
+}
+
+void reportMissing(const SyntaxTree& tree, const SyntaxNode& entry, std::string_view key,
+                   Diagnostics& diagnostics) {
+  diagnostics.push_back(
+      {&error::kMissingParameter, tree.keyRange(entry), std::format("this command has no `{}`", key)});
+}
+
+std::optional<int64_t> readDay(const SyntaxTree& tree, const SyntaxNode& entry, Diagnostics& diagnostics) {
+  for (const SyntaxNode& part : entry.children()) {
+    if (!llvm::StringRef(tree.key(part)).equals_insensitive("day"))
+      continue;
+    if (const std::optional<Fixed> day = Fixed::parse(tree.value(part));
+        day && day->raw >= 0 && fixed::truncate(*day) == day)
+      return day->toInteger();
+    diagnostics.push_back(
+        {&error::kWrongType, tree.valueRange(part), "`day` takes a whole number; the first day is 1"});
+    return std::nullopt;
+  }
+  reportMissing(tree, entry, "day", diagnostics);
+  return std::nullopt;
+}
+
+} // namespace
+
+std::optional<Command> readCommand(const SyntaxTree& tree, const SyntaxNode& entry,
+                                   Diagnostics& diagnostics) {
+  const size_t before = diagnostics.size();
+  if (!entry.isBlock() || entry.op > Operator::Equal) {
+    diagnostics.push_back(
+        {&error::kSyntax, tree.valueRange(entry), "expected `= { player = NAME  type = NAME ... }`"});
+    return std::nullopt;
+  }
+  Command command;
+  llvm::StringSet<> keys;
+  for (const SyntaxNode& part : entry.children()) {
+    const std::string_view key = tree.key(part);
+    if (part.op != Operator::Equal)
+      diagnostics.push_back({&error::kSyntax, tree.keyRange(part), "expected `name = value`"});
+    else if (!part.isScalar())
+      diagnostics.push_back(
+          {&error::kWrongType, tree.valueRange(part), std::format("`{}` takes one word or number", key)});
+    else if (!keys.insert(key).second)
+      diagnostics.push_back(
+          {&error::kDuplicate, tree.keyRange(part), std::format("`{}` is given twice", key)});
+    else
+      command.arguments.push_back({std::string(key), unescape(tree.value(part))});
+  }
+  if (diagnostics.size() > before)
+    return std::nullopt;
+  for (const auto& [key, field] : {std::pair("player", &command.player), std::pair("type", &command.type)})
+    if ((*field = take(command, key).value_or("")).empty())
+      reportMissing(tree, entry, key, diagnostics);
+  return diagnostics.size() > before ? std::nullopt : std::optional(std::move(command));
+}
+
+CommandsByDay readCommandsFile(const SyntaxTree& tree, Diagnostics& diagnostics) {
+  CommandsByDay commands;
+  for (const SyntaxNode& entry : tree.root().children()) {
+    if (!llvm::StringRef(tree.key(entry)).equals_insensitive("command")) {
+      diagnostics.push_back(
+          {&error::kUnknownName, tree.keyRange(entry), "a commands file holds only `command = { ... }`"});
+    } else if (std::optional<Command> command = readCommand(tree, entry, diagnostics)) {
+      take(*command, "day");
+      if (const std::optional<int64_t> day = readDay(tree, entry, diagnostics))
+        commands[*day].push_back(std::move(*command));
+    }
+  }
+  return commands;
+}
+
+} // namespace bsm

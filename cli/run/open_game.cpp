@@ -1,0 +1,36 @@
+#include "cli/run/open_game.h"
+
+#include "support/failure.h"
+#include "support/files.h"
+#include "support/text.h"
+
+namespace bsm {
+namespace {
+
+auto withBytesOf(const std::string& path, auto use) {
+  const auto file = readFile(path);
+  try {
+    return use(file->getBuffer());
+  } catch (const Failure& failure) {
+    throw Failure("cannot load {}: {}", displayPath(path), failure.what());
+  }
+}
+
+} // namespace
+
+SharedBundle openBundle(const std::string& path) { return withBytesOf(path, loadBundle); }
+
+Game openGame(SharedBundle bundle, const std::string& savePath, const GameOptions& options) {
+  if (savePath.empty())
+    return Game(std::move(bundle), options);
+  return withBytesOf(savePath, [&](std::string_view save) { return Game(std::move(bundle), save, options); });
+}
+
+std::string describe(const ScriptError& error, const Bundle& bundle) {
+  const Site& site = bundle.sites[error.site];
+  return printable(std::format("{}:{}:{}: error[{}]: {}{}", bundle.files[site.file], site.line, site.column,
+                               nameOf(error.kind), error.message,
+                               error.count > 1 ? std::format(" ({} times)", error.count) : ""));
+}
+
+} // namespace bsm

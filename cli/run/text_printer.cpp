@@ -1,0 +1,79 @@
+#include "cli/run/open_game.h"
+#include "cli/run/run_printer.h"
+#include "support/text.h"
+
+#include <llvm/Support/WithColor.h>
+
+#include <format>
+
+namespace bsm {
+namespace {
+
+class TextPrinter : public RunPrinter {
+public:
+  using RunPrinter::RunPrinter;
+
+  void printDay(const DayReport& report) override {
+    if (report.day > 0)
+      printHeading(report);
+    else if (!report.log.empty() || !report.errors.empty())
+      out_ << "start\n";
+    for (const auto& [player, type, result] : report.commands)
+      out_ << printable(std::format("  command {} from {}: {}", type, player, nameOf(result))) << '\n';
+    for (const std::string& line : report.log)
+      out_ << "  " << printable(line) << '\n';
+    if (report.logDropped > 0)
+      out_ << "  (" << report.logDropped << " more lines of log)\n";
+    for (const ScriptError& error : report.errors)
+      llvm::WithColor(out_, llvm::raw_ostream::RED) << "  " << describe(error, game_.bundle()) << '\n';
+  }
+
+  void finish(const std::optional<Difference>&) override {
+    for (const WaitingEvent& waiting : game_.waitingEvents())
+      out_ << printable(std::format("{} waits for {} until day {}", waiting.event, waiting.country,
+                                    waiting.timeoutDay))
+           << '\n';
+    if (daysOverTarget_ > 0)
+      out_ << std::format("{} {} took longer than step_target_ms = {}\n", daysOverTarget_,
+                          daysOverTarget_ == 1 ? "day" : "days",
+                          game_.bundle().settings.stepTargetMs->toString());
+    if (scriptCount_)
+      printScripts();
+    out_.flush();
+  }
+
+private:
+  void printHeading(const DayReport& report) {
+    out_ << std::format("day {:<4} {:8.2f} ms  {}", report.day, report.ms, checksum());
+    if (report.moves.requests > 0)
+      out_ << std::format("  moved {} people", report.moves.people);
+    if (isOverTarget(report)) {
+      llvm::WithColor(out_, llvm::raw_ostream::YELLOW) << "  over target";
+      ++daysOverTarget_;
+    }
+    out_ << '\n';
+  }
+
+  void printScripts() {
+    const std::vector<Script> scripts = dearestScripts();
+    size_t width = std::string_view("script").size();
+    for (const Script& script : scripts)
+      width = std::max(width, script.entry->name.size());
+    out_ << std::format("\n{:<7}  {:<{}}  {:>12}  {:>14}  {:>12}  {:>12}\n", "kind", "script", width, "calls",
+                        "members", "max members", "time");
+    for (const auto& [entry, cost] : scripts)
+      out_ << std::format("{:<7}  {:<{}}  {:>12}  {:>14}  {:>12}  {:9.2f} ms\n", nameOf(entry->kind),
+                          printable(entry->name), width, cost.calls, cost.members, cost.maxMembers, cost.ms);
+  }
+
+  llvm::raw_ostream& out_ = llvm::outs();
+  uint64_t daysOverTarget_ = 0;
+};
+
+} // namespace
+
+std::unique_ptr<RunPrinter> makeTextPrinter(const Game& game, std::optional<size_t> scriptCount) {
+  return std::make_unique<TextPrinter>(game, scriptCount);
+}
+
+} // namespace bsm

@@ -1,0 +1,1 @@
+bsm_add_library(runtime bsm_support Threads::Threads)

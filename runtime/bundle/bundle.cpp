@@ -1,0 +1,89 @@
+#include "runtime/bundle/bundle.h"
+
+#include "runtime/bundle/archive.h"
+#include "runtime/bundle/mod_set.h"
+#include "runtime/stable_hash.h"
+
+namespace bsm {
+
+// The bundle format. A change here needs a new kBundleFormat.version.
+
+void transfer(auto& archive, Type& type) { archive(type.kind, type.index); }
+void transfer(auto& archive, Enum& type) { archive(type.name, type.values); }
+void transfer(auto& archive, Field& field) { archive(field.name, field.table, field.type); }
+void transfer(auto& archive, Site& site) { archive(site.file, site.line, site.column); }
+void transfer(auto& archive, TypedValue& value) { archive(value.type, value.value); }
+void transfer(auto& archive, Function::Slot& slot) { archive(slot.type, slot.constant); }
+void transfer(auto& archive, Setup& setup) { archive(setup.rowNames, setup.columns, setup.lists); }
+void transfer(auto& archive, ModifierFields::Amount& amount) { archive(amount.sum, amount.value); }
+void transfer(auto& archive, ModifierFields& modifier) { archive(modifier.end, modifier.amounts); }
+void transfer(auto& archive, EntryPoint::Option& option) {
+  archive(option.name, option.trigger, option.effect);
+}
+void transfer(auto& archive, EntryPoint::Parameter& parameter) { archive(parameter.name, parameter.type); }
+
+void transfer(auto& archive, Instruction& instruction) {
+  archive(instruction.op, instruction.a, instruction.b, instruction.c, instruction.x, instruction.y);
+}
+
+void transfer(auto& archive, Collection& collection) {
+  archive(collection.name, collection.kind, collection.owner, collection.members, collection.link);
+}
+
+void transfer(auto& archive, Population& population) {
+  archive(population.size, population.place, population.traits, population.sums, population.averages);
+}
+
+void transfer(auto& archive, Table& table) {
+  archive(table.name, table.rows, table.fields, table.all, table.population);
+}
+
+void transfer(auto& archive, Schema& schema) {
+  archive(schema.enums, schema.tables, schema.fields, schema.collections, schema.playable);
+}
+
+void transfer(auto& archive, Settings& settings) {
+  archive(settings.name, settings.version, settings.limits, settings.portionRows, settings.stepTargetMs);
+}
+
+void transfer(auto& archive, Function& function) {
+  archive(function.name, function.begin, function.end, function.result, function.registers);
+}
+
+void transfer(auto& archive, EntryPoint& entry) {
+  archive(entry.kind, entry.name, entry.site, entry.scope, entry.every, entry.offset, entry.onStart,
+          entry.body);
+  archive(entry.cooldown, entry.hasRun, entry.timeout, entry.options, entry.chooser);
+  archive(entry.trigger, entry.parameters, entry.control, entry.observers);
+}
+
+void transfer(auto& archive, Bundle& bundle) {
+  archive(bundle.settings, bundle.packages, bundle.schema, bundle.human, bundle.modifiers);
+  archive(bundle.entries, bundle.functions, bundle.code, bundle.constants, bundle.savedNames, bundle.texts);
+  archive(bundle.codeSites, bundle.sites, bundle.files, bundle.setup);
+}
+
+std::string encodeBundle(const Bundle& bundle) { return seal(kBundleFormat, ArchiveWriter::encode(bundle)); }
+
+Bundle decodeBundle(std::string_view bytes) {
+  Bundle bundle;
+  ArchiveReader reader(kBundleFormat, unseal(kBundleFormat, bytes));
+  reader(bundle);
+  reader.finish();
+  return bundle;
+}
+
+std::string_view nameOf(EntryPoint::Kind kind) {
+  constexpr std::array kNames{"event", "action", "command", "system", "hook", "probe"};
+  return kNames[static_cast<size_t>(kind)];
+}
+
+uint64_t hashEntry(const EntryPoint& entry) {
+  return stableHash(hashText(nameOf(entry.kind)), hashText(entry.name));
+}
+
+std::string qualifiedName(const Schema& schema, FieldId field) {
+  return schema.tables[schema.fields[field].table].name + '.' + schema.fields[field].name;
+}
+
+} // namespace bsm

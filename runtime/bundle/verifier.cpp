@@ -1,0 +1,107 @@
+#include "runtime/bundle/verifier.h"
+
+#include "runtime/bundle/access.h"
+#include "runtime/bundle/verify_data.h"
+#include "runtime/bundle/verify_function.h"
+
+#include <format>
+
+namespace bsm {
+namespace {
+
+/// Calls are charged to no limit, so this bounds how far they fan out. The largest rule that the front end
+/// takes is well below it.
+constexpr uint64_t kLargestFunction = uint64_t{1} << 27;
+
+/// Of a function with its calls written out.
+struct Summary {
+  uint64_t size = 0;
+  Effect effect = Effect::Pure;
+  bool changesCollections = false;
+};
+
+using Summaries = IdVector<FunctionId, Summary>;
+
+std::vector<FunctionId> calleesFirst(const Bundle& bundle) {
+  IdVector<FunctionId, uint32_t> callsTo(bundle.functions.size());
+  for (const Instruction& instruction : bundle.code)
+    if (instruction.op == Opcode::Call)
+      ++callsTo[FunctionId(instruction.x)];
+  std::vector<FunctionId> order;
+  for (const FunctionId function : bundle.functions.ids())
+    if (callsTo[function] == 0)
+      order.push_back(function);
+  for (size_t done = 0; done < order.size(); ++done)
+    for (const Instruction& instruction : bundle.codeOf(bundle.functions[order[done]]))
+      if (instruction.op == Opcode::Call && --callsTo[FunctionId(instruction.x)] == 0)
+        order.emplace_back(instruction.x);
+  if (order.size() != bundle.functions.size())
+    refuseBundle("a function calls itself");
+  std::ranges::reverse(order);
+  return order;
+}
+
+Summary summaryOf(const Instruction& instruction, const Summaries& summaries) {
+  if (instruction.op == Opcode::Call)
+    return summaries[FunctionId(instruction.x)];
+  const Effect effect = info(instruction.op).effect;
+  return {1, effect, effect >= Effect::Moves || instruction.op == Opcode::StoreLink};
+}
+
+Summaries summarise(const Bundle& bundle) {
+  Summaries summaries(bundle.functions.size());
+  for (const FunctionId id : calleesFirst(bundle)) {
+    Summary& whole = summaries[id];
+    for (const Instruction& instruction : bundle.codeOf(bundle.functions[id])) {
+      const Summary part = summaryOf(instruction, summaries);
+      whole = {whole.size + part.size, std::max(whole.effect, part.effect),
+               whole.changesCollections || part.changesCollections};
+    }
+    if (whole.size > kLargestFunction)
+      refuseBundle(std::format("`{}` is too large with its calls written out", bundle.functions[id].name));
+  }
+  return summaries;
+}
+
+void verifyAccess(const Bundle& bundle, const EntryPoint& entry, const Summaries& summaries) {
+  for (const EntryPoint::Option& option : entry.options)
+    if (summaries[option.trigger].effect > Effect::Local)
+      refuseBundle(std::format("a trigger of event `{}` changes the world", entry.name));
+  if (entry.kind != EntryPoint::Kind::System)
+    return;
+  const FieldAccess access = findAccess(bundle, bundle.codeOf(bundle.functions[entry.body]), kRoot);
+  if (summaries[entry.body].effect == Effect::Global || access.movesOthers || !access.otherWrites.empty() ||
+      !access.rowsAreIndependent())
+    refuseBundle(std::format("system `{}` does not keep to its own row", entry.name));
+}
+
+llvm::BitVector findScansToCopy(const Bundle& bundle, const Summaries& summaries) {
+  llvm::BitVector scans(bundle.code.size());
+  size_t nextChange = bundle.code.size();
+  for (size_t position = bundle.code.size(); position-- > 0;) {
+    const Instruction& instruction = bundle.code[position];
+    if (summaryOf(instruction, summaries).changesCollections)
+      nextChange = position;
+    else if (startsScan(instruction.op))
+      scans[position] = nextChange < instruction.y;
+  }
+  return scans;
+}
+
+} // namespace
+
+VerifiedBundle::VerifiedBundle(Bundle bundle) : bundle_(std::move(bundle)) {
+  verifyData(bundle_);
+  for (const Function& function : bundle_.functions)
+    verifyFunction(bundle_, function);
+  const Summaries summaries = summarise(bundle_);
+  for (const EntryPoint& entry : bundle_.entries)
+    verifyAccess(bundle_, entry, summaries);
+  scansToCopy_ = findScansToCopy(bundle_, summaries);
+}
+
+SharedBundle loadBundle(std::string_view bytes) {
+  return std::make_shared<VerifiedBundle>(decodeBundle(bytes));
+}
+
+} // namespace bsm

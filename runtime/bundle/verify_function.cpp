@@ -1,0 +1,194 @@
+#include "runtime/bundle/verify_function.h"
+
+#include "runtime/bundle/verify_data.h"
+
+#include <llvm/ADT/STLExtras.h>
+
+#include <format>
+
+namespace bsm {
+namespace {
+
+class FunctionVerifier {
+public:
+  FunctionVerifier(const Bundle& bundle, const Function& function)
+      : bundle_(bundle), schema_(bundle.schema), function_(function) {}
+
+  void run() {
+    for (position_ = function_.begin; position_ < function_.end; ++position_) {
+      const Instruction& instruction = bundle_.code[position_];
+      require(static_cast<size_t>(instruction.op) < kOpcodes.size(), "has an unknown opcode");
+      forEachOperand(instruction, [&](Operand operand, Register value) {
+        require(accepts(operand, value),
+                "has a register that is out of range, read-only or of the wrong type");
+      });
+      require(instruction.x < indexCount(info(instruction.op).index), "has an index that is out of range");
+      require(typesAgree(instruction), "has operands whose types do not agree");
+      require(jumpsInside(instruction), "jumps out of its function, or the wrong way");
+    }
+    --position_;
+    require(bundle_.code[position_].op == Opcode::Return, "ends its function and is no Return");
+    verifyScans();
+  }
+
+private:
+  void require(bool holds, std::string_view fault) const {
+    if (!holds)
+      refuseBundle(
+          std::format("instruction {} of `{}` {}", position_ - function_.begin, function_.name, fault));
+  }
+
+  Type typeOf(Register value) const { return function_.registers[value].type; }
+  bool isRowOf(Register value, TableId table) const { return typeOf(value) == Type::link(table); }
+
+  bool accepts(Operand operand, Register value) const {
+    if (operand == Operand::Depth)
+      return true;
+    // The VM may read a register for an operand that is not used.
+    if (operand == Operand::None)
+      return value == 0;
+    if (value >= function_.registers.size())
+      return false;
+    if (isWritten(operand) && (value < kParameterCount || function_.registers[value].constant))
+      return false;
+    if (operand == Operand::Number || operand == Operand::SetNumber)
+      return typeOf(value) == Type{};
+    return operand == Operand::Any || operand == Operand::SetAny || typeOf(value).isLink();
+  }
+
+  size_t indexCount(Index index) const {
+    switch (index) {
+    case Index::None: return 1;
+    case Index::Flag: return 2;
+    case Index::Constant: return bundle_.constants.size();
+    case Index::Field: return schema_.fields.size();
+    case Index::Table: return schema_.tables.size();
+    case Index::Collection: return schema_.collections.size();
+    case Index::Name: return bundle_.savedNames.size();
+    case Index::Function: return bundle_.functions.size();
+    case Index::Entry: return bundle_.entries.size();
+    case Index::Modifier: return bundle_.modifiers.size();
+    case Index::Text: return bundle_.texts.size();
+    case Index::Point: return UINT32_MAX;
+    }
+    return 0;
+  }
+
+  bool jumpsInside(const Instruction& instruction) const {
+    switch (info(instruction.op).jump) {
+    case JumpKind::None: return instruction.y == 0;
+    case JumpKind::Forward: return instruction.y > position_ && instruction.y < function_.end;
+    case JumpKind::Backward: return instruction.y <= position_ && instruction.y >= function_.begin;
+    }
+    return false;
+  }
+
+  bool typesAgree(const Instruction& instruction) const {
+    const auto [op, a, b, c, x, y] = instruction;
+    switch (info(op).index) {
+    case Index::Constant: return typeOf(a) == bundle_.constants[ConstantId(x)].type;
+    case Index::Field: return fitsField(instruction, schema_.fields[FieldId(x)]);
+    case Index::Table: return isRowOf(a, TableId(x)) && fitsTable(instruction, schema_.tables[TableId(x)]);
+    case Index::Collection: return fitsCollection(instruction, schema_.collections[CollectionId(x)]);
+    case Index::Function: return fitsCallee(instruction, bundle_.functions[FunctionId(x)]);
+    case Index::Entry: return fitsEntry(instruction, bundle_.entries[EntryId(x)]);
+    case Index::Modifier: return isRowOf(a, schema_.fields[bundle_.modifiers[x].end].table);
+    default: break;
+    }
+    if (op == Opcode::Return)
+      return typeOf(a) == function_.result;
+    const bool alike = op == Opcode::Copy || op == Opcode::IfEqual || op == Opcode::IfNotEqual;
+    return !alike || typeOf(a) == typeOf(b);
+  }
+
+  bool fitsField(const Instruction& instruction, const Field& field) const {
+    if (typeOf(instruction.a) != registerType(field.type))
+      return false;
+    if (instruction.op == Opcode::Trait)
+      return isTrait(FieldId(instruction.x), schema_.tables[field.table]);
+    if (!isRowOf(instruction.b, field.table))
+      return false;
+    switch (instruction.op) {
+    case Opcode::LoadWord: return field.type.isLink() || field.type.kind == Type::Kind::Enum;
+    case Opcode::StoreWord: return field.type.kind == Type::Kind::Enum;
+    case Opcode::LoadByte:
+    case Opcode::StoreByte: return field.type.kind == Type::Kind::Bool;
+    default: return true; // The opcode table has fixed the type of a.
+    }
+  }
+
+  static bool isTrait(FieldId field, const Table& table) {
+    return table.population && llvm::is_contained(table.population->traits, field);
+  }
+
+  bool fitsTable(const Instruction& instruction, const Table& table) const {
+    if (instruction.op == Opcode::Move)
+      return table.population && typeOf(instruction.b) == schema_.fields[table.population->place].type;
+    return TableId(instruction.x) != kWorld || info(instruction.op).effect != Effect::Global;
+  }
+
+  bool fitsCollection(const Instruction& instruction, const Collection& collection) const {
+    return (instruction.op == Opcode::Count || isRowOf(instruction.a, collection.members)) &&
+           (collection.kind == Collection::Kind::Table || isRowOf(instruction.b, collection.owner)) &&
+           (collection.kind == Collection::Kind::List || info(instruction.op).effect == Effect::Pure);
+  }
+
+  bool fitsCallee(const Instruction& call, const Function& callee) const {
+    const auto passes = [&](Register argument, Register parameter) {
+      const Type wanted = callee.registers[parameter].type;
+      return wanted == Type{} || wanted == typeOf(argument);
+    };
+    return typeOf(call.a) == callee.result && passes(kRoot, kRoot) && passes(call.b, kThis) &&
+           passes(call.c, kPrev);
+  }
+
+  bool fitsEntry(const Instruction& instruction, const EntryPoint& entry) const {
+    if (instruction.op == Opcode::Ask)
+      return entry.chooser && isRowOf(instruction.a, schema_.playable) && isRowOf(kRoot, entry.scope);
+    return entry.canBeTimed() && isRowOf(instruction.a, entry.scope);
+  }
+
+  /// A scan covers what follows its first instruction, up to its Next.
+  void verifyScans() {
+    struct Range {
+      uint32_t first;
+      uint32_t last;
+    };
+    std::vector<Range> open{{function_.begin, function_.end - 1}};
+    std::vector<Range> innermost;
+    for (position_ = function_.begin; position_ < function_.end; ++position_) {
+      const Instruction& instruction = bundle_.code[position_];
+      innermost.push_back(open.back());
+      if (startsScan(instruction.op)) {
+        const Instruction& next = bundle_.code[instruction.y];
+        require(instruction.y < open.back().last && next.op == Opcode::Next && next.a == instruction.a &&
+                    next.y == position_ + 1 && next.c == open.size() - 1,
+                "starts a scan that does not nest, or has no Next");
+        open.push_back({position_ + 1, instruction.y});
+      } else if (instruction.op == Opcode::Next) {
+        require(position_ == open.back().last, "is a Next that ends no scan");
+        open.pop_back();
+      }
+    }
+    for (position_ = function_.begin; position_ < function_.end; ++position_) {
+      const Instruction& instruction = bundle_.code[position_];
+      if (info(instruction.op).jump == JumpKind::None || startsScan(instruction.op))
+        continue;
+      const Range target = innermost[instruction.y - function_.begin];
+      require(target.first <= position_ && position_ <= target.last, "jumps into a scan");
+    }
+  }
+
+  const Bundle& bundle_;
+  const Schema& schema_;
+  const Function& function_;
+  uint32_t position_ = 0;
+};
+
+} // namespace
+
+void verifyFunction(const Bundle& bundle, const Function& function) {
+  FunctionVerifier(bundle, function).run();
+}
+
+} // namespace bsm

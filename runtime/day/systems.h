@@ -1,0 +1,55 @@
+#pragma once
+
+#include "runtime/vm/interpreter.h"
+
+namespace llvm {
+class ThreadPoolInterface;
+}
+
+namespace bsm {
+
+/// The slots [first, end), which hold the live rows of one portion.
+struct SlotRange {
+  Slot first;
+  Slot end;
+};
+
+/// Cuts a table, in serial order, into portions of `portionRows` live rows.
+std::vector<SlotRange> cutIntoPortions(const Rows& rows, uint32_t portionRows);
+
+/// Runs systems, with their portions in parallel. Nothing that they leave depends on the threads.
+class SystemRunner {
+public:
+  SystemRunner(GameState& state, const Linkage& linkage, GameOptions options);
+  ~SystemRunner();
+
+  /// Appends the system's requests to `queues`.
+  void run(EntryId system, Journal& journal, std::vector<MoveQueue>& queues);
+
+  /// Calls `work(job, thread)` for each job below `jobs`, and returns when all are done.
+  void inParallel(size_t jobs, llvm::function_ref<void(size_t, unsigned)> work);
+
+  void relink();
+  void addCosts(IdVector<EntryId, ScriptCost>& costs) const;
+
+private:
+  struct Worker;
+  /// What a system changes.
+  struct Writes {
+    std::vector<FieldId> fields;
+    bool moves = false;
+  };
+
+  const Writes& writesOf(EntryId system);
+  void runPortion(Worker& worker, SlotRange rows, const Writes& writes, uint64_t allowance, MoveQueue& queue);
+
+  GameState& state_;
+  const Linkage& linkage_;
+  const GameOptions options_;
+  llvm::DenseMap<EntryId, Writes> writes_;
+  /// One for each thread, made when it first runs a portion.
+  std::vector<std::unique_ptr<Worker>> workers_;
+  std::unique_ptr<llvm::ThreadPoolInterface> pool_;
+};
+
+} // namespace bsm

@@ -1,0 +1,22 @@
+#include "runtime/report.h"
+
+namespace bsm {
+
+std::string_view nameOf(CommandResult result) {
+  constexpr std::array kNames{"ok", "invalid", "observer", "not-controller", "trigger", "ironman", "taken"};
+  return kNames[static_cast<size_t>(result)];
+}
+
+std::string_view nameOf(ErrorKind kind) {
+  constexpr std::array kNames{"arithmetic", "loop",       "scan",       "action-depth",  "work",
+                              "day-work",   "timers",     "table-rows", "move-requests", "bad-move",
+                              "mod-fuel",   "mod-memory", "mod-trap"};
+  return kNames[static_cast<size_t>(kind)];
+}
+
+std::string_view nameOf(PlayerRole role) {
+  constexpr std::array kNames{"human", "ai", "observer"};
+  return kNames[static_cast<size_t>(role)];
+}
+
+} // namespace bsm

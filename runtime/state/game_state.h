@@ -1,0 +1,46 @@
+#pragma once
+
+#include "runtime/bundle/verifier.h"
+#include "runtime/state/journal.h"
+#include "runtime/state/modifiers.h"
+#include "runtime/state/players.h"
+#include "runtime/state/timers.h"
+
+#include <llvm/ADT/StringMap.h>
+
+namespace bsm {
+
+/// A bundle, and all that a save holds.
+struct GameState {
+  /// Its world has no rows yet.
+  explicit GameState(SharedBundle shared);
+  GameState(GameState&&) = delete;
+
+  const Limits& limits() const { return bundle.settings.limits; }
+  bool isFull(TableId table) const { return world.rows(table).liveCount >= limits().tableRows; }
+  /// With its timers and waiting events. Does nothing to a row that is not live.
+  void destroy(TableId table, Slot row);
+
+  /// A row's name in the setup, or `~` and its serial.
+  std::string rowId(TableId table, uint64_t serial) const;
+  /// kNoRow unless a live row has that id.
+  Slot findRow(TableId table, std::string_view id);
+  /// None if there is none.
+  EntryId findEntry(EntryPoint::Kind kind, std::string_view name) const;
+
+  const SharedBundle verified;
+  const Bundle& bundle;
+  uint64_t seed = 0;
+  int64_t day = 0;
+  World world;
+  ActiveModifiers modifiers;
+  Timers timers;
+  Players players;
+
+private:
+  /// A table's is filled when it is first needed.
+  IdVector<TableId, llvm::StringMap<uint64_t>> serialsByName_;
+  std::map<std::pair<EntryPoint::Kind, std::string_view>, EntryId> entriesByName_;
+};
+
+} // namespace bsm

@@ -1,0 +1,40 @@
+#include "runtime/state/modifiers.h"
+
+namespace bsm {
+
+ActiveModifiers::ActiveModifiers(const Bundle& bundle, World& world)
+    : modifiers_(bundle.modifiers), world_(world), firstEnd_(modifiers_.size()) {}
+
+void ActiveModifiers::setEnd(size_t modifier, Slot row, int64_t day) {
+  const ModifierFields& fields = modifiers_[modifier];
+  if ((world_.get(fields.end, row) == 0) != (day == 0)) {
+    for (const auto& [sum, value] : fields.amounts) {
+      // A sum that could overflow is never read: the compiler adds such amounts up one by one.
+      const uint64_t before = world_.get(sum, row);
+      world_.set(sum, row, day == 0 ? before - value.raw : before + value.raw);
+    }
+  }
+  world_.set(fields.end, row, day);
+  if (day != 0)
+    firstEnd_[modifier] = std::min(firstEnd_[modifier], day);
+}
+
+void ActiveModifiers::expire(int64_t today) {
+  for (size_t modifier = 0; modifier < modifiers_.size(); ++modifier) {
+    const FieldId field = modifiers_[modifier].end;
+    if (firstEnd_[modifier] > today || !world_.isStored(field))
+      continue;
+    const Column& ends = world_.column(field);
+    const Slot slots = world_.rows(ends.table).slots;
+    int64_t first = kForever;
+    for (Slot row = 1; row < slots; ++row) {
+      if (const int64_t end = ends.cells<int64_t>()[row]; end > today)
+        first = std::min(first, end);
+      else if (end != 0)
+        setEnd(modifier, row, 0);
+    }
+    firstEnd_[modifier] = first;
+  }
+}
+
+} // namespace bsm

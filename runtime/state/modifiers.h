@@ -1,0 +1,26 @@
+#pragma once
+
+#include "runtime/bundle/bundle.h"
+#include "runtime/world/world.h"
+
+namespace bsm {
+
+/// Adds modifiers to rows and ends them. All of their state is in the world's hidden fields.
+class ActiveModifiers {
+public:
+  static constexpr int64_t kForever = INT64_MAX;
+
+  ActiveModifiers(const Bundle& bundle, World& world);
+
+  /// Sets the day at whose start the modifier ends; 0 removes it. It does not stack.
+  void setEnd(size_t modifier, Slot row, int64_t day);
+  void expire(int64_t today);
+
+private:
+  const std::vector<ModifierFields>& modifiers_;
+  World& world_;
+  /// For each modifier, a day before which it ends on no row.
+  std::vector<int64_t> firstEnd_;
+};
+
+} // namespace bsm

@@ -1,0 +1,237 @@
+#include "runtime/state/save.h"
+
+#include "runtime/bundle/archive.h"
+#include "runtime/bundle/mod_set.h"
+#include "runtime/bundle/verify_data.h"
+#include "runtime/stable_hash.h"
+#include "support/failure.h"
+
+#include <llvm/ADT/StringExtras.h>
+
+namespace bsm {
+namespace {
+
+/// The save format: names and serials, never slots or the compiler's ids. A change here needs a new
+/// kSaveFormat.version.
+struct Save {
+  struct SavedRows {
+    std::vector<uint64_t> serials;
+    uint64_t nextSerial = 0;
+  };
+  ModSet modSet;
+  uint64_t seed = 0;
+  int64_t day = 0;
+  std::map<std::string, SavedRows> tables;
+  /// A field that is left out is all 0.
+  std::map<std::string, std::vector<int64_t>> fields;
+  std::map<std::string, std::vector<std::pair<uint64_t, uint64_t>>> lists;
+  /// What the ids in `timers` stand for.
+  std::map<EntryId, std::pair<EntryPoint::Kind, std::string>> entryNames;
+  std::map<uint32_t, std::string> savedNames;
+  std::vector<Timer> timers;
+  uint64_t nextTimer = 0;
+  Players players;
+};
+
+void transfer(auto& archive, Save::SavedRows& rows) { archive(rows.serials, rows.nextSerial); }
+
+void transfer(auto& archive, Save& save) {
+  archive(save.modSet, save.seed, save.day, save.tables, save.fields, save.lists);
+  archive(save.entryNames, save.savedNames, save.timers, save.nextTimer, save.players);
+}
+
+std::string listName(const Schema& schema, CollectionId list) {
+  return schema.tables[schema.collections[list].owner].name + '.' + schema.collections[list].name;
+}
+
+auto listsOf(const Schema& schema) {
+  return schema.collections.ids() | std::views::filter([&](CollectionId id) {
+           return schema.collections[id].kind == Collection::Kind::List;
+         });
+}
+
+void saveWorld(const World& world, Save& save) {
+  const Schema& schema = world.schema();
+  for (const TableId table : schema.tables.ids()) {
+    const Rows& rows = world.rows(table);
+    Save::SavedRows& saved = save.tables[schema.tables[table].name] = {.nextSerial = rows.nextSerial};
+    rows.forEach([&](Slot row) { saved.serials.push_back(rows.serials[row]); });
+  }
+  for (const FieldId field : schema.fields.ids()) {
+    if (!world.isStored(field))
+      continue;
+    const Column& column = world.column(field);
+    std::vector<int64_t> cells;
+    cells.reserve(world.rows(column.table).liveCount);
+    world.rows(column.table).forEach([&](Slot row) {
+      cells.push_back(world.toLogical(column.type, column.get(row)));
+    });
+    if (llvm::any_of(cells,
+                     [blank = world.toLogical(column.type, 0)](int64_t cell) { return cell != blank; }))
+      save.fields[qualifiedName(schema, field)] = std::move(cells);
+  }
+  for (const CollectionId list : listsOf(schema)) {
+    auto& entries = save.lists[listName(schema, list)];
+    world.forEachEntry(list, [&](uint64_t owner, uint64_t member) { entries.emplace_back(owner, member); });
+  }
+}
+
+class Restorer {
+public:
+  Restorer(GameState& state, Save& save)
+      : state_(state), world_(state.world), schema_(world_.schema()), save_(save) {}
+
+  void run() {
+    require(save_.day >= 0 && save_.day < kLargestNumber, "the day");
+    state_.seed = save_.seed;
+    state_.day = save_.day;
+    for (const TableId table : schema_.tables.ids())
+      restoreRows(table);
+    for (const FieldId field : schema_.fields.ids())
+      restoreField(field);
+    for (const CollectionId list : listsOf(schema_))
+      for (const auto& [owner, member] : save_.lists[listName(schema_, list)])
+        world_.addMember(list, liveRow(schema_.collections[list].owner, owner),
+                         liveRow(schema_.collections[list].members, member));
+    restoreTimers();
+    restorePlayers();
+  }
+
+private:
+  /// Far beyond any real day, serial or sequence number, and far from overflow.
+  static constexpr int64_t kLargestNumber = int64_t{1} << 46;
+
+  static void require(bool holds, std::string_view part) {
+    if (!holds)
+      throw Failure("the save is damaged: {} is malformed", part);
+  }
+
+  Slot liveRow(TableId table, uint64_t serial) const {
+    const Slot row = table ? world_.rows(table).find(serial) : kNoRow;
+    require(row != kNoRow, "a reference to a row");
+    return row;
+  }
+
+  void restoreRows(TableId table) {
+    const std::string& name = schema_.tables[table].name;
+    const auto& [serials, nextSerial] = save_.tables[name];
+    require(nextSerial < kLargestNumber && nextSerial >= state_.bundle.setup.rowNames[table].size() &&
+                (serials.empty() || serials.back() < nextSerial) &&
+                std::ranges::adjacent_find(serials, std::greater_equal()) == serials.end() &&
+                (table != kWorld || (serials.size() == 1 && nextSerial == 1)),
+            "table " + name);
+    world_.restoreRows(table, serials, nextSerial);
+  }
+
+  void restoreField(FieldId id) {
+    const Field& field = schema_.fields[id];
+    const auto found = save_.fields.find(qualifiedName(schema_, id));
+    if (found == save_.fields.end())
+      return;
+    require(found->second.size() == world_.rows(field.table).liveCount &&
+                llvm::all_of(found->second, [&](int64_t cell) { return canHold(schema_, field.type, cell); }),
+            "field " + found->first);
+    world_.restoreColumn(id, found->second);
+  }
+
+  void restoreTimers() {
+    llvm::StringMap<uint32_t> names;
+    for (const auto& [position, name] : llvm::enumerate(state_.bundle.savedNames))
+      names[name] = position;
+    for (Timer& timer : save_.timers) {
+      const auto& [kind, name] = save_.entryNames[timer.entry];
+      timer.entry = state_.findEntry(kind, name);
+      require(timer.entry && timer.sequence >= state_.timers.nextSequence && timer.sequence < save_.nextTimer,
+              "a timer");
+      const EntryPoint& entry = state_.bundle.entries[timer.entry];
+      require(timer.country ? entry.chooser && liveRow(schema_.playable, *timer.country) : entry.canBeTimed(),
+              "a timer");
+      liveRow(entry.scope, timer.row);
+      for (auto& [id, value] : timer.saved) {
+        const auto found = names.find(save_.savedNames[id]);
+        require(found != names.end() && isValid(schema_, value.type) &&
+                    canHold(schema_, value.type, value.value),
+                "a saved name");
+        id = found->second;
+      }
+      state_.timers.nextSequence = timer.sequence;
+      state_.timers.add(std::move(timer));
+    }
+    require(save_.nextTimer < kLargestNumber, "the count of timers");
+    state_.timers.nextSequence = save_.nextTimer;
+  }
+
+  void restorePlayers() {
+    const Players& players = state_.players = std::move(save_.players);
+    require(players.byName.contains(kAiPlayer), "the list of players");
+    for (const auto& [name, player] : players.byName)
+      require(player.role <= PlayerRole::Observer && (player.role == PlayerRole::Ai) == (name == kAiPlayer) &&
+                  (schema_.playable || player.countries.empty()),
+              "a player");
+    for (const auto& [country, name] : players.controllers)
+      require(schema_.playable && players.byName.contains(name), "a country's controller");
+  }
+
+  GameState& state_;
+  World& world_;
+  const Schema& schema_;
+  Save& save_;
+};
+
+} // namespace
+
+void transfer(auto& archive, SavedValue& saved) {
+  archive(saved.name, saved.value.type.kind, saved.value.type.index, saved.value.value);
+}
+
+void transfer(auto& archive, Timer& timer) {
+  archive(timer.entry, timer.row, timer.day, timer.saved, timer.country, timer.sequence);
+}
+
+std::string encodeSave(const GameState& state) {
+  Save save{.modSet = ModSet::of(state.bundle),
+            .seed = state.seed,
+            .day = state.day,
+            .timers = state.timers.all(),
+            .nextTimer = state.timers.nextSequence,
+            .players = state.players};
+  saveWorld(state.world, save);
+  for (const Timer& timer : save.timers) {
+    const EntryPoint& entry = state.bundle.entries[timer.entry];
+    save.entryNames.try_emplace(timer.entry, entry.kind, entry.name);
+    for (const SavedValue& saved : timer.saved)
+      save.savedNames.try_emplace(saved.name, state.bundle.savedNames[saved.name]);
+  }
+  return seal(kSaveFormat, ArchiveWriter::encode(save));
+}
+
+void restoreSave(GameState& state, std::string_view bytes) {
+  Save save;
+  ArchiveReader reader(kSaveFormat, unseal(kSaveFormat, bytes));
+  reader(save);
+  reader.finish();
+  if (const auto differences = ModSet::of(state.bundle).differencesFrom(save.modSet); !differences.empty())
+    throw Failure("the save was made with another mod set: {}", llvm::join(differences, "; "));
+  Restorer(state, save).run();
+}
+
+std::vector<PartChecksum> hashParts(GameState& state) {
+  const Schema& schema = state.bundle.schema;
+  std::vector<PartChecksum> parts{{"mod set", hashText(ModSet::of(state.bundle).digest())},
+                                  {"seed and day", stableHash(state.seed, state.day)},
+                                  {"players", hashText(ArchiveWriter::encode(state.players))}};
+  const auto add = [&](uint64_t hash, auto name) {
+    if (hash != 0)
+      parts.push_back({name(), hash});
+  };
+  add(state.timers.hash(), [] { return "timers"; });
+  for (const TableId table : schema.tables.ids())
+    add(state.world.hash(table), [&] { return "rows of " + schema.tables[table].name; });
+  for (const FieldId field : schema.fields.ids())
+    add(state.world.hash(field), [&] { return qualifiedName(schema, field); });
+  for (const CollectionId list : listsOf(schema))
+    add(state.world.hash(list), [&] { return listName(schema, list); });
+  return parts;
+}
+
+} // namespace bsm

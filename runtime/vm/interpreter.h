@@ -1,0 +1,134 @@
+#pragma once
+
+#include "runtime/game.h"
+#include "runtime/state/moves.h"
+#include "runtime/vm/cursor.h"
+#include "runtime/vm/linkage.h"
+#include "runtime/vm/offers.h"
+#include "runtime/vm/saved_names.h"
+
+namespace bsm {
+
+/// Where a system's portion puts its moves.
+struct Portion {
+  MoveQueue* queue = nullptr;
+  uint64_t requests = 0;
+  /// It asked for more than `move_requests`.
+  bool faulted = false;
+};
+
+/// Runs evaluations, one row at a time. Calls and fires take no native stack. Each thread has its own.
+class Interpreter {
+public:
+  Interpreter(GameState& state, const Linkage& linkage, const GameOptions& options);
+
+  /// If measuring, adds its lifetime to an entry point's cost.
+  class Timing {
+  public:
+    Timing(Interpreter& interpreter, EntryId entry) : cost_(interpreter.costs[entry]) {
+      if (interpreter.measure_)
+        clock_.emplace();
+    }
+    ~Timing() { cost_.ms += clock_ ? clock_->ms() : 0; }
+
+  private:
+    ScriptCost& cost_;
+    std::optional<Stopwatch> clock_;
+  };
+
+  /// Names the entry point of the evaluations that follow. `position` is 0, or tells a day's commands and
+  /// timers from one another.
+  void select(EntryId entry, uint64_t position = 0);
+  /// One whole evaluation on a live row, unless the event is passed over there. Gives its members plus work.
+  uint64_t run(Slot row, std::span<const SavedValue> saved = {});
+  /// An evaluation on each live row of the slots [first, end), until their members plus work pass
+  /// `allowance`.
+  void runRows(Slot first, Slot end, uint64_t allowance);
+
+  /// An evaluation in parts. One that is `resumed` was entered when its event began to wait.
+  void begin(Slot row, std::span<const SavedValue> saved, bool resumed);
+  /// Gives nothing if it stops on an error, after which only end() may follow.
+  std::optional<int64_t> call(FunctionId function);
+  uint64_t end();
+
+  /// Forgets the slots that registers hold.
+  void relink() { framed_ = {}; }
+
+  Journal* journal = nullptr;
+  /// Set while a system runs.
+  Portion* portion = nullptr;
+  std::vector<TraceEvent>* trace = nullptr;
+  /// Kept if measuring. An outermost entry point's time needs a Timing.
+  IdVector<EntryId, ScriptCost> costs;
+
+private:
+  /// The instructions: those that compute and steer, and those that change the world.
+  friend struct Machine;
+  friend struct Effects;
+
+  struct Frame {
+    /// The Call or Fire that made the next frame; null in the innermost.
+    const Instruction* call = nullptr;
+    FunctionId function;
+    /// Where its registers and scans start.
+    size_t registers = 0;
+    size_t scans = 0;
+  };
+  /// An entry point that has been entered and not left.
+  struct Link {
+    EntryId entry;
+    uint64_t level = 0;
+    int64_t membersLeft = 0;
+  };
+  struct RunningScan {
+    Cursor cursor;
+    /// 1, or 0 for members that have been charged already.
+    int64_t charge = 1;
+    std::vector<Slot> copy;
+  };
+
+  bool isPassedOver(const EntryPoint& entry, Slot row) const;
+  /// Counts an event or action as entered at `level`. False if a limit stops that.
+  bool charge(uint64_t level, SiteId site);
+  void leave();
+  int64_t* pushFrame(FunctionId function);
+  void fail(ErrorKind limit, SiteId site);
+  SiteId siteOf(const Instruction* instruction) const { return bundle_.codeSites[instruction - code_]; }
+  Type typeOf(Register value) const { return bundle_.functions[frame_.function].registers[value].type; }
+  Draws& draws();
+
+  GameState& state_;
+  World& world_;
+  const Bundle& bundle_;
+  const Linkage& linkage_;
+  const Instruction* const code_;
+  const bool measure_;
+
+  EntryId entry_;
+  uint64_t drawSource_ = 0;
+
+  // The running evaluation.
+  Slot row_ = kNoRow;
+  int64_t membersLeft_ = 0;
+  int64_t workLeft_ = 0;
+  bool failed_ = false;
+  int64_t result_ = 0;
+  std::optional<Draws> draws_;
+  SavedNames saved_;
+  Offers offers_;
+  /// `membersLeft_` when offers were last ranked.
+  int64_t membersLeftAtRanking_ = 0;
+  llvm::SmallVector<TraitChange, 4> traits_;
+  size_t queuedBefore_ = 0;
+
+  Frame frame_;
+  std::vector<Frame> callers_;
+  llvm::SmallVector<Link, 8> chain_;
+  std::vector<Stopwatch> clocks_;
+  std::vector<int64_t> registers_;
+  std::vector<RunningScan> scans_;
+  /// The function whose constants the outermost frame holds.
+  FunctionId framed_;
+};
+
+} // namespace bsm

@@ -1,0 +1,243 @@
+#pragma once
+
+// The interpreter's dispatch loop, and the instructions that compute and steer. `i` is the instruction and
+// `r` the registers. The verifier has proved every operand, so none is checked here.
+
+#include "runtime/bundle/verify_data.h"
+#include "runtime/bytecode/arithmetic.h"
+#include "runtime/vm/effects.h"
+
+namespace bsm {
+
+struct Machine : Effects {
+  using Effects::step;
+
+  /// Threaded: each instruction has its own jump to the next, which the processor predicts apart from the
+  /// rest.
+  static void run(Interpreter& vm, const Instruction* i) {
+    const Machine machine{{vm}};
+    static const void* const kLabels[] = {
+#define BSM_OPCODE(name, ...) &&name,
+#include "runtime/bytecode/opcodes.def"
+#undef BSM_OPCODE
+        &&stop};
+    int64_t* r = vm.registers_.data();
+    goto* kLabels[static_cast<size_t>(i->op)];
+#define BSM_OPCODE(name, ...)                                                                                \
+  name:                                                                                                      \
+  i = machine.step(Is<Opcode::name>(), i, r);                                                                \
+  goto* kLabels[static_cast<size_t>(i->op)];
+#include "runtime/bytecode/opcodes.def"
+#undef BSM_OPCODE
+  stop:;
+  }
+
+  /// The empty statement keeps this a branch. As a conditional move, it would hold up all that follows.
+  [[gnu::always_inline]] Next jumpIf(bool taken, const Instruction* i) const {
+    if (!taken)
+      return i + 1;
+    __asm__ volatile("");
+    return vm.code_ + i->y;
+  }
+
+  static Next set(const Instruction* i, int64_t* r, int64_t value) {
+    r[i->a] = value;
+    return i + 1;
+  }
+
+  Next step(Is<Opcode::Copy>, const Instruction* i, int64_t* r) const { return set(i, r, r[i->b]); }
+  Next step(Is<Opcode::Day>, const Instruction* i, int64_t* r) const {
+    return set(i, r, Fixed::whole(vm.state_.day).raw);
+  }
+  Next step(Is<Opcode::Constant>, const Instruction* i, int64_t* r) const {
+    return set(i, r, vm.linkage_.constants[ConstantId(i->x)]);
+  }
+
+  template <Opcode op>
+    requires(isArithmetic(op))
+  [[gnu::always_inline]] Next step(Is<op>, const Instruction* i, int64_t* r) const {
+    if (const fixed::Result result = compute(op, {r[i->b]}, {r[i->c]})) [[likely]]
+      return set(i, r, result->raw);
+    return failArithmetic(i, (op == Opcode::Divide || op == Opcode::Modulo) && r[i->c] == 0);
+  }
+
+  template <typename Cell>
+  Next load(const Instruction* i, int64_t* r) const {
+    return set(i, r, vm.world_.columns()[i->x].cells<Cell>()[r[i->b]]);
+  }
+
+  Next step(Is<Opcode::LoadNumber>, const Instruction* i, int64_t* r) const { return load<int64_t>(i, r); }
+  Next step(Is<Opcode::LoadWord>, const Instruction* i, int64_t* r) const { return load<uint32_t>(i, r); }
+  Next step(Is<Opcode::LoadByte>, const Instruction* i, int64_t* r) const { return load<uint8_t>(i, r); }
+
+  template <Opcode op>
+    requires(isComparison(op))
+  Next step(Is<op>, const Instruction* i, int64_t* r) const {
+    return jumpIf(holds(op, r[i->a], r[i->b]), i);
+  }
+
+  bool isLive(const Instruction* i, int64_t* r) const {
+    return vm.world_.rows(TableId(i->x)).isLive(r[i->a]);
+  }
+
+  Next step(Is<Opcode::Jump>, const Instruction* i, int64_t*) const { return vm.code_ + i->y; }
+  Next step(Is<Opcode::IfEmpty>, const Instruction* i, int64_t* r) const { return jumpIf(!isLive(i, r), i); }
+  Next step(Is<Opcode::IfLive>, const Instruction* i, int64_t* r) const { return jumpIf(isLive(i, r), i); }
+
+  Next setOrJump(const Instruction* i, int64_t* r, std::optional<int64_t> value) const {
+    r[i->a] = value.value_or(0);
+    return jumpIf(!value, i);
+  }
+
+  Next step(Is<Opcode::LoadSaved>, const Instruction* i, int64_t* r) const {
+    return setOrJump(i, r, vm.saved_.get(i->x, vm.typeOf(i->a)));
+  }
+
+  Next step(Is<Opcode::Save>, const Instruction* i, int64_t* r) const {
+    vm.saved_.set(i->x, vm.typeOf(i->a), r[i->a]);
+    return i + 1;
+  }
+
+  Interpreter::RunningScan& scanOf(const Instruction* next) const {
+    return vm.scans_[vm.frame_.scans + next->c];
+  }
+
+  [[gnu::noinline]] Next step(Is<Opcode::Scan>, const Instruction* i, int64_t* r) const {
+    Interpreter::RunningScan& scan = scanOf(vm.code_ + i->y);
+    scan.cursor = Cursor(vm.world_, CollectionId(i->x), r[i->b]);
+    scan.charge = 1;
+    if (vm.state_.verified->scanNeedsCopy(i - vm.code_))
+      scan.cursor.detach(scan.copy);
+    return vm.code_ + i->y;
+  }
+
+  Next step(Is<Opcode::Fold>, const Instruction* i, int64_t* r) const {
+    return step(Is<Opcode::Scan>(), i, r);
+  }
+
+  [[gnu::noinline]] Next step(Is<Opcode::ScanBest>, const Instruction* i, int64_t* r) const {
+    // Members go uncharged only as far as others have been charged, whatever was offered.
+    const int64_t charged = std::exchange(vm.membersLeftAtRanking_, vm.membersLeft_) - vm.membersLeft_;
+    Interpreter::RunningScan& scan = scanOf(vm.code_ + i->y);
+    scan.copy.clear();
+    for (const int64_t member : vm.offers_.best(std::clamp<int64_t>(Fixed{r[i->b]}.toInteger(), 0, charged)))
+      scan.copy.push_back(fit(vm.typeOf(i->a), member));
+    vm.offers_.clear();
+    scan.cursor = Cursor(vm.world_.rows(TableId(i->x)), scan.copy);
+    scan.charge = 0;
+    return vm.code_ + i->y;
+  }
+
+  [[gnu::always_inline]] Next step(Is<Opcode::Next>, const Instruction* i, int64_t* r) const {
+    Interpreter::RunningScan& scan = scanOf(i);
+    const Slot member = scan.cursor.next();
+    if (member == kNoRow)
+      return i + 1;
+    if (vm.membersLeft_ < scan.charge) [[unlikely]]
+      return fail(ErrorKind::Scan, i);
+    vm.membersLeft_ -= scan.charge;
+    r[i->a] = member;
+    return vm.code_ + i->y;
+  }
+
+  Next step(Is<Opcode::Count>, const Instruction* i, int64_t* r) const {
+    return set(i, r, Fixed::whole(vm.world_.count(CollectionId(i->x), r[i->b])).raw);
+  }
+
+  Next step(Is<Opcode::Repeat>, const Instruction* i, int64_t* r) const {
+    if (r[i->a] >= Fixed::whole(vm.state_.limits().loop).raw) [[unlikely]]
+      return fail(ErrorKind::Loop, i);
+    if (vm.workLeft_ == 0) [[unlikely]]
+      return fail(ErrorKind::Work, i);
+    --vm.workLeft_;
+    r[i->a] += Fixed::kScale;
+    return vm.code_ + i->y;
+  }
+
+  [[gnu::always_inline]] Next enter(const Instruction* i, int64_t*& r, FunctionId function,
+                                    int64_t root) const {
+    vm.frame_.call = i;
+    r = vm.pushFrame(function);
+    r[kRoot] = root;
+    return vm.code_ + vm.bundle_.functions[function].begin;
+  }
+
+  [[gnu::always_inline]] Next step(Is<Opcode::Call>, const Instruction* i, int64_t*& r) const {
+    const int64_t self = r[i->b];
+    const int64_t prev = r[i->c];
+    const Next first = enter(i, r, FunctionId(i->x), r[kRoot]);
+    r[kThis] = self;
+    r[kPrev] = prev;
+    return first;
+  }
+
+  [[gnu::always_inline]] Next step(Is<Opcode::Fire>, const Instruction* i, int64_t*& r) const {
+    const EntryId id(i->x);
+    const EntryPoint& entry = vm.bundle_.entries[id];
+    const Slot row = r[i->a];
+    if (!vm.world_.rows(entry.scope).isLive(row))
+      return i + 1;
+    if (r[i->b] >= Fixed::kScale)
+      return startTimer(i, row, Fixed{r[i->b]}.toInteger(), std::nullopt);
+    if (vm.isPassedOver(entry, row))
+      return i + 1;
+    const Interpreter::Link outer = vm.chain_.back();
+    const bool sharesLevel = entry.kind == EntryPoint::Kind::Event &&
+                             vm.bundle_.entries[outer.entry].kind == EntryPoint::Kind::Action;
+    const uint64_t level = outer.level + (sharesLevel ? 0 : 1);
+    if (!vm.charge(level, vm.siteOf(i)))
+      return &kStop;
+    vm.chain_.push_back({id, level, vm.membersLeft_});
+    if (vm.measure_) {
+      ++vm.costs[id].calls;
+      vm.clocks_.emplace_back();
+    }
+    return enter(i, r, entry.body, row);
+  }
+
+  [[gnu::always_inline]] Next step(Is<Opcode::Return>, const Instruction* i, int64_t*& r) const {
+    const int64_t result = r[i->a];
+    if (vm.callers_.empty()) {
+      vm.result_ = result;
+      return &kStop;
+    }
+    vm.frame_ = vm.callers_.back();
+    vm.callers_.pop_back();
+    r = &vm.registers_[vm.frame_.registers];
+    const Instruction* call = vm.frame_.call;
+    if (call->op == Opcode::Call)
+      return set(call, r, result);
+    vm.leave();
+    return call + 1;
+  }
+
+  Next step(Is<Opcode::Draw>, const Instruction* i, int64_t* r) const {
+    return set(i, r, vm.draws().between({r[i->b]}, {r[i->c]}).raw);
+  }
+
+  Next step(Is<Opcode::Chance>, const Instruction* i, int64_t* r) const {
+    return jumpIf(!vm.draws().chance({r[i->a]}), i);
+  }
+
+  Next step(Is<Opcode::Offer>, const Instruction* i, int64_t* r) const {
+    vm.offers_.add(r[i->a], r[i->b]);
+    return i + 1;
+  }
+
+  [[gnu::noinline]] Next step(Is<Opcode::Pick>, const Instruction* i, int64_t* r) const {
+    std::optional<int64_t> picked = vm.offers_.pick(vm.draws());
+    if (!picked && i->x == 1)
+      picked = vm.offers_.first();
+    vm.offers_.clear();
+    return setOrJump(i, r, picked ? std::optional(fit(vm.typeOf(i->a), *picked)) : std::nullopt);
+  }
+
+  /// Offers are the one place where the verifier does not follow types.
+  int64_t fit(Type type, int64_t value) const {
+    const bool fits = type.isLink() ? static_cast<uint64_t>(value) < vm.world_.rows(type.table()).slots
+                                    : canHold(vm.bundle_.schema, type, value);
+    return fits ? value : 0;
+  }
+};
+
+} // namespace bsm

@@ -1,0 +1,37 @@
+#pragma once
+
+#include "runtime/stable_hash.h"
+#include "support/fixed.h"
+
+namespace bsm {
+
+/// The draws of one evaluation. Each is a hash of what names the evaluation and of its own number, so no draw
+/// depends on another evaluation, or on threads.
+class Draws {
+public:
+  /// What an entry point's evaluations share on one day. `position` tells commands and timers apart.
+  static uint64_t source(uint64_t seed, int64_t day, uint64_t entryHash, uint64_t position) {
+    return stableHash(seed, day, entryHash, position);
+  }
+
+  Draws() = default;
+  Draws(uint64_t source, uint64_t serial) : state_(scramble(source + serial * kGoldenRatio)) {}
+
+  uint64_t next() { return scramble(state_ += kGoldenRatio); }
+  /// From 0 up to `count`, which is left out.
+  uint64_t below(uint64_t count) { return static_cast<uint64_t>((fixed::Wide{next() >> 1} * count) >> 63); }
+  bool chance(Fixed percent) {
+    return static_cast<int64_t>(((next() >> 32) * Fixed::whole(100).raw) >> 32) < percent.raw;
+  }
+
+  /// A whole number between the two, which are cut toward zero and included.
+  Fixed between(Fixed one, Fixed other) {
+    const int64_t low = std::min(one, other).toInteger();
+    return Fixed::whole(low + static_cast<int64_t>(below(std::max(one, other).toInteger() - low + 1)));
+  }
+
+private:
+  uint64_t state_ = 0;
+};
+
+} // namespace bsm

@@ -1,0 +1,73 @@
+// A World's hashes. Each is a sum over rows, keyed by serial, in which a cell of 0 counts for nothing. So it
+// does not depend on slots, and destroyed rows need not be told from live ones.
+
+#include "runtime/stable_hash.h"
+#include "runtime/world/world.h"
+
+namespace bsm {
+namespace {
+
+uint64_t hashCell(uint64_t serial, uint64_t value) {
+  __extension__ using Wide = unsigned __int128;
+  const Wide product = Wide{value * 0xBF58476D1CE4E5B9} * ((serial * kGoldenRatio) ^ 0x94D049BB133111EB);
+  return static_cast<uint64_t>(product) ^ static_cast<uint64_t>(product >> 64);
+}
+
+template <typename Cell>
+uint64_t hashCells(const Rows& rows, const Cell* cells, auto logical) {
+  uint64_t sum = 0;
+  for (Slot row = rows.firstLive; row < rows.slots; ++row)
+    sum += hashCell(rows.serials[row], logical(cells[row]));
+  return sum;
+}
+
+} // namespace
+
+uint64_t World::hash(TableId table) {
+  const Rows& state = rows(table);
+  return tables_[table].hash.at(state.version, [&] {
+    return hashCells(state, state.live.data(), std::identity()) + hashCell(UINT64_MAX, state.nextSerial);
+  });
+}
+
+uint64_t World::hash(FieldId field) {
+  if (!isStored(field))
+    return 0;
+  Column& column = columns_[field];
+  const Rows& owners = rows(column.table);
+  if (std::exchange(column.open, false))
+    storage_[field].hash = {};
+  if (column.type.isLink()) {
+    const Rows& targets = rows(column.type.table());
+    return storage_[field].hash.at(targets.version, [&] {
+      return hashCells(owners, column.cells<Slot>(),
+                       [&](Slot target) { return (targets.serials[target] + 1) * targets.live[target]; });
+    });
+  }
+  return storage_[field].hash.at(0, [&] {
+    const size_t size = cellSize(column.type);
+    return size == 8   ? hashCells(owners, column.cells<int64_t>(), std::identity())
+           : size == 4 ? hashCells(owners, column.cells<uint32_t>(), std::identity())
+                       : hashCells(owners, column.cells<uint8_t>(), std::identity());
+  });
+}
+
+uint64_t World::hash(CollectionId id) {
+  List& list = lists_[id];
+  return list.hash.at(list.version, [&] {
+    uint64_t sum = 0;
+    forEachEntry(id, [&](uint64_t owner, uint64_t member) { sum += stableHash(owner, member); });
+    return sum;
+  });
+}
+
+void World::forEachEntry(CollectionId id, llvm::function_ref<void(uint64_t, uint64_t)> visit) const {
+  const Collection& list = schema_.collections[id];
+  for (Slot owner = 1; owner < lists_[id].sets.size(); ++owner)
+    lists_[id].sets[owner].forEach([&](Slot member) {
+      if (rows(list.members).isLive(member))
+        visit(rows(list.owner).serials[owner], rows(list.members).serials[member]);
+    });
+}
+
+} // namespace bsm
