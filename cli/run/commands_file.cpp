@@ -2,6 +2,7 @@
 
 #include "frontend/errors.h"
 
+#include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringSet.h>
 
 #include <format>

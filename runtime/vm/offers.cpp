@@ -1,6 +1,7 @@
 #include "runtime/vm/offers.h"
 
 #include <algorithm>
+#include <span>
 
 namespace bsm {
 
