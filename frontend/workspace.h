@@ -3,9 +3,12 @@
 #include "frontend/project/options.h"
 #include "frontend/rules/program.h"
 #include "frontend/source/sources.h"
+#include "frontend/symbols.h"
 #include "support/model/mod_set.h"
 
 namespace bsm {
+
+struct CheckContext;
 
 /// The front end: loads a project, checks it, and after an edit checks again only what the edit can change.
 /// The command line and the language server both drive this.
@@ -33,6 +36,15 @@ public:
   ContentDigests contentDigests() const;
   /// Every file that was read and every folder that was listed, for a depfile.
   std::vector<std::string> inputs() const;
+
+  // For editors and other tools; all hold from one check() until the next edit.
+
+  /// None if the project does not load that file.
+  FileId findFile(const std::string& path) const;
+  /// The names and blocks in a file. It takes about as long as checking the file does.
+  Inspection inspect(FileId file);
+  /// The project, its syntax trees, definitions and model; see frontend/check/context.h.
+  const CheckContext& context() const;
 
 private:
   struct State;

@@ -83,6 +83,11 @@ std::string absolutePath(std::string_view path) {
   return llvm::sys::path::convert_to_slash(full);
 }
 
+std::string resolvePath(std::string_view folder, std::string written) {
+  std::ranges::replace(written, '\\', '/');
+  return absolutePath(llvm::sys::path::is_absolute(written) ? written : joinPath(folder, written));
+}
+
 std::string displayPath(std::string_view path) {
   const std::string current = llvm::StringRef(absolutePath(".")).rtrim('/').str() + '/';
   return std::string(path.starts_with(current) ? path.substr(current.size()) : path);

@@ -21,6 +21,9 @@ std::string joinPath(std::string_view folder, std::string_view name);
 /// An absolute path with forward slashes and no `.` or `..`.
 std::string absolutePath(std::string_view path);
 
+/// The absolute path that `written`, a path in a file of `folder`, stands for. Either slash will do.
+std::string resolvePath(std::string_view folder, std::string written);
+
 /// An absolute path as users see it: relative to the current folder when beneath it.
 std::string displayPath(std::string_view path);
 

@@ -45,8 +45,10 @@ struct Program {
   IdVector<RuleId, std::unique_ptr<const Rule>> rules;
   /// Every rule that has an Entry, in load order.
   std::vector<RuleId> entries;
-  /// The entries and every rule that they call, each after all that it calls. Calls never form a cycle and
-  /// are at most 256 deep; fires may form one.
+  /// The conditions, formulas and effects that tools run by themselves; see Declaration::probe.
+  std::vector<RuleId> probes;
+  /// The entries, the probes and every rule that they call, each after all that it calls. Calls never form a
+  /// cycle and are at most 256 deep; fires may form one.
   std::vector<RuleId> calleesFirst;
   /// Named rules that no entry reaches, each after all that it calls. They may hold Unknown in any program.
   std::vector<RuleId> unreached;

@@ -1,0 +1,156 @@
+#pragma once
+
+#include "frontend/check/context.h"
+
+#include <bitset>
+
+namespace bsm {
+
+inline constexpr uint32_t kMaxCallDepth = 256;
+inline constexpr uint64_t kMaxStatements = 1'000'000;
+inline constexpr size_t kMaxArgumentBytes = 256;
+inline constexpr size_t kMaxArgumentSets = 1'000'000;
+
+/// A definition, and all that its meaning depends on at the place where it is used.
+struct RuleKey {
+  DefinitionId definition;
+  Role role = Role::Effect;
+  Scope scope;
+  /// Nothing runs it, so it is only looked over for mistakes.
+  bool detached = false;
+  std::vector<Argument> arguments;
+  SavedTypes saved;
+};
+
+/// All that a rule's callers depend on. While it stays the same, they need no new check.
+struct RuleSummary {
+  /// With calls written out; above kMaxStatements once that has been reported.
+  uint64_t statements = 0;
+  uint32_t callDepth = 0;
+  /// Here and in what it calls, up to a ceiling.
+  uint32_t errors = 0;
+  std::vector<std::string> missingParameters;
+  SavedTypes savedAtEnd;
+
+  bool operator==(const RuleSummary&) const = default;
+};
+
+/// A set of names' hashes that may hold a few more than were added.
+class NameFilter {
+public:
+  void add(uint32_t hash) { bits_.set(hash % kBits).set(hash / kBits % kBits); }
+  bool mayHold(uint32_t hash) const { return bits_[hash % kBits] && bits_[hash / kBits % kBits]; }
+
+private:
+  static constexpr size_t kBits = 512;
+  std::bitset<kBits> bits_;
+};
+
+/// What checking a rule found, and what it looked at to find it.
+struct RuleRecord {
+  struct Call {
+    RuleId callee;
+    /// The callee's count of changes to its summary, when it was called.
+    uint32_t summaryVersion;
+    SourceRange site;
+  };
+  struct SavedRead {
+    SavedNameId name;
+    SavedNames::Fact answer;
+  };
+  struct SavedWrite {
+    SavedNameId name;
+    std::optional<Type> type;
+  };
+  /// A "did you mean" that is left until the error is known to be shown, since it depends on every name.
+  struct Misspelling {
+    size_t diagnostic;
+    /// The word at fault, and the bytes of it that are wrong.
+    std::string word;
+    size_t begin;
+    size_t size;
+    Wanted wanted;
+  };
+
+  RuleSummary summary;
+  Diagnostics diagnostics;
+  std::vector<Misspelling> misspellings;
+  /// In the order in which they happened.
+  std::vector<std::variant<Call, SavedRead, SavedWrite>> steps;
+  /// Every name that was searched for among the definitions, found or not.
+  NameFilter lookups;
+  /// False if the result depended on who else was being checked.
+  bool reusable = true;
+};
+
+/// The checked rules, one for each RuleKey. In each pass a rule is visited once: it is checked, or, if all
+/// that its record looked at is the same, kept. Either way its callees are visited in the same order, so a
+/// pass after an edit ends just as a first one would.
+class Instances {
+public:
+  enum class Refusal : uint8_t { None, Recursion, TooDeep, TooMany };
+
+  explicit Instances(CheckContext& context) : context_(context) {}
+
+  /// The id stays the same for as long as the rule is in use.
+  RuleId intern(RuleKey key);
+  RuleId entryOf(DefinitionId definition);
+
+  /// `changedNames` are the hashes that Definitions::update() gave.
+  void startPass(std::vector<uint32_t> changedNames);
+  /// Brings a rule up to date, unless calling it from the rule now being checked is refused.
+  Refusal visit(RuleId id);
+  /// Checks a rule of this pass again, because the names that arrive in it have changed.
+  void revisit(RuleId id);
+  /// Checks a rule of the last pass again and keeps nothing, so that an editor can watch.
+  void rehearse(RuleId id);
+  /// The events and actions that the rules visited since the last call fire.
+  std::vector<RuleId> takeFired() { return std::exchange(fired_, {}); }
+  /// Frees the rules that the last pass had no use for.
+  void dropUnvisited();
+
+  bool isVisited(RuleId id) const { return instances_[id].pass == pass_; }
+  bool isVisited(DefinitionId id) const { return id.index < uses_.size() && uses_[id].visits != 0; }
+  const RuleKey& key(RuleId id) const { return instances_[id].key; }
+  const RuleRecord& record(RuleId id) const { return instances_[id].record; }
+  uint32_t summaryVersion(RuleId id) const { return instances_[id].summaryVersion; }
+  size_t size() const { return instances_.size(); }
+
+private:
+  struct Instance {
+    RuleKey key;
+    /// Its key in `ids_`.
+    llvm::StringRef encodedKey;
+    RuleRecord record;
+    uint64_t definitionStamp = 0;
+    uint32_t pass = 0;
+    uint32_t summaryVersion = 0;
+  };
+  struct Use {
+    bool active = false;
+    uint32_t visits = 0;
+  };
+  /// A deque, so that a rule's record stays where it is while its callees are added.
+  struct Store : std::deque<Instance> {
+    Instance& operator[](RuleId id) { return std::deque<Instance>::operator[](id.index); }
+    const Instance& operator[](RuleId id) const { return std::deque<Instance>::operator[](id.index); }
+  };
+
+  Refusal admit(const Instance& instance);
+  bool isUpToDate(const Instance& instance);
+  void check(RuleId id);
+
+  CheckContext& context_;
+  Store instances_;
+  llvm::StringMap<RuleId> ids_;
+  std::vector<RuleId> freeIds_;
+  std::vector<RuleId> fired_;
+  IdVector<DefinitionId, Use> uses_;
+  std::vector<uint32_t> changedNames_;
+  uint32_t pass_ = 0;
+  uint32_t depth_ = 0;
+  size_t argumentSets_ = 0;
+  bool rehearsing_ = false;
+};
+
+} // namespace bsm

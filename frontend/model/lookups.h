@@ -1,0 +1,36 @@
+#pragma once
+
+// Reading the name of a part of the model. What gives nothing has reported why.
+
+#include "frontend/model/model.h"
+#include "frontend/read/entry_reader.h"
+#include "support/suggest.h"
+
+namespace bsm {
+
+/// Sets the suggestion of an error, if one was made, to the nearest of `names`.
+template <typename Names>
+void suggestAmong(Diagnostic* error, llvm::StringRef written, const Names& names) {
+  if (!error)
+    return;
+  Suggester suggester(written);
+  for (const llvm::StringRef name : names)
+    suggester.offer(name);
+  error->suggestion = suggester.best();
+}
+
+TableId readTable(EntryReader& in, const Model& model, const Item& item);
+std::optional<Type> readType(EntryReader& in, const Model& model, const Item& item);
+
+/// The field of `table` that `name`, which stands at `range` in `item`, names.
+FieldId lookUpField(EntryReader& in, const Model& model, const Item& item, SourceRange range,
+                    llvm::StringRef name, TableId table);
+
+/// Reports that a name belongs to the tables in `owners`, and not to `table`.
+void reportWrongScope(EntryReader& in, const Model& model, const Item& item, SourceRange range,
+                      llvm::StringRef name, llvm::ArrayRef<TableId> owners, TableId table);
+
+/// The tables that have a field or a collection of this name.
+llvm::SmallVector<TableId> ownersOf(const Model& model, llvm::StringRef name);
+
+} // namespace bsm

@@ -1,0 +1,66 @@
+#pragma once
+
+#include "frontend/model/vocabulary.h"
+#include "frontend/rules/program.h"
+
+#include <llvm/ADT/ArrayRef.h>
+#include <llvm/ADT/DenseSet.h>
+#include <llvm/ADT/StringSet.h>
+
+namespace bsm {
+
+/// Builds a program's schema, setup and modifiers, and finds their parts by name.
+class Model {
+public:
+  /// Starts the program's schema with the world.
+  Model(Program& program, Vocabulary vocabulary);
+
+  TableId addTable(llvm::StringRef name);
+  EnumId addEnum(llvm::StringRef name);
+  FieldId addField(Field field);
+  CollectionId addCollection(Collection collection);
+
+  /// `world` is found in any letter case.
+  TableId findTable(llvm::StringRef name) const;
+  /// Those of every table.
+  llvm::ArrayRef<FieldId> fieldsNamed(llvm::StringRef name) const;
+  llvm::ArrayRef<CollectionId> collectionsNamed(llvm::StringRef name) const;
+  /// One that belongs to `table`, or to no table in particular.
+  FieldId findField(llvm::StringRef name, TableId table) const;
+  CollectionId findCollection(llvm::StringRef name, TableId table) const;
+
+  /// Empty for none.
+  llvm::StringRef nameOf(TableId table) const {
+    return table ? llvm::StringRef(schema.tables[table].name) : "";
+  }
+  /// "a number", "a country".
+  std::string describe(Type type) const;
+
+  Schema& schema;
+  Setup& setup;
+  Modifiers& modifiers;
+  Vocabulary vocabulary;
+
+  llvm::StringMap<TableId> tables;
+  llvm::StringMap<EnumId> enums;
+  IdVector<EnumId, llvm::StringMap<uint32_t>> enumValues;
+  IdVector<TableId, llvm::StringMap<uint32_t>> rows;
+  llvm::StringMap<ModifierId> modifierNames;
+  llvm::StringMap<ModifierKeyId> modifierKeys;
+  /// The tables whose modifiers have each key.
+  llvm::DenseSet<std::pair<ModifierKeyId, TableId>> modifierKeyTables;
+  /// Fields and collections whose declaration has an error. Their uses are not reported as well.
+  llvm::StringSet<> faulty;
+
+private:
+  llvm::StringMap<llvm::SmallVector<FieldId, 1>> fields_;
+  llvm::StringMap<llvm::SmallVector<CollectionId, 1>> collections_;
+};
+
+/// `number`, `int`, `bool`, or the name of an enum or a table.
+std::optional<Type> findType(const Model& model, llvm::StringRef name);
+
+/// Ints are numbers, except in a field.
+inline Type valueType(Type type) { return type.isNumeric() ? Type{} : type; }
+
+} // namespace bsm

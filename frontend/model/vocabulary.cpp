@@ -1,0 +1,76 @@
+#include "frontend/model/vocabulary.h"
+
+#include <llvm/ADT/StringExtras.h>
+
+namespace bsm {
+namespace {
+
+enum RoleBits : uint8_t { C = 1, F = 2, E = 4 };
+enum DialectBits : uint8_t { Meaning = 0, Own = 1, Both = 3 };
+
+struct KeywordRow {
+  llvm::StringRef spelling;
+  Word word;
+  uint8_t dialects;
+};
+
+constexpr KeywordRow kKeywords[] = {
+#define BSM_KEYWORD(name, spelling, roles, dialects) {spelling, {Keyword::name, roles}, dialects},
+#include "frontend/model/keywords.def"
+#undef BSM_KEYWORD
+};
+
+} // namespace
+
+Vocabulary::Vocabulary(Dialect dialect)
+    : prefixes{{"any_", Prefix::Any},
+               {"every_", Prefix::Every},
+               {"ordered_", Prefix::Ordered},
+               {"random_", Prefix::Random}} {
+  for (const KeywordRow& row : kKeywords)
+    if ((row.dialects & static_cast<uint8_t>(dialect)) != 0)
+      words.try_emplace(row.spelling, row.word);
+  if (dialect == Dialect::Own)
+    prefixes.insert(prefixes.end(), {{"set_", Prefix::Set},
+                                     {"add_", Prefix::Add},
+                                     {"subtract_", Prefix::Subtract},
+                                     {"multiply_", Prefix::Multiply},
+                                     {"remove_", Prefix::Remove},
+                                     {"create_", Prefix::Create}});
+}
+
+const Word* Vocabulary::find(llvm::StringRef text) const {
+  constexpr size_t kLongestWord = 40;
+  if (text.size() > kLongestWord)
+    return nullptr;
+  char lower[kLongestWord];
+  std::ranges::transform(text, lower, llvm::toLower);
+  const auto found = words.find({lower, text.size()});
+  return found == words.end() ? nullptr : &found->second;
+}
+
+std::optional<Keyword> Vocabulary::keyword(llvm::StringRef text) const {
+  const Word* word = find(text);
+  return word ? std::optional(word->keyword) : std::nullopt;
+}
+
+std::optional<Vocabulary::Prefixed> Vocabulary::splitPrefix(llvm::StringRef text) const {
+  for (const auto& [spelling, prefix] : prefixes)
+    if (text.size() > spelling.size() && text[spelling.size() - 1] == '_' &&
+        text.consume_front_insensitive(spelling))
+      return Prefixed{prefix, text};
+  return std::nullopt;
+}
+
+std::optional<Word> Vocabulary::meaning(llvm::StringRef spelling) {
+  const KeywordRow* row = std::ranges::find(kKeywords, spelling, &KeywordRow::spelling);
+  return row == std::end(kKeywords) || row->dialects == Own ? std::nullopt : std::optional(row->word);
+}
+
+bool fitsRole(Prefix prefix, Role role) {
+  if (prefix == Prefix::Any || prefix == Prefix::All || prefix == Prefix::Count)
+    return role == Role::Condition;
+  return role == Role::Effect || (prefix == Prefix::Every && role == Role::Formula);
+}
+
+} // namespace bsm

@@ -1,0 +1,70 @@
+#pragma once
+
+#include "frontend/rules/node.h"
+
+#include <llvm/ADT/StringMap.h>
+
+namespace bsm {
+
+enum class Keyword : uint8_t {
+#define BSM_KEYWORD(name, spelling, roles, dialects) name,
+#include "frontend/model/keywords.def"
+#undef BSM_KEYWORD
+};
+
+/// What a word does to the name that follows it: `every_` in `every_province`.
+enum class Prefix : uint8_t {
+  Any,
+  Every,
+  Ordered,
+  Random,
+  All,
+  Count,
+  Set,
+  Add,
+  Subtract,
+  Multiply,
+  Remove,
+  Create
+};
+
+struct Word {
+  Keyword keyword;
+  /// A bit for each Role in which it starts a statement.
+  uint8_t roles = 0;
+  /// For a Guard: the rows that pass, and the answer that they give if it asks yes or no.
+  double rows = 1;
+  bool answer = true;
+
+  bool startsStatement(Role role) const { return (roles >> static_cast<unsigned>(role) & 1U) != 0; }
+};
+
+/// The language's own words, which match in any letter case. A game profile adds its game's.
+class Vocabulary {
+public:
+  enum class Dialect : uint8_t { Own = 1, ExistingGames = 2 };
+  struct Prefixed {
+    Prefix prefix;
+    llvm::StringRef name;
+  };
+
+  explicit Vocabulary(Dialect dialect);
+
+  const Word* find(llvm::StringRef text) const;
+  std::optional<Keyword> keyword(llvm::StringRef text) const;
+  std::optional<Prefixed> splitPrefix(llvm::StringRef text) const;
+
+  /// The word of keywords.def with this spelling, in any dialect.
+  static std::optional<Word> meaning(llvm::StringRef spelling);
+
+  /// In lower case.
+  llvm::StringMap<Word> words;
+  std::vector<std::pair<llvm::StringRef, Prefix>> prefixes;
+};
+
+constexpr bool isIterator(Prefix prefix) { return prefix <= Prefix::Count; }
+
+/// Whether a word with this prefix may stand in a block of this role.
+bool fitsRole(Prefix prefix, Role role);
+
+} // namespace bsm

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "frontend/project/project.h"
+
+namespace bsm {
+
+/// Sets `project.profile`: the one that the options name, or else that of the game which the mod at `root` is
+/// for, with what the game's own logs add. Throws Failure.
+void loadProfile(const std::string& root, const ProjectOptions& options, FileStore& store, Project& project);
+
+} // namespace bsm

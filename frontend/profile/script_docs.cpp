@@ -1,0 +1,81 @@
+#include "frontend/profile/script_docs.h"
+
+#include "support/failure.h"
+
+namespace bsm {
+namespace {
+
+class DocsMerger {
+public:
+  explicit DocsMerger(Profile& profile) : profile_(profile), model_(program_, profile.vocabulary) {
+    declareProfileWorld(profile, model_);
+  }
+
+  void merge(const ScriptDocs& docs) && {
+    addScopes(docs.conditions, profile_.conditionScopes);
+    addScopes(docs.effects, profile_.effectScopes);
+    for (const auto& [name, link] : docs.links)
+      if (const TableId target = onlyTarget(link);
+          target && !link.takesData && model_.fieldsNamed(name).empty())
+        model_.addField({name, {}, Type::link(target)});
+    for (const auto& [name, effect] : docs.effects) {
+      llvm::StringRef collection = name;
+      if (collection.consume_front("every_") && model_.collectionsNamed(collection).empty())
+        addIterator(collection, effect);
+    }
+    profile_.schema = std::move(program_.schema);
+  }
+
+private:
+  /// The sizes of tables that only the logs name are not known, so their collections are taken to be small.
+  TableId tableOf(const std::string& name) {
+    if (const TableId table = model_.findTable(name))
+      return table;
+    const TableId table = model_.addTable(name);
+    model_.schema.tables[table].rows = model_.schema.tables[profile_.unknownTable].rows;
+    return table;
+  }
+
+  void addScopes(const ScriptDocs::Entries& entries, llvm::StringMap<llvm::SmallVector<TableId, 2>>& scopes) {
+    for (const auto& [name, entry] : entries) {
+      auto& tables = scopes[name];
+      for (const std::string& scope : entry.scopes)
+        tables.push_back(tableOf(scope));
+    }
+  }
+
+  TableId onlyTarget(const ScriptDocs::Entry& entry) const {
+    return entry.targets.size() == 1 ? model_.findTable(entry.targets.front()) : TableId();
+  }
+
+  /// An iterator over lists documents the scope that it was first registered for, which is no guide.
+  void addIterator(llvm::StringRef name, const ScriptDocs::Entry& entry) {
+    if (const TableId members = onlyTarget(entry); members && !name.ends_with("_list"))
+      model_.addCollection({name.str(), Collection::Kind::List, {}, members});
+  }
+
+  Profile& profile_;
+  Program program_;
+  Model model_;
+};
+
+bool fitsProfile(const ScriptDocs& docs, const Profile& profile) {
+  const size_t documented = llvm::count_if(profile.schema.collections, [&](const Collection& iterator) {
+    return docs.conditions.contains("any_" + iterator.name) ||
+           docs.effects.contains("every_" + iterator.name);
+  });
+  // A few logs cut down by hand, or of another patch, may lack many; a full set of another game's lacks most.
+  constexpr size_t kFullSet = 300;
+  return docs.conditions.size() + docs.effects.size() < kFullSet ||
+         2 * documented >= profile.schema.collections.size();
+}
+
+} // namespace
+
+void applyScriptDocs(const ScriptDocs& docs, Profile& profile) {
+  if (!fitsProfile(docs, profile))
+    throw Failure("the script documentation is another game's: it lacks most of this game's iterators");
+  DocsMerger(profile).merge(docs);
+}
+
+} // namespace bsm

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "frontend/profile/profile.h"
+
+#include <map>
+
+namespace bsm {
+
+/// What a game's own `script_docs` logs say. Scopes are in lower case, with `_` for a space.
+struct ScriptDocs {
+  struct Entry {
+    /// Where it may stand. Empty for anywhere.
+    std::vector<std::string> scopes;
+    /// What a link or an iterator leads to.
+    std::vector<std::string> targets;
+    /// A link that is written `name:data`.
+    bool takesData = false;
+  };
+  using Entries = std::map<std::string, Entry>;
+
+  Entries conditions;
+  Entries effects;
+  Entries links;
+};
+
+/// Adds one log to `docs`; `name` is its file's. Throws Failure if it is damaged or of an unknown kind.
+void parseScriptDocs(const std::string& name, llvm::StringRef text, ScriptDocs& docs);
+
+/// Reads the logs in a folder. Throws Failure.
+ScriptDocs readScriptDocs(const std::string& folder);
+
+/// Adds the scopes, links and iterators that the profile lacks. Throws Failure if they are another game's.
+void applyScriptDocs(const ScriptDocs& docs, Profile& profile);
+
+} // namespace bsm

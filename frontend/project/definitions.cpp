@@ -1,0 +1,114 @@
+#include "frontend/project/definitions.h"
+
+#include <llvm/ADT/Hashing.h>
+
+namespace bsm {
+
+std::vector<uint32_t> Definitions::update(const Project& project, const FileStore& store) {
+  for (Definition& definition : all_) {
+    definition.parts.clear();
+    definition.related.clear();
+  }
+  inLoadOrder.clear();
+  diagnostics.clear();
+  conflicts.clear();
+
+  files_.resize(project.files.size());
+  for (auto [file, found] : llvm::zip_equal(project.files, files_)) {
+    if (found.revision != store[file.id].revision)
+      found = findDeclarations(file, store[file.id], project.profile.get());
+    llvm::append_range(diagnostics, found.diagnostics);
+    for (const Declaration& declaration : found.declarations)
+      add(declaration, file.package, project);
+  }
+  for (const DefinitionId id : inLoadOrder)
+    relate(id);
+
+  std::vector<uint32_t> changedNames;
+  for (Definition& definition : all_) {
+    if (const uint64_t stamp = stampOf(definition, store); std::exchange(definition.stamp, stamp) == stamp)
+      continue;
+    uint64_t signature = 0;
+    for (const Declaration* part : definition.parts)
+      signature = llvm::hash_combine(signature, part->scope, part->hasParameters) | 1U;
+    if (std::exchange(definition.signature, signature) != signature)
+      changedNames.push_back(HashedName(definition.name).hash);
+  }
+  return changedNames;
+}
+
+DefinitionId Definitions::find(HashedName name, Content content, FileId from) const {
+  const auto named = byName_.find(name.text, name.hash);
+  DefinitionId global;
+  if (named == byName_.end())
+    return global;
+  for (const DefinitionId id : named->second) {
+    const Definition& definition = all_[id];
+    if (definition.content != content || definition.parts.empty())
+      continue;
+    if (!definition.localTo)
+      global = id;
+    else if (definition.localTo == from)
+      return id;
+  }
+  return global;
+}
+
+DefinitionId Definitions::intern(const Declaration& declaration) {
+  const FileId localTo = declaration.local ? declaration.file : FileId();
+  auto& named = *byName_.try_emplace(declaration.name).first;
+  for (const DefinitionId id : named.second)
+    if (all_[id].content == declaration.content && all_[id].localTo == localTo &&
+        all_[id].block == declaration.block)
+      return id;
+  return named.second.emplace_back(
+      all_.add({declaration.content, named.first(), localTo, declaration.block}));
+}
+
+void Definitions::add(const Declaration& declaration, uint32_t package, const Project& project) {
+  const DefinitionId id = intern(declaration);
+  Definition& definition = all_[id];
+  if (definition.parts.empty()) {
+    inLoadOrder.push_back(id);
+  } else if (!project.profile && definition.package == package) {
+    diagnostics.push_back(
+        {&error::kDuplicate,
+         declaration.nameRange,
+         std::format("the {} `{}` is already defined", nameOf(declaration.content), declaration.name),
+         {{"it is first defined here", definition.declaration().nameRange}}});
+    return;
+  } else if (project.areRivals(definition.package, package)) {
+    conflicts.push_back({nameOf(declaration.content), declaration.name.str(),
+                         project.packages[definition.package].name, project.packages[package].name,
+                         definition.declaration().nameRange, declaration.nameRange});
+  }
+  if (!declaration.merges)
+    definition.parts.clear();
+  definition.parts.push_back(&declaration);
+  definition.package = package;
+}
+
+void Definitions::relate(DefinitionId id) {
+  const bool polled = all_[id].content == Content::Polled;
+  for (const llvm::StringRef name : all_[id].declaration().related) {
+    const DefinitionId other = find(name, polled ? Content::Category : Content::Action, {});
+    if (other && polled)
+      all_[id].related.push_back(other);
+    else if (other && (all_[other].related.empty() || all_[other].related.back() != id))
+      all_[other].related.push_back(id);
+  }
+}
+
+uint64_t Definitions::stampOf(const Definition& definition, const FileStore& store) const {
+  uint64_t stamp = 0;
+  const auto mix = [&](const Definition& mixed) {
+    for (const Declaration* part : mixed.parts)
+      stamp = llvm::hash_combine(stamp, store[part->file].revision, part->nameRange.begin);
+  };
+  mix(definition);
+  for (const DefinitionId related : definition.related)
+    mix(all_[related]);
+  return stamp;
+}
+
+} // namespace bsm

@@ -1,0 +1,66 @@
+#pragma once
+
+#include "frontend/project/declarations.h"
+
+namespace bsm {
+
+using DefinitionId = Id<struct DefinitionTag>;
+
+/// A name with its hash, which several tables are searched by.
+struct HashedName {
+  HashedName(llvm::StringRef name) : text(name), hash(llvm::StringMapImpl::hash(name)) {}
+
+  llvm::StringRef text;
+  uint32_t hash;
+};
+
+/// What a name stands for once every mod has had its say.
+struct Definition {
+  Content content;
+  llvm::StringRef name;
+  /// Tell it from others of its name and content: the file that it is local to, and the polled block.
+  FileId localTo;
+  const Profile::PolledBlock* block = nullptr;
+
+  /// Empty if nothing defines it any more. Several where an existing game merges definitions.
+  llvm::SmallVector<const Declaration*, 1> parts;
+  /// For an action, the rules that name it in `on`, in load order. For a polled block, its category.
+  llvm::SmallVector<DefinitionId, 0> related;
+  /// The package of its last part.
+  uint32_t package = 0;
+  /// Changes whenever the text of a part, or of a related definition, may have.
+  uint64_t stamp = 0;
+  /// Changes when something that its users depend on does; 0 if it is not defined.
+  uint64_t signature = 0;
+
+  const Declaration& declaration() const { return *parts.front(); }
+};
+
+/// The index of all definitions. An id lasts as long as the index, whatever is edited.
+class Definitions {
+public:
+  /// Follows the project's files, and gives the hashes of the names whose signature has changed.
+  std::vector<uint32_t> update(const Project& project, const FileStore& store);
+
+  /// The definition that a name has in the file `from`, or none.
+  DefinitionId find(HashedName name, Content content, FileId from) const;
+  const Definition& operator[](DefinitionId id) const { return all_[id]; }
+  size_t size() const { return all_.size(); }
+
+  std::vector<DefinitionId> inLoadOrder;
+  Diagnostics diagnostics;
+  std::vector<LoadFindings::Conflict> conflicts;
+
+private:
+  DefinitionId intern(const Declaration& declaration);
+  void add(const Declaration& declaration, uint32_t package, const Project& project);
+  void relate(DefinitionId id);
+  uint64_t stampOf(const Definition& definition, const FileStore& store) const;
+
+  /// In the order of the project's files.
+  std::vector<FileDeclarations> files_;
+  IdVector<DefinitionId, Definition> all_;
+  llvm::StringMap<llvm::SmallVector<DefinitionId, 1>> byName_;
+};
+
+} // namespace bsm

@@ -1,0 +1,93 @@
+#include "frontend/project/file_store.h"
+
+#include "frontend/source/load.h"
+#include "support/parallel.h"
+
+#include <llvm/ADT/BitVector.h>
+#include <llvm/Support/FileSystem.h>
+
+namespace bsm {
+
+FileId FileStore::idOf(const std::string& path) {
+  FileId& id = ids_[path];
+  if (!id) {
+    id = slots_.add({path});
+    sources.files.emplace_back();
+  }
+  return id;
+}
+
+FileId FileStore::find(const std::string& path) const {
+  const FileId id = ids_.lookup(path);
+  return id && slots_[id].parsed ? id : FileId();
+}
+
+bool FileStore::exists(const std::string& path) const {
+  return overlays_.contains(path) || llvm::sys::fs::exists(path);
+}
+
+void FileStore::setOverlay(const std::string& path, std::optional<std::string> text) {
+  if (text)
+    overlays_[path] = std::move(*text);
+  else
+    overlays_.erase(path);
+  markChanged(path);
+}
+
+void FileStore::markChanged(const std::string& path) {
+  if (const FileId id = find(path))
+    slots_[id].changed = true;
+}
+
+void FileStore::load(std::span<const FileId> ids) {
+  std::vector<FileId> stale;
+  llvm::copy_if(ids, std::back_inserter(stale),
+                [&](FileId id) { return slots_[id].changed || !slots_[id].parsed; });
+  std::ranges::sort(stale);
+  stale.erase(llvm::unique(stale), stale.end());
+  const uint64_t firstRevision = std::exchange(revisions_, revisions_ + stale.size()) + 1;
+  forEachInParallel(stale.size(), [&](size_t index) {
+    const auto overlay = overlays_.find(path(stale[index]));
+    parse(stale[index],
+          overlay == overlays_.end() ? std::nullopt : std::optional<std::string_view>(overlay->second),
+          firstRevision + index);
+  });
+}
+
+const ParsedFile& FileStore::load(const std::string& path) {
+  const FileId id = idOf(path);
+  load({&id, 1});
+  return (*this)[id];
+}
+
+const ParsedFile& FileStore::loadBuiltIn(const std::string& name, std::string_view text) {
+  const FileId id = idOf(name);
+  if (!slots_[id].parsed)
+    parse(id, text, ++revisions_);
+  return (*this)[id];
+}
+
+void FileStore::parse(FileId id, std::optional<std::string_view> text, uint64_t revision) {
+  LoadedFile loaded = text ? loadText(id, path(id), *text) : loadFile(id, path(id));
+  auto parsed = std::make_unique<ParsedFile>(std::move(loaded.tree));
+  parsed->syntaxErrors = std::move(loaded.diagnostics);
+  parsed->constants = Constants(parsed->tree, parsed->constantErrors);
+  parsed->revision = revision;
+  sources.files[id] = std::move(loaded.source);
+  slots_[id].parsed = std::move(parsed);
+  slots_[id].changed = false;
+}
+
+void FileStore::keepOnly(std::span<const FileId> ids) {
+  llvm::BitVector kept(slots_.size());
+  for (const FileId id : ids)
+    kept.set(id.index);
+  for (const FileId id : slots_.ids()) {
+    if (!kept.test(id.index)) {
+      slots_[id].parsed.reset();
+      sources.files[id].reset();
+    }
+  }
+}
+
+} // namespace bsm

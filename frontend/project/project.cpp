@@ -1,0 +1,102 @@
+#include "frontend/project/project.h"
+
+#include "frontend/profile/descriptor.h"
+#include "frontend/profile/profile_loader.h"
+#include "frontend/project/layout.h"
+#include "frontend/project/lint_file.h"
+#include "frontend/project/manifest.h"
+#include "support/failure.h"
+#include "support/files.h"
+
+#include <llvm/Support/FileSystem.h>
+#include <llvm/Support/Path.h>
+
+namespace bsm {
+namespace {
+
+/// The nearest folder at or above `path` that holds one of `markers`.
+std::optional<std::string> findAbove(llvm::StringRef path, llvm::ArrayRef<std::string_view> markers,
+                                     const FileStore& store) {
+  for (; !path.empty(); path = llvm::sys::path::parent_path(path))
+    if (llvm::any_of(markers, [&](std::string_view marker) { return store.exists(joinPath(path, marker)); }))
+      return path.str();
+  return std::nullopt;
+}
+
+void addGameAndMods(const std::string& root, const ProjectOptions& options, FileStore& store,
+                    Project& project) {
+  if (!options.bases.empty() || !options.scriptDocs.empty())
+    throw Failure("--base and --script-docs are for a mod of an existing game, and need --game");
+  std::vector<std::string> mods;
+  std::optional<std::string> game = root;
+  if (!store.exists(joinPath(root, kGameManifest))) {
+    mods.push_back(root);
+    game = gameOfMod(root, store);
+    if (!game && !(game = findAbove(root, {kGameManifest}, store)))
+      throw Failure("the mod in {} does not say where its game is: add `game = \"path\"` to its {}",
+                    displayPath(root), kModManifest);
+  }
+  for (const std::string& mod : options.mods)
+    mods.push_back(absolutePath(mod));
+  readManifests(*game, mods, store, project);
+}
+
+void addModOfExistingGame(const std::string& root, const ProjectOptions& options, FileStore& store,
+                          Project& project) {
+  loadProfile(root, options, store, project);
+  const auto add = [&](const std::string& folder, bool base) {
+    if (!llvm::sys::fs::is_directory(folder))
+      throw Failure("{} is not a folder", displayPath(folder));
+    project.packages.push_back(
+        {.name = llvm::sys::path::filename(folder).str(), .root = folder, .base = base});
+  };
+  for (const std::string& base : options.bases) {
+    // An installed game keeps its content in game/.
+    const std::string installed = joinPath(absolutePath(base), "game");
+    add(llvm::sys::fs::is_directory(installed) ? installed : absolutePath(base), /*base=*/true);
+  }
+  add(root, /*base=*/false);
+  for (const std::string& mod : options.mods)
+    add(absolutePath(mod), /*base=*/false);
+}
+
+} // namespace
+
+std::string findProjectRoot(const ProjectOptions& options, const FileStore& store) {
+  std::string path = absolutePath(options.path);
+  if (!store.exists(path))
+    throw Failure("{} does not exist", options.path);
+  const bool forExistingGame = !options.game.empty() || !options.profile.empty();
+  std::optional<std::string> root =
+      forExistingGame
+          ? findAbove(path, {kLintFile, kModDescriptor, kModMetadata, "common", "events", "in_game"}, store)
+          : findAbove(path, {kGameManifest, kModManifest, kLintFile, kModDescriptor, kModMetadata}, store);
+  if (root)
+    return std::move(*root);
+  if (forExistingGame)
+    throw Failure("{} is not in a mod: no folder there or above has a descriptor, `common` or `events`",
+                  options.path);
+  throw Failure("there is no {} or {} in {} or above it; for a mod of an existing game, give --game",
+                kGameManifest, kModManifest, options.path);
+}
+
+Project discoverProject(const ProjectOptions& options, FileStore& store) {
+  Project project;
+  const std::string root = findProjectRoot(options, store);
+  const LintFile lint = readLintFile(root, options, store, project);
+  const bool hasManifest =
+      store.exists(joinPath(root, kGameManifest)) || store.exists(joinPath(root, kModManifest));
+  if (hasManifest && lint.options.game.empty() && lint.options.profile.empty())
+    addGameAndMods(root, lint.options, store, project);
+  else
+    addModOfExistingGame(root, lint.options, store, project);
+  listProjectFiles(project, store);
+
+  const std::string prefix = joinPath(root, "");
+  for (ProjectFile& file : project.files)
+    if (llvm::StringRef path = store.path(file.id); path.consume_front(prefix) && lint.excludes(path))
+      file.reported = false;
+  return project;
+}
+
+} // namespace bsm

@@ -1,0 +1,210 @@
+#include "frontend/workspace.h"
+
+#include "frontend/check/checker.h"
+#include "frontend/model/model_reader.h"
+#include "frontend/project/digest.h"
+#include "frontend/source/listing.h"
+#include "support/files.h"
+
+#include <llvm/Support/thread.h>
+
+namespace bsm {
+namespace {
+
+/// The checker recurses through calls 256 deep, each inside blocks 256 deep. Only what is used is mapped.
+constexpr unsigned kCheckerStackBytes = 1U << 30;
+
+void onLargeStack(llvm::function_ref<void()> work) {
+  std::exception_ptr failure;
+  llvm::thread(std::optional(kCheckerStackBytes), [&] {
+    try {
+      work();
+    } catch (...) {
+      failure = std::current_exception();
+    }
+  }).join();
+  if (failure)
+    std::rethrow_exception(failure);
+}
+
+bool shapesModel(Content content) {
+  return content == Content::Schema || content == Content::Setup || content == Content::Modifier;
+}
+
+Vocabulary vocabularyOf(const Project& project) {
+  return project.profile ? project.profile->vocabulary : Vocabulary(Vocabulary::Dialect::Own);
+}
+
+/// The program, which lasts until the schema, the setup or a modifier is edited.
+struct Checked {
+  Checked(const Project& project, const FileStore& store, const Definitions& definitions, uint64_t revision)
+      : modelRevision(revision), model(program, vocabularyOf(project)), saved(program),
+        context{project, store, definitions, model, saved, program}, checker(context) {
+    program.open = project.profile != nullptr;
+    program.settings = project.settings;
+    ModelReader{project, store, model, modelDiagnostics}.read(definitions);
+  }
+
+  uint64_t modelRevision;
+  Diagnostics modelDiagnostics;
+  Program program;
+  Model model;
+  SavedNames saved;
+  CheckContext context;
+  Checker checker;
+};
+
+/// The project, which lasts until a file comes or goes or a manifest is edited.
+struct Loaded {
+  Project project;
+  std::vector<FileId> files;
+  Definitions definitions;
+  std::unique_ptr<Checked> checked;
+};
+
+} // namespace
+
+struct Workspace::State {
+  ProjectOptions options;
+  FileStore store;
+  std::unique_ptr<Loaded> loaded;
+  bool layoutChanged = true;
+  Diagnostics diagnostics;
+
+  void noteChange(const std::string& path, bool mayHaveComeOrGone);
+  void loadFiles();
+  void checkRules();
+  void finishDiagnostics();
+};
+
+void Workspace::State::noteChange(const std::string& path, bool mayHaveComeOrGone) {
+  const FileId id = store.find(path);
+  const bool steersLoading = id && store.sources[id].relativePath.find('/') == std::string::npos;
+  layoutChanged |= steersLoading || (mayHaveComeOrGone && !(id && store.exists(path)));
+}
+
+void Workspace::State::loadFiles() {
+  if (layoutChanged) {
+    loaded.reset();
+    loaded = std::make_unique<Loaded>(discoverProject(options, store));
+    for (const ProjectFile& file : loaded->project.files)
+      loaded->files.push_back(file.id);
+    store.keepOnly(loaded->files);
+  }
+  // If a file cannot be read, it may be gone.
+  layoutChanged = true;
+  store.load(loaded->files);
+  layoutChanged = false;
+  for (const ProjectFile& file : loaded->project.files) {
+    SourceFile& source = *store.sources.files[file.id];
+    source.package = file.package;
+    source.relativePath = file.relativePath;
+    source.reported = file.reported;
+  }
+}
+
+void Workspace::State::checkRules() {
+  const Project& project = loaded->project;
+  std::vector<uint32_t> changedNames = loaded->definitions.update(project, store);
+  uint64_t modelRevision = 0;
+  for (const ProjectFile& file : project.files)
+    if (shapesModel(file.content))
+      modelRevision = std::max(modelRevision, store[file.id].revision);
+  std::unique_ptr<Checked>& checked = loaded->checked;
+  if (!checked || checked->modelRevision != modelRevision) {
+    checked.reset();
+    checked = std::make_unique<Checked>(project, store, loaded->definitions, modelRevision);
+  }
+  checked->program.findings = project.findings;
+  llvm::append_range(checked->program.findings.conflicts, loaded->definitions.conflicts);
+
+  diagnostics = project.diagnostics;
+  for (const ProjectFile& file : project.files) {
+    if (file.content == Content::Ignored)
+      continue;
+    llvm::append_range(diagnostics, store[file.id].syntaxErrors);
+    // The existing games have constants that all files share, and numbers of other ranges.
+    if (!project.profile)
+      llvm::append_range(diagnostics, store[file.id].constantErrors);
+  }
+  llvm::append_range(diagnostics, loaded->definitions.diagnostics);
+  llvm::append_range(diagnostics, checked->modelDiagnostics);
+  checked->checker.check(std::move(changedNames), diagnostics);
+}
+
+/// In order of place, and one for each. Excluding a file hides its errors only where nothing is built from
+/// it.
+void Workspace::State::finishDiagnostics() {
+  IdVector<FileId, size_t> order(store.sources.files.size());
+  for (const auto [position, id] : llvm::enumerate(loaded->files))
+    order[id] = position;
+  if (loaded->project.profile)
+    std::erase_if(diagnostics,
+                  [&](const Diagnostic& found) { return !store.sources[found.range.file].reported; });
+  const auto place = [&](const Diagnostic& found) {
+    return std::pair(order[found.range.file], found.range.begin);
+  };
+  std::ranges::stable_sort(diagnostics, {}, place);
+  diagnostics.erase(std::ranges::unique(diagnostics, {}, place).begin(), diagnostics.end());
+}
+
+Workspace::Workspace(ProjectOptions options) : state_(std::make_unique<State>(std::move(options))) {}
+
+Workspace::~Workspace() = default;
+
+void Workspace::setOverlay(const std::string& path, std::optional<std::string> text) {
+  const std::string absolute = absolutePath(path);
+  const bool comesOrGoes = text.has_value() != state_->store.overlays().contains(absolute);
+  state_->store.setOverlay(absolute, std::move(text));
+  state_->noteChange(absolute, comesOrGoes && isScriptName(absolute));
+}
+
+void Workspace::fileChanged(const std::string& path) {
+  const std::string absolute = absolutePath(path);
+  state_->store.markChanged(absolute);
+  state_->noteChange(absolute, /*mayHaveComeOrGone=*/true);
+}
+
+void Workspace::check() {
+  state_->loadFiles();
+  onLargeStack([&] { state_->checkRules(); });
+  state_->finishDiagnostics();
+}
+
+const Sources& Workspace::sources() const { return state_->store.sources; }
+const Program& Workspace::program() const { return context().program; }
+const LintSettings& Workspace::lintSettings() const { return context().project.lint; }
+const Diagnostics& Workspace::diagnostics() const { return state_->diagnostics; }
+const CheckContext& Workspace::context() const { return state_->loaded->checked->context; }
+FileId Workspace::findFile(const std::string& path) const { return state_->store.find(absolutePath(path)); }
+
+std::optional<CompleteProgram> Workspace::completeProgram() const {
+  return program().open || !diagnostics().empty() ? std::nullopt : std::optional(CompleteProgram(program()));
+}
+
+ContentDigests Workspace::contentDigests() const { return digestContent(context().project, state_->store); }
+
+std::vector<std::string> Workspace::inputs() const {
+  std::vector<std::string> paths = context().project.otherInputs;
+  for (const FileId id : state_->loaded->files)
+    paths.push_back(state_->store.path(id));
+  return paths;
+}
+
+Inspection Workspace::inspect(FileId file) {
+  Inspection inspection{file};
+  const Project& project = context().project;
+  if (llvm::any_of(project.files, [&](const ProjectFile& known) {
+        return known.id == file && shapesModel(known.content);
+      })) {
+    Program program;
+    Model model(program, vocabularyOf(project));
+    Diagnostics known;
+    ModelReader{project, state_->store, model, known, &inspection}.read(context().definitions);
+  } else {
+    onLargeStack([&] { state_->loaded->checked->checker.inspect(inspection); });
+  }
+  return inspection;
+}
+
+} // namespace bsm
