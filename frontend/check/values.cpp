@@ -35,7 +35,7 @@ RuleChecker::Typed RuleChecker::blockValue(const Item& item, Scope scope, Draws 
   const SyntaxNode* first = item.node + 1;
   const bool isRange = item.node->size == 3 && first->isBare() && first->isScalar() && first[1].isBare();
   if (!isRange)
-    return {node::InlineFormula{block(item, Role::Formula, scope)}, Type{}};
+    return {node::InlineFormula{statements(item, in_->entries(*item.node), Role::Formula, scope)}, Type{}};
   if (draws == Draws::No) {
     in_->valueError(error::kWrongRole, item, "only an effect's own value can be drawn at random");
     return {};
