@@ -65,9 +65,9 @@ Items EntryReader::entries(const SyntaxNode& block) {
 }
 
 bool EntryReader::includesOptional(const SyntaxNode& optional) const {
-  llvm::StringRef name = llvm::StringRef(tree_.value(optional)).drop_front(2).split(']').first;
+  llvm::StringRef name = llvm::StringRef(tree_.value(optional)).drop_front(2).split(']').first.trim();
   const bool whenAbsent = name.consume_front("!");
-  const Argument* argument = findArgument(name);
+  const Argument* argument = findArgument(name.ltrim());
   return (argument && argument->value != "no") != whenAbsent;
 }
 

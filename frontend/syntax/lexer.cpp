@@ -110,8 +110,8 @@ TokenKind Lexer::scanString() {
 bool Lexer::scanOptionalOpening() {
   if (at_[1] != '[')
     return false;
-  const char* close = at_ + (at_[2] == '!' ? 3 : 2);
-  while (classOf(*close) == ByteClass::Plain)
+  const char* close = at_ + 2;
+  while (classOf(*close) == ByteClass::Plain || *close == '!' || *close == ' ')
     ++close;
   if (*close != ']')
     return false;
