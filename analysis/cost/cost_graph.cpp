@@ -24,10 +24,8 @@ double distance(const Context& a, const Context& b) {
 } // namespace
 
 CostGraph::CostGraph(const RuleGraph& graph, std::span<const Root> starts) : rules(graph) {
-  for (const auto& [rule, context] : starts) {
-    const Traits& traits = rules.ever(rule);
-    roots.push_back(traits.scans || traits.moves ? outlineOf(rule, context) : OutlineId());
-  }
+  for (const auto& [rule, context] : starts)
+    roots.push_back(outlineOf(rule, context));
   for (OutlineId id(0); outlines.has(id); ++id.index) {
     outlines[id].first = StepId(steps.size());
     const Outline outline = outlines[id];
@@ -39,7 +37,15 @@ CostGraph::CostGraph(const RuleGraph& graph, std::span<const Root> starts) : rul
   order = components(true);
 }
 
-OutlineId CostGraph::outlineOf(RuleId rule, const Context& context) {
+OutlineId CostGraph::outlineOf(RuleId rule, Context context) {
+  const Traits& traits = rules.ever(rule);
+  if (!traits.scans && !traits.moves)
+    return {};
+  // Callers that the rule cannot tell apart share an outline.
+  if (!traits.latched)
+    context.runsPerDay = 0;
+  if (!traits.latched && !traits.guarded)
+    context.rows = context.rootRows = 0;
   auto& known = outlinesOfRule_[rule];
   for (const OutlineId id : known)
     if (outlines[id].context == context)

@@ -57,7 +57,7 @@ public:
   Components order;
 
 private:
-  OutlineId outlineOf(RuleId rule, const Context& context);
+  OutlineId outlineOf(RuleId rule, Context context);
 
   llvm::DenseMap<RuleId, llvm::SmallVector<OutlineId, 2>> outlinesOfRule_;
 };

@@ -292,15 +292,10 @@ private:
   void run(Kind kind, const Node& node, RuleId rule, const Place& place, double pastTrigger = 1) {
     if (kind != Kind::Timer)
       relinks_ |= rules_.atOnce(rule).relinks;
-    const Traits& traits = rules_.ever(rule);
-    if (!traits.scans && !traits.moves)
-      return;
-    const bool countsRows = traits.guarded || traits.latched;
-    const Context context{countsRows ? place.self.rows : 0,
-                          countsRows && kind == Kind::Call ? place.root.rows : 0,
-                          traits.latched ? place.runsPerDay : 0, pastTrigger};
-    const OutlineId target = outlineOf_(rule, context);
-    steps_[open(kind, &node, place)].target = target;
+    const Context context{place.self.rows, kind == Kind::Call ? place.root.rows : 0, place.runsPerDay,
+                          pastTrigger};
+    if (const OutlineId target = outlineOf_(rule, context))
+      steps_[open(kind, &node, place)].target = target;
   }
 
   void children(const Node& node, const Place& place) {

@@ -10,7 +10,7 @@ namespace bsm::cost {
 using OutlineId = Id<struct OutlineTag>;
 using StepId = Id<struct StepTag>;
 
-/// All that a rule's cost depends on in its caller. What the rule cannot tell apart is left at its default.
+/// All that a rule's cost depends on in its caller.
 struct Context {
   /// How many rows can get here as `this` and as `root`; 0 for all of their table.
   double rows = 0;
@@ -93,7 +93,7 @@ struct Step {
   bool runsAtOnce() const { return kind == Kind::Call || kind == Kind::Fire; }
 };
 
-/// Gives the outline of a rule in a context, which need not be made yet.
+/// Gives the outline of a rule in a context, which need not be made yet. None if it costs nothing.
 using OutlineOf = llvm::function_ref<OutlineId(RuleId, Context)>;
 
 /// Appends the steps of a rule, parents first. The first is of kind Rule.

@@ -71,7 +71,8 @@ private:
     std::vector<Arrival> kept;
     for (auto next = arrivals.begin(); next != arrivals.end();) {
       Arrival sum = *next;
-      while (++next != arrivals.end() && next->kind == sum.kind && next->way.entry == sum.way.entry) {
+      for (++next; next != arrivals.end() && next->kind == sum.kind && next->way.entry == sum.way.entry;
+           ++next) {
         sum.way.allRuns += next->way.allRuns;
         if (next->way.evaluation == sum.way.evaluation)
           sum.way.runsInEvaluation += next->way.runsInEvaluation;
