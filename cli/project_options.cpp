@@ -1,6 +1,9 @@
 #include "cli/project_options.h"
 
+#include "frontend/workspace.h"
+
 #include <CLI/CLI.hpp>
+#include <llvm/Support/BuryPointer.h>
 
 namespace bsm {
 
@@ -30,6 +33,13 @@ void addGameOptions(CLI::App& command, ProjectOptions& options) {
       .add_option("--script-docs", options.scriptDocs, "Check scopes by the logs of the game's script_docs")
       ->type_name("DIR")
       ->group(heading);
+}
+
+Workspace& checkUntilExit(const ProjectOptions& options) {
+  auto* workspace = new Workspace(options);
+  llvm::BuryPointer(workspace);
+  workspace->check();
+  return *workspace;
 }
 
 } // namespace bsm

@@ -8,10 +8,15 @@ class App;
 
 namespace bsm {
 
+class Workspace;
+
 /// PATH and --mod. `options` must outlive the command.
 void addProjectOptions(CLI::App& command, ProjectOptions& options);
 
 /// --game, --profile, --base and --script-docs, for the commands that serve mods of existing games.
 void addGameOptions(CLI::App& command, ProjectOptions& options);
+
+/// Loads and checks a project. It is never freed, which for a large mod would take a tenth of the run.
+Workspace& checkUntilExit(const ProjectOptions& options);
 
 } // namespace bsm

@@ -31,8 +31,7 @@ ExitCode check(const CheckOptions& options) {
   if (!options.morePaths.empty())
     throw CLI::ValidationError(
         "PATH", "give one game or mod, and its mods with --mod; only --syntax-only takes several paths");
-  Workspace workspace(options.project);
-  workspace.check();
+  Workspace& workspace = checkUntilExit(options.project);
   return report(options.fix ? fixFiles(workspace) : findDiagnostics(workspace), workspace.sources(),
                 options.report);
 }

@@ -13,8 +13,7 @@ struct CostOptions {
 };
 
 ExitCode printCost(const CostOptions& options) {
-  Workspace workspace(options.project);
-  workspace.check();
+  const Workspace& workspace = checkUntilExit(options.project);
   Analyzer analyzer;
   analyzer.analyze(workspace);
   const Diagnostics& errors = workspace.diagnostics();

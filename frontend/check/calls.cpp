@@ -51,11 +51,10 @@ std::vector<Argument> RuleChecker::arguments(llvm::ArrayRef<Item> items) {
 
 RuleId RuleChecker::call(const Spelling& site, DefinitionId callee, Role role, Scope scope,
                          std::vector<Argument> arguments) {
-  ++notable_;
   const Definition& definition = context_.definitions[callee];
   if (profile_) {
     // They tell little there, and leaving them out lets callers share one form of the rule.
-    scope = {scope.self};
+    scope = {guessing_ ? TableId() : scope.self};
   } else if (!definition.declaration().scope.empty()) {
     const TableId declared = context_.scopeOf(definition);
     if (declared && scope.self && declared != scope.self)
@@ -87,6 +86,7 @@ RuleId RuleChecker::call(const Spelling& site, DefinitionId callee, Role role, S
 
 void RuleChecker::reportRefusal(const Spelling& site, DefinitionId callee, Instances::Refusal refusal) {
   record_.reusable = false;
+  ++notable_;
   if (profile_)
     return;
   if (refusal == Instances::Refusal::Recursion) {
@@ -106,6 +106,7 @@ void RuleChecker::absorb(const Spelling& site, const RuleKey& callee, const Rule
   RuleSummary& summary = record_.summary;
   summary.callDepth = std::max(summary.callDepth, called.callDepth + 1);
   summary.errors = std::min<uint32_t>(summary.errors + called.errors, UINT16_MAX);
+  notable_ += called.notable ? 1 : 0;
   if (profile_)
     return;
   summary.statements += called.statements;

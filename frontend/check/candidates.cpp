@@ -19,7 +19,7 @@ public:
       values(Type::link({}));
     if (wanted_.afterLink)
       return;
-    for (const auto& [spelling, word] : model_.vocabulary.words)
+    for (const auto& [spelling, word] : model_.vocabulary.words())
       if (word.startsStatement(role))
         offer_({spelling.str(), {Kind::Keyword, spelling.str()}});
     if (role != Role::Formula)
@@ -43,7 +43,7 @@ public:
     }
     if (wanted_.afterLink)
       return;
-    for (const auto& [spelling, word] : model_.vocabulary.words)
+    for (const auto& [spelling, word] : model_.vocabulary.words())
       if (keywordFits(word.keyword, type))
         offer_({spelling.str(), {Kind::Keyword, spelling.str()}});
     symbols(Kind::SavedName, "scope:");

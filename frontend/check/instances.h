@@ -29,6 +29,8 @@ struct RuleSummary {
   uint32_t callDepth = 0;
   /// Here and in what it calls, up to a ceiling.
   uint32_t errors = 0;
+  /// See RuleChecker::notable_.
+  bool notable = false;
   std::vector<std::string> missingParameters;
   SavedTypes savedAtEnd;
 

@@ -25,8 +25,8 @@ CollectionId RuleChecker::findCollection(const Item& item, llvm::StringRef name,
 node::Scan RuleChecker::scan(const Item& item, Prefix prefix, CollectionId collection, Role role,
                              Scope scope) {
   using Mode = node::Scan::Mode;
-  ++notable_;
-  const llvm::SaveAndRestore guessing(guessing_, false);
+  // An iterator that the game's logs lack is of another patch, where its members may be something else.
+  const llvm::SaveAndRestore guessing(guessing_, profile_ && !profile_->documents(item.key));
   const TableId members = schema_.collections[collection].members;
   const Scope inner = scope.enter(profile_ && members == profile_->unknownTable ? TableId() : members);
   const bool tests = fitsRole(prefix, Role::Condition);

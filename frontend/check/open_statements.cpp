@@ -41,6 +41,7 @@ RuleChecker::Statement RuleChecker::guard(const Item& item, const Word& word, Sc
   // `tag = ROOT` names no row in particular.
   if (item.isBlock() || (!asked && model_.vocabulary.find(item.value)))
     return unknown(item, Role::Condition, scope);
+  ++notable_;
   const node::NamesRows named{word.rows};
   if (asked.value_or(word.answer) == word.answer)
     return named;
@@ -63,7 +64,6 @@ RuleChecker::Statement RuleChecker::flag(const Item& item, Keyword keyword, Role
   }
   if (!name || name->unresolved())
     return node::Unknown{};
-  notable_ += flag.use == node::Flag::Use::Test ? 0 : 1;
   flag.name = store(name->value);
   return flag;
 }
@@ -125,7 +125,8 @@ std::optional<double> RuleChecker::duration(KeyedBlock& keys) {
 
 void RuleChecker::checkDocumentedScope(const Item& item, Role role, Scope scope) {
   const auto& scopes = role == Role::Effect ? profile_->effectScopes : profile_->conditionScopes;
-  if (scopes.empty() || guessing_ || role == Role::Formula || !scope.self || scope.self == kWorld)
+  if (scopes.empty() || guessing_ || role == Role::Formula ||
+      !profile_->documentedTables.contains(scope.self))
     return;
   const auto found = scopes.find(item.key);
   if (found == scopes.end() || found->second.empty() || llvm::is_contained(found->second, scope.self) ||

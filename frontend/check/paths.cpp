@@ -157,8 +157,10 @@ bool RuleChecker::followSegment(Walk& walk, llvm::StringRef segment) {
 
 bool RuleChecker::followField(Walk& walk, llvm::StringRef name) {
   const llvm::ArrayRef<FieldId> named = model_.fieldsNamed(name);
+  if (named.empty())
+    return false;
   FieldId id = model_.findField(name, walk.path.table);
-  if (!id && !named.empty() && !walk.path.table) {
+  if (!id && !walk.path.table) {
     // The row's table is not known, but the name may still tell the type.
     id = named.front();
     if (llvm::any_of(named,

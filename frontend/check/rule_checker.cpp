@@ -45,6 +45,7 @@ void RuleChecker::check() {
 
   RuleSummary& summary = record_.summary;
   summary.errors = std::min<size_t>(summary.errors + record_.diagnostics.size(), UINT16_MAX);
+  summary.notable = !profile_ || notable_ != 0;
   summary.savedAtEnd = std::move(saved_);
 }
 

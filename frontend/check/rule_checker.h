@@ -184,7 +184,8 @@ private:
   bool detached_;
   /// Inside an unknown statement, whose entries may be its parameters and not statements at all.
   bool guessing_ = false;
-  /// Counts the nodes that are worth keeping inside an unknown statement: scans, calls, fires and flags.
+  /// Counts the scans, loops, fires, guards and flags, here and in what is called. In a mod of an existing
+  /// game, a statement that holds none becomes one Unknown, which spares analysis most of the mod.
   size_t notable_ = 0;
 };
 

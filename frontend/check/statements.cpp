@@ -1,4 +1,5 @@
 #include "frontend/check/rule_checker.h"
+#include "support/overloaded.h"
 
 #include <llvm/Support/SaveAndRestore.h>
 
@@ -14,6 +15,19 @@ bool continuesBranch(Keyword keyword) {
 bool isUnknownLeaf(const node::Any& what) {
   const auto* unknown = std::get_if<node::Unknown>(&what);
   return unknown && unknown->inside.empty() && !unknown->hidesScans;
+}
+
+/// Whether a statement bears on what a script costs or on how often it runs, whatever it holds.
+bool isNotable(const node::Any& what) {
+  return std::visit(
+      Overloaded{
+          [](const node::Compare& test) { return test.right->as<node::Row>() != nullptr; },
+          [](const node::Unknown& unknown) { return unknown.hidesScans; },
+          []<typename T>(const T&) {
+            return llvm::is_one_of<T, node::Scan, node::While, node::Fire, node::Flag, node::Always>::value;
+          },
+      },
+      what);
 }
 
 } // namespace
@@ -44,8 +58,13 @@ void RuleChecker::appendStatements(const Item& owner, llvm::ArrayRef<Item> items
         !(profile_ ? word->roles != 0 && item.node->op <= Operator::Equal : word->startsStatement(role)))
       word = nullptr;
     const bool branches = word && (startsBranch(word->keyword) || continuesBranch(word->keyword));
-    const Statement what =
+    const size_t notableBefore = notable_;
+    Statement what =
         branches ? branch(items, role, scope) : statement(items.consume_front(), word, role, scope);
+    if (profile_ && what && isNotable(*what))
+      ++notable_;
+    else if (profile_ && what && notable_ == notableBefore && !std::holds_alternative<node::Step>(*what))
+      what = node::Unknown{};
     const uint32_t end = std::prev(items.data())->node->valueEnd;
     if (!profile_ && !(what && std::holds_alternative<node::Call>(*what)) &&
         ++record_.summary.statements == kMaxStatements + 1)
@@ -109,7 +128,8 @@ RuleChecker::Statement RuleChecker::pathStatement(const Item& item, Role role, S
   }
   const bool isRow = left->type ? left->type->isLink() : true;
   if (!isRow || !item.isBlock() || item.node->op > Operator::Equal) {
-    if (profile_ && !left->type)
+    // An existing game has rows that are named by a number.
+    if (profile_ && (!left->type || (item.isBlock() && std::holds_alternative<node::Number>(left->what))))
       return unknown(item, role, scope);
     if (role == Role::Condition || profile_)
       return comparison(item, *left, scope);

@@ -20,6 +20,11 @@ constexpr KeywordRow kKeywords[] = {
 #undef BSM_KEYWORD
 };
 
+constexpr size_t kLongestWord = 63;
+
+/// The same for both cases of a letter.
+size_t letterOf(llvm::StringRef word) { return static_cast<unsigned char>(word.front()) % 32; }
+
 } // namespace
 
 Vocabulary::Vocabulary(Dialect dialect)
@@ -29,7 +34,7 @@ Vocabulary::Vocabulary(Dialect dialect)
                {"random_", Prefix::Random}} {
   for (const KeywordRow& row : kKeywords)
     if ((row.dialects & static_cast<uint8_t>(dialect)) != 0)
-      words.try_emplace(row.spelling, row.word);
+      add(row.spelling, row.word);
   if (dialect == Dialect::Own)
     prefixes.insert(prefixes.end(), {{"set_", Prefix::Set},
                                      {"add_", Prefix::Add},
@@ -39,14 +44,20 @@ Vocabulary::Vocabulary(Dialect dialect)
                                      {"create_", Prefix::Create}});
 }
 
+void Vocabulary::add(llvm::StringRef spelling, Word word) {
+  if (spelling.empty() || spelling.size() > kLongestWord)
+    return;
+  words_.insert_or_assign(spelling.lower(), word);
+  lengths_[letterOf(spelling)] |= uint64_t{1} << spelling.size();
+}
+
 const Word* Vocabulary::find(llvm::StringRef text) const {
-  constexpr size_t kLongestWord = 40;
-  if (text.size() > kLongestWord)
+  if (text.empty() || text.size() > kLongestWord || (lengths_[letterOf(text)] >> text.size() & 1U) == 0)
     return nullptr;
   char lower[kLongestWord];
   std::ranges::transform(text, lower, llvm::toLower);
-  const auto found = words.find({lower, text.size()});
-  return found == words.end() ? nullptr : &found->second;
+  const auto found = words_.find({lower, text.size()});
+  return found == words_.end() ? nullptr : &found->second;
 }
 
 std::optional<Keyword> Vocabulary::keyword(llvm::StringRef text) const {

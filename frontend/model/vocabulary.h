@@ -57,9 +57,16 @@ public:
   /// The word of keywords.def with this spelling, in any dialect.
   static std::optional<Word> meaning(llvm::StringRef spelling);
 
+  void add(llvm::StringRef spelling, Word word);
   /// In lower case.
-  llvm::StringMap<Word> words;
+  const llvm::StringMap<Word>& words() const { return words_; }
+
   std::vector<std::pair<llvm::StringRef, Prefix>> prefixes;
+
+private:
+  llvm::StringMap<Word> words_;
+  /// For each first letter, a bit for each length that a word has. Most text is no word, and is not hashed.
+  std::array<uint64_t, 32> lengths_{};
 };
 
 constexpr bool isIterator(Prefix prefix) { return prefix <= Prefix::Count; }

@@ -67,6 +67,12 @@ struct Profile {
   llvm::StringMap<llvm::SmallVector<TableId, 2>> conditionScopes;
   llvm::StringMap<llvm::SmallVector<TableId, 2>> effectScopes;
 
+  llvm::DenseSet<TableId> documentedTables;
+
+  /// Whether the logs have this condition or effect, or there are no logs.
+  bool documents(llvm::StringRef name) const {
+    return documentedTables.empty() || conditionScopes.contains(name) || effectScopes.contains(name);
+  }
   /// Null if the engine does not run an action of this name.
   const Timing* findAction(llvm::StringRef name) const;
 };

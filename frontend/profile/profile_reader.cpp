@@ -129,7 +129,7 @@ private:
       if (!meaning)
         in_.keyError(error::kManifest, item, "`{}` is not a meaning that a word can have", item.key);
       for (const Item& word : meaning ? in_.words(item) : Items())
-        vocabulary.words.insert_or_assign(word.value.lower(), *meaning);
+        vocabulary.add(word.value, *meaning);
     }
     for (const Item& item : keys.entries("guards")) {
       KeyedBlock guard(in_, item);
@@ -138,7 +138,7 @@ private:
       if (const std::optional<Item> answer = guard.take("answer"))
         word.answer = in_.flag(*answer).value_or(true);
       guard.rejectRest();
-      vocabulary.words.insert_or_assign(item.key.lower(), word);
+      vocabulary.add(item.key, word);
     }
   }
 

@@ -40,7 +40,7 @@ private:
     for (const auto& [name, entry] : entries) {
       auto& tables = scopes[name];
       for (const std::string& scope : entry.scopes)
-        tables.push_back(tableOf(scope));
+        profile_.documentedTables.insert(tables.emplace_back(tableOf(scope)));
     }
   }
 
