@@ -1,6 +1,7 @@
 #pragma once
 
-#include <format>
+#include "support/format.h"
+
 #include <stdexcept>
 
 namespace bsm {
@@ -9,8 +10,8 @@ namespace bsm {
 class Failure : public std::runtime_error {
 public:
   template <typename... Args>
-  explicit Failure(std::format_string<Args...> text, Args&&... args)
-      : std::runtime_error(std::format(text, std::forward<Args>(args)...)) {}
+  explicit Failure(std::format_string<const Args&...> text, const Args&... args)
+      : std::runtime_error(formatted(text, args...)) {}
 };
 
 } // namespace bsm

@@ -1,8 +1,8 @@
 #include "support/fixed.h"
 
-#include <llvm/ADT/StringExtras.h>
+#include "support/format.h"
 
-#include <format>
+#include <llvm/ADT/StringExtras.h>
 
 namespace bsm {
 namespace {
@@ -48,7 +48,7 @@ std::string Fixed::toString() const {
   if (raw % kScale == 0)
     return std::to_string(toInteger());
   std::string text =
-      std::format("{}{}.{:05}", raw < 0 ? "-" : "", std::abs(toInteger()), std::abs(raw % kScale));
+      formatted("{}{}.{:05}", raw < 0 ? "-" : "", std::abs(toInteger()), std::abs(raw % kScale));
   text.erase(text.find_last_not_of('0') + 1);
   return text;
 }

@@ -91,14 +91,14 @@ void RuleChecker::reportRefusal(const Spelling& site, DefinitionId callee, Insta
     return;
   if (refusal == Instances::Refusal::Recursion) {
     in_->report(error::kRecursion, site.range,
-                std::format("`{}` reaches itself through this call", context_.definitions[callee].name));
+                formatted("`{}` reaches itself through this call", context_.definitions[callee].name));
     return;
   }
-  in_->report(error::kRuleTooLarge, site.range,
-              refusal == Instances::Refusal::TooDeep
-                  ? std::format("calls are more than {} deep here", kMaxCallDepth)
-                  : std::format("the project's calls take more than {} different sets of arguments",
-                                kMaxArgumentSets));
+  in_->report(
+      error::kRuleTooLarge, site.range,
+      refusal == Instances::Refusal::TooDeep
+          ? formatted("calls are more than {} deep here", kMaxCallDepth)
+          : formatted("the project's calls take more than {} different sets of arguments", kMaxArgumentSets));
   record_.summary.statements = kMaxStatements + 1;
 }
 
@@ -127,8 +127,8 @@ void RuleChecker::absorb(const Spelling& site, const RuleKey& callee, const Rule
 
 void RuleChecker::reportTooManyStatements() {
   in_->report(error::kRuleTooLarge, rule_.range,
-              std::format("`{}` has more than {} statements once its calls are written out", rule_.name,
-                          kMaxStatements));
+              formatted("`{}` has more than {} statements once its calls are written out", rule_.name,
+                        kMaxStatements));
 }
 
 } // namespace bsm

@@ -55,10 +55,10 @@ void ErrorCollector::addCallNotes(Diagnostic& diagnostic) const {
     if (depth >= kCallNotesAtEachEnd && depth + kCallNotesAtEachEnd < calls_.size())
       continue;
     const RuleKey& callee = instances_.key(calls_[depth]->callee);
-    std::string message = std::format("in `{}`, called here", context_.definitions[callee.definition].name);
+    std::string message = formatted("in `{}`, called here", context_.definitions[callee.definition].name);
     for (const Argument& argument : callee.arguments)
-      message += std::format("{} `{} = {}`", &argument == callee.arguments.data() ? " with" : ",",
-                             argument.name, argument.value);
+      message += formatted("{} `{} = {}`", &argument == callee.arguments.data() ? " with" : ",",
+                           argument.name, argument.value);
     diagnostic.notes.push_back({std::move(message), calls_[depth]->site});
   }
 }

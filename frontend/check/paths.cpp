@@ -248,7 +248,7 @@ void RuleChecker::explainSegment(const Spelling& at, llvm::StringRef segment, Ta
           : in_->error(error::kUnknownName, at.item, at.range, "nothing here is called `{}`", segment);
   if (error && expected && expected->isLink() && expected->table() &&
       model_.rows[expected->table()].contains(segment))
-    error->suggestion = std::format("{}:{}", model_.nameOf(expected->table()), segment);
+    error->suggestion = formatted("{}:{}", model_.nameOf(expected->table()), segment);
   else if (segment.contains(':'))
     suggest(error, at.word, segment.split(':').first, {Symbol::Kind::Table});
   else

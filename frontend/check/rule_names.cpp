@@ -51,8 +51,8 @@ void checkRuleNames(const CheckContext& context, Diagnostics& diagnostics) {
       continue;
     if (const std::string_view other = otherMeaning(context, definition); !other.empty())
       diagnostics.push_back({&error::kDuplicate, definition.declaration().nameRange,
-                             std::format("`{}` is already {}, so the {} needs another name", definition.name,
-                                         other, nameOf(definition.content))});
+                             formatted("`{}` is already {}, so the {} needs another name", definition.name,
+                                       other, nameOf(definition.content))});
   }
 }
 

@@ -1,12 +1,11 @@
 #include "frontend/check/system_access.h"
 
 #include "frontend/errors.h"
+#include "support/format.h"
 #include "support/overloaded.h"
 
 #include <llvm/ADT/DenseSet.h>
 #include <llvm/ADT/STLExtras.h>
-
-#include <format>
 
 namespace bsm {
 namespace {
@@ -38,7 +37,7 @@ private:
     const bool reachesOwn = path ? checkPath(node, *path, own) : own;
     checkNode(node, reachesOwn);
     if (const RuleId callee = calleeOf(node); callee && visited_.insert({callee, reachesOwn}).second) {
-      calls_.push_back({std::format("in `{}`, called here", program_.rule(callee).name), node.range});
+      calls_.push_back({formatted("in `{}`, called here", program_.rule(callee).name), node.range});
       walk(program_.rule(callee).body, reachesOwn);
       calls_.pop_back();
     }
@@ -58,12 +57,12 @@ private:
 
   void checkRead(const Node& node, FieldId field, bool own) {
     if (!own && written_.contains(field))
-      report(node, std::format("this system writes `{}`, so it may read it only on its own row",
-                               program_.schema.fields[field].name));
+      report(node, formatted("this system writes `{}`, so it may read it only on its own row",
+                             program_.schema.fields[field].name));
   }
 
   void checkNode(const Node& node, bool own) {
-    const auto refuse = [&](const char* what) { report(node, std::format("a system may not {}", what)); };
+    const auto refuse = [&](const char* what) { report(node, formatted("a system may not {}", what)); };
     std::visit(Overloaded{
                    [&](const node::ReadField& read) { checkRead(node, read.field, own); },
                    [&](const node::Scan& scan) {
@@ -95,7 +94,7 @@ private:
         diagnostics_.emplace_back(Diagnostic{&error::kSystemAccess, node.range, std::move(message)});
     llvm::append_range(error.notes, llvm::reverse(calls_));
     if (!calls_.empty())
-      error.notes.push_back({std::format("in the system `{}`", system_.name), system_.range});
+      error.notes.push_back({formatted("in the system `{}`", system_.name), system_.range});
   }
 
   const Program& program_;

@@ -17,7 +17,7 @@ std::string adviceOnRole(const Item& item, Role belongs, Role role) {
   if (belongs == Role::Formula)
     return role == Role::Effect ? "a formula stands where a value does: `set_gold = { value = 1  add = 2 }`"
                                 : "compare its result: `gold > { value = 1  add = 2 }`";
-  return std::format("{} changes nothing, has no loop and draws no random number", describe(role));
+  return formatted("{} changes nothing, has no loop and draws no random number", describe(role));
 }
 
 } // namespace
@@ -40,7 +40,7 @@ void RuleChecker::explainKey(const Item& item, Role role, Scope scope) {
     if (scope.self)
       reportWrongScope(*in_, model_, item, in_->keyRange(item), item.key, owners, scope.self);
   } else {
-    const std::string where = scope.self ? std::format(" on `{}`", model_.nameOf(scope.self)) : "";
+    const std::string where = scope.self ? formatted(" on `{}`", model_.nameOf(scope.self)) : "";
     suggest(in_->keyError(error::kUnknownName, item, "`{}` is not {}{}", item.key,
                           role == Role::Formula ? "a step of a formula" : describe(role), where),
             item.key, item.key, {role, scope.self});
@@ -66,7 +66,7 @@ void RuleChecker::reportWrongRole(const Item& item, Role belongs, Role role) {
   if (!error)
     return;
   const bool meantToSet = role == Role::Effect && item.assigns() && !model_.fieldsNamed(item.key).empty();
-  error->notes.push_back({meantToSet ? std::format("to change the field, write `set_{}`", item.key)
+  error->notes.push_back({meantToSet ? formatted("to change the field, write `set_{}`", item.key)
                                      : adviceOnRole(item, belongs, role)});
 }
 

@@ -67,7 +67,7 @@ void reportWrongScope(EntryReader& in, const Model& model, const Item& item, Sou
     if (const Field& link = model.schema.fields[id];
         link.type.isLink() && llvm::is_contained(owners, link.type.table()))
       return error->notes.push_back(
-          {std::format("the link `{}` leads to {}", link.name, model.describe(link.type))});
+          {formatted("the link `{}` leads to {}", link.name, model.describe(link.type))});
 }
 
 llvm::SmallVector<TableId> ownersOf(const Model& model, llvm::StringRef name) {

@@ -1,6 +1,6 @@
 #include "frontend/model/model.h"
 
-#include <format>
+#include "support/format.h"
 
 namespace bsm {
 namespace {
@@ -74,10 +74,10 @@ std::string Model::describe(Type type) const {
   case Type::Kind::Number: return "a number";
   case Type::Kind::Int: return "an int";
   case Type::Kind::Bool: return "`yes` or `no`";
-  case Type::Kind::Enum: return std::format("a value of `{}`", schema.enums[type.enumId()].name);
+  case Type::Kind::Enum: return formatted("a value of `{}`", schema.enums[type.enumId()].name);
   case Type::Kind::Link: break;
   }
-  return type.table() ? std::format("a row of `{}`", schema.tables[type.table()].name) : "a row";
+  return type.table() ? formatted("a row of `{}`", schema.tables[type.table()].name) : "a row";
 }
 
 std::optional<Type> findType(const Model& model, llvm::StringRef name) {

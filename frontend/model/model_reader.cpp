@@ -34,7 +34,7 @@ void applyTableSizes(const Project& project, Model& model, Diagnostics& diagnost
       continue;
     }
     diagnostics.push_back(
-        {&error::kManifest, size.range, std::format("there is no table `{}` to size", size.name)});
+        {&error::kManifest, size.range, formatted("there is no table `{}` to size", size.name)});
     suggestAmong(&diagnostics.back(), size.name, model.tables.keys());
   }
 }

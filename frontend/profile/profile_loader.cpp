@@ -21,7 +21,7 @@ const BuiltInProfile kBuiltInProfiles[] = {
 };
 
 const ParsedFile& parseBuiltIn(const BuiltInProfile& profile, FileStore& store) {
-  return store.loadBuiltIn(std::format("<profile {}>", profile.name),
+  return store.loadBuiltIn(formatted("<profile {}>", profile.name),
                            llvm::toStringRef(llvm::ArrayRef(profile.bytes)));
 }
 

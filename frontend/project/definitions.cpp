@@ -74,7 +74,7 @@ void Definitions::add(const Declaration& declaration, uint32_t package, const Pr
     diagnostics.push_back(
         {&error::kDuplicate,
          declaration.nameRange,
-         std::format("the {} `{}` is already defined", nameOf(declaration.content), declaration.name),
+         formatted("the {} `{}` is already defined", nameOf(declaration.content), declaration.name),
          {{"it is first defined here", definition.declaration().nameRange}}});
     return;
   } else if (project.areRivals(definition.package, package)) {

@@ -3,9 +3,8 @@
 #include "frontend/errors.h"
 #include "frontend/syntax/token_repair.h"
 #include "support/fixed.h"
+#include "support/format.h"
 #include "support/suggest.h"
-
-#include <format>
 
 namespace bsm {
 namespace {
@@ -50,7 +49,7 @@ private:
 
   Fixed operand(size_t depth) {
     if (depth > kMaxNesting)
-      return fail({&error::kTooDeep, std::format("brackets are nested more than {} deep", kMaxNesting)});
+      return fail({&error::kTooDeep, formatted("brackets are nested more than {} deep", kMaxNesting)});
     if (take('-'))
       return checked(fixed::subtract({}, operand(depth + 1)));
     if (take('+'))
@@ -73,7 +72,7 @@ private:
     const std::string& text = std::get<std::string>(found);
     return Fixed::isLiteral(text)
                ? literal(text)
-               : fail({&error::kWrongType, std::format("`@{}` is not a number", name.str())});
+               : fail({&error::kWrongType, formatted("`@{}` is not a number", name.str())});
   }
 
   Fixed literal(llvm::StringRef text) {
@@ -108,8 +107,8 @@ private:
 Constants::Fault badNumber(llvm::StringRef literal) {
   const bool tooFine = literal.split('.').second.rtrim('0').size() > Fixed::kDecimals;
   return {&error::kBadNumber,
-          std::format("`{}` {}", literal.str(),
-                      tooFine ? "has more than five decimals" : "is too large for a number")};
+          formatted("`{}` {}", literal.str(),
+                    tooFine ? "has more than five decimals" : "is too large for a number")};
 }
 
 Constants::Constants(const SyntaxTree& tree, Diagnostics& diagnostics) {
@@ -146,12 +145,12 @@ Constants::Result Constants::lookUp(llvm::StringRef name, uint32_t offset) const
     Suggester suggester(name);
     for (const llvm::StringRef other : definitions_.keys())
       suggester.offer(other);
-    return Fault{&error::kUnknownName, std::format("this file defines no constant `@{}`", name.str()),
+    return Fault{&error::kUnknownName, formatted("this file defines no constant `@{}`", name.str()),
                  suggester.best().empty() ? "" : "@" + suggester.best()};
   }
   const auto after = std::ranges::upper_bound(found->second, offset, {}, &Definition::from);
   if (after == found->second.begin())
-    return Fault{&error::kUnknownName, std::format("`@{}` is used before it is defined", name.str())};
+    return Fault{&error::kUnknownName, formatted("`@{}` is used before it is defined", name.str())};
   const Definition& definition = *std::prev(after);
   return definition.text ? Result(*definition.text) : Fault{};
 }

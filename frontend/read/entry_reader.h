@@ -74,9 +74,7 @@ public:
   template <typename... Args>
   Diagnostic* error(const DiagnosticKind& kind, const Item& item, SourceRange range,
                     std::format_string<const Args&...> text, const Args&... args) {
-    return muted || item.unresolved()
-               ? nullptr
-               : report(kind, range, std::vformat(text.get(), std::make_format_args(args...)));
+    return muted || item.unresolved() ? nullptr : report(kind, range, formatted(text, args...));
   }
   template <typename... Args>
   Diagnostic* keyError(const DiagnosticKind& kind, const Item& item, std::format_string<const Args&...> text,

@@ -99,7 +99,7 @@ void KeyedBlock::rejectRest() {
       suggester.offer(key);
     error->suggestion = suggester.best();
     if (error->suggestion.empty())
-      error->notes.push_back({std::format("the keys are `{}`", llvm::join(known_, "`, `"))});
+      error->notes.push_back({formatted("the keys are `{}`", llvm::join(known_, "`, `"))});
   }
 }
 

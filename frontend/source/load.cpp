@@ -3,8 +3,7 @@
 #include "frontend/errors.h"
 #include "frontend/syntax/parser.h"
 #include "support/files.h"
-
-#include <format>
+#include "support/format.h"
 
 namespace bsm {
 namespace {
@@ -19,7 +18,7 @@ LoadedFile parseBuffer(FileId id, const std::string& path, std::unique_ptr<llvm:
     parsed.diagnostics.push_back(
         {&error::kTooLarge,
          {id},
-         std::format("this file is larger than {} MB; split it", kMaxFileBytes >> 20)});
+         formatted("this file is larger than {} MB; split it", kMaxFileBytes >> 20)});
   source->directives = std::move(parsed.directives);
   return {std::move(source), std::move(parsed.tree), std::move(parsed.diagnostics)};
 }

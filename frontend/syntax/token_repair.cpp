@@ -1,10 +1,9 @@
 #include "frontend/syntax/token_repair.h"
 
 #include "frontend/errors.h"
+#include "support/format.h"
 
 #include <llvm/ADT/StringRef.h>
-
-#include <format>
 
 namespace bsm {
 namespace {
@@ -62,14 +61,14 @@ Token TokenRepair::missing(State next) {
 bool TokenRepair::mendValue(Token& result) {
   if (current_.kind == TokenKind::Operator) {
     report(error::kSyntax, current_,
-           std::format("`{}` cannot follow `{}`", spelling(current_), spelling(previous_)));
+           formatted("`{}` cannot follow `{}`", spelling(current_), spelling(previous_)));
     return false;
   }
   const bool startsNextEntry =
       following_.kind == TokenKind::Operator && !isOpening(current_) &&
       spelling({.begin = previous_.end, .end = current_.begin}).find('\n') != text_.npos;
   if (startsNextEntry || isClosing(current_) || current_.kind == TokenKind::End) {
-    report(error::kSyntax, previous_, std::format("expected a value after `{}`", spelling(previous_)));
+    report(error::kSyntax, previous_, formatted("expected a value after `{}`", spelling(previous_)));
     result = missing(State::BetweenEntries);
   } else {
     result = isOpening(current_) ? takeOpening() : takeScalar(State::BetweenEntries);
@@ -90,7 +89,7 @@ bool TokenRepair::mendEntry(Token& result) {
     if (state_ == State::AfterKey) {
       result = take(State::AfterOperator);
     } else {
-      report(error::kSyntax, current_, std::format("expected a key before `{}`", spelling(current_)));
+      report(error::kSyntax, current_, formatted("expected a key before `{}`", spelling(current_)));
       result = missing(State::AfterKey);
     }
     return true;
@@ -100,7 +99,7 @@ bool TokenRepair::mendEntry(Token& result) {
   case TokenKind::CloseOptional: return mendClosing(result);
   case TokenKind::End:
     for (const Token optional : std::exchange(ignoredOptionals_, {}))
-      report(error::kSyntax, optional, std::format("this `{}` is never closed", spelling(optional)));
+      report(error::kSyntax, optional, formatted("this `{}` is never closed", spelling(optional)));
     result = open_.empty() ? current_ : insertClosing();
     return true;
   default: result = takeScalar(State::AfterKey); return true;
@@ -115,7 +114,7 @@ bool TokenRepair::mendClosing(Token& result) {
   }
   needsPlan |= !open_.empty();
   if (!bracesSwallowed_)
-    report(error::kSyntax, current_, std::format("this `{}` closes nothing", spelling(current_)));
+    report(error::kSyntax, current_, formatted("this `{}` closes nothing", spelling(current_)));
   if (open_.empty())
     surplusBraces.push_back(current_.begin);
   return false;
@@ -149,7 +148,7 @@ Token TokenRepair::takeOpening() {
     open_.push_back(current_);
     return take(State::BetweenEntries);
   }
-  report(error::kTooDeep, current_, std::format("blocks are nested more than {} deep", kMaxNesting));
+  report(error::kTooDeep, current_, formatted("blocks are nested more than {} deep", kMaxNesting));
   Token skipped{TokenKind::Missing, current_.begin};
   for (size_t depth = 0; current_.kind != TokenKind::End && (depth != 0 || skipped.end == 0); advance()) {
     depth += isOpening(current_) - isClosing(current_);
@@ -165,7 +164,7 @@ Token TokenRepair::insertClosing() {
   open_.pop_back();
   needsPlan = true;
   if (!bracesSwallowed_ && diagnostics.size() < kMaxErrors) {
-    report(error::kSyntax, opening, std::format("this `{}` is never closed", spelling(opening)));
+    report(error::kSyntax, opening, formatted("this `{}` is never closed", spelling(opening)));
     if (current_.kind != TokenKind::End)
       diagnostics.back().notes.push_back(
           {"by its indentation, the block ends before this entry", {file_, current_.begin, current_.end}});
