@@ -8,7 +8,7 @@ namespace bsm {
 namespace {
 
 struct CheckOptions {
-  ProjectOptions project;
+  ProjectOptions project{.scenarios = true};
   std::vector<std::string> morePaths;
   ReportOptions report;
   bool fix = false;

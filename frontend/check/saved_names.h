@@ -58,6 +58,12 @@ public:
   bool tracksAny() const { return tracksAny_; }
   bool isSaved(SavedNameId name) const { return states_[name].fact.saved; }
 
+  /// For an editor: its type where it was first saved, if it is known.
+  std::optional<Type> typeOf(llvm::StringRef name) const {
+    const SavedNameId id = ids_.lookup(name);
+    return id ? states_[id].fact.type : std::nullopt;
+  }
+
   /// An event or action is fired with these names.
   void noteArrival(DefinitionId entry, const SavedTypes& names);
   /// An event or action ends with these names.

@@ -1,5 +1,7 @@
 #include "frontend/project/declarations.h"
 
+#include "frontend/scenarios/probes.h"
+
 namespace bsm {
 namespace {
 
@@ -151,6 +153,8 @@ private:
 } // namespace
 
 FileDeclarations findDeclarations(const ProjectFile& file, const ParsedFile& parsed, const Profile* profile) {
+  if (file.content == Content::Test)
+    return findProbes(file, parsed);
   if (file.content > Content::Category)
     return {parsed.revision};
   return profile ? Finder(file, parsed).inExistingGame(*profile) : Finder(file, parsed).inGame();

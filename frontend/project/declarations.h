@@ -2,6 +2,8 @@
 
 #include "frontend/project/project.h"
 
+#include <forward_list>
+
 namespace bsm {
 
 /// A definition as one file gives it: all that can be known without reading its body.
@@ -32,6 +34,8 @@ struct FileDeclarations {
   uint64_t revision = 0;
   std::vector<Declaration> declarations;
   Diagnostics diagnostics;
+  /// Holds the names that are not in the file's text.
+  std::forward_list<std::string> madeNames;
 };
 
 /// `profile` is null for a game built on bsm.

@@ -19,7 +19,14 @@ struct ProjectOptions {
   std::string profile;
   std::vector<std::string> bases;
   std::string scriptDocs;
+
+  /// Loads tests/ too. Its blocks become Program::probes.
+  bool scenarios = false;
+  /// If given, the overlay of kExpressionFile is checked on a row of this table, and becomes a probe.
+  std::string expressionTable;
 };
+
+inline constexpr std::string_view kExpressionFile = "<expression>";
 
 /// The parts of lint.bsm that steer analysis, which is also what checks their names.
 struct LintSettings {

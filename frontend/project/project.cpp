@@ -91,6 +91,12 @@ Project discoverProject(const ProjectOptions& options, FileStore& store) {
   else
     addModOfExistingGame(root, lint.options, store, project);
   listProjectFiles(project, store);
+  if (!options.scenarios)
+    std::erase_if(project.files, [](const ProjectFile& file) { return file.content == Content::Test; });
+  if (!options.expressionTable.empty())
+    project.files.push_back({.id = store.idOf(absolutePath(kExpressionFile)),
+                             .content = Content::Test,
+                             .expressionTable = options.expressionTable});
 
   const std::string prefix = joinPath(root, "");
   for (ProjectFile& file : project.files)

@@ -33,6 +33,8 @@ struct ProjectFile {
   const Profile::Polled* polled = nullptr;
   /// For Include: where in `relativePath` its name starts.
   size_t nameBegin = 0;
+  /// For a Test that is one expression: the table that it runs on.
+  std::string expressionTable;
 };
 
 /// Which files make up a project, and what its manifests say. It knows nothing of what scripts hold.

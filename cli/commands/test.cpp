@@ -1,0 +1,95 @@
+#include "cli/diagnostics/report.h"
+#include "cli/project_options.h"
+#include "cli/scenarios/reports.h"
+#include "frontend/check/context.h"
+#include "frontend/workspace.h"
+#include "support/failure.h"
+#include "support/files.h"
+#include "support/parallel.h"
+
+namespace bsm {
+namespace {
+
+struct TestOptions {
+  ProjectOptions project{.scenarios = true};
+  Format format = Format::Text;
+  std::string filter;
+  std::string junit;
+};
+
+/// A game's path stands for all the tests, its mods' too. Any other stands for those at or beneath it, and
+/// failing that for those of its game or mod.
+std::vector<const ProjectFile*> chosenFiles(const CheckContext& context, const std::string& given) {
+  const auto beneath = [&](const std::string& path) {
+    std::vector<const ProjectFile*> files;
+    const bool isGame = path == context.project.packages.front().root;
+    for (const ProjectFile& file : context.project.files)
+      if (file.content == Content::Test &&
+          (isGame || joinPath(context.store.path(file.id), "").starts_with(joinPath(path, ""))))
+        files.push_back(&file);
+    return files;
+  };
+  const std::vector<const ProjectFile*> files = beneath(absolutePath(given));
+  return files.empty() ? beneath(findProjectRoot({given})) : files;
+}
+
+ExitCode test(const TestOptions& options) {
+  Workspace workspace(options.project);
+  workspace.check();
+  Diagnostics diagnostics = workspace.diagnostics();
+  std::vector<Scenario> scenarios;
+  if (diagnostics.empty()) {
+    for (const ProjectFile* file : chosenFiles(workspace.context(), options.project.path)) {
+      EntryReader in = workspace.context().store[file->id].reader(diagnostics);
+      llvm::append_range(scenarios, readScenarios(in));
+    }
+  }
+  for (const Scenario& scenario : scenarios)
+    checkOutcomeNames(scenario, diagnostics);
+  if (!diagnostics.empty()) {
+    printDiagnostics(diagnostics, workspace.sources(), options.format);
+    return ExitCode::ContentAtFault;
+  }
+  std::erase_if(scenarios, [&](const Scenario& scenario) {
+    return !llvm::StringRef(scenario.name).contains(options.filter);
+  });
+  if (scenarios.empty() && !options.filter.empty())
+    throw Failure("no scenario has `{}` in its name", options.filter);
+
+  const Probes probes(workspace);
+  std::vector<Verdict> verdicts(scenarios.size());
+  const unsigned threadsEach = scenarios.size() > 1 ? 1 : 0;
+  forEachInParallel(scenarios.size(),
+                    [&](size_t at) { verdicts[at] = play(scenarios[at], probes, threadsEach); });
+
+  if (!options.junit.empty())
+    replaceFile(options.junit,
+                [&](llvm::raw_ostream& out) { printJUnit(out, verdicts, workspace.sources()); });
+  if (options.format == Format::Json)
+    printJson(llvm::outs(), {{"version", 1}, {"scenarios", toJson(verdicts, workspace.sources())}});
+  else
+    printVerdicts(llvm::outs(), verdicts, workspace.sources());
+  const bool failed =
+      llvm::any_of(verdicts, [](const Verdict& verdict) { return verdict.fault.has_value(); });
+  return failed ? ExitCode::ContentAtFault : ExitCode::Done;
+}
+
+} // namespace
+
+CommandBody testCommand(CLI::App& command) {
+  const auto options = std::make_shared<TestOptions>();
+  command.description("Run the scenarios in tests/");
+  command.footer("Examples:\n"
+                 "  bsm test                       those of this game and its mods\n"
+                 "  bsm test tests/war.bsm         those of one file\n"
+                 "  bsm test --filter famine       those with `famine` in their name\n"
+                 "  bsm test --junit report.xml    also write a report for a CI service");
+  addProjectOptions(command, options->project);
+  command.add_option("--filter", options->filter, "Run only the scenarios whose name holds this")
+      ->type_name("TEXT");
+  command.add_option("--junit", options->junit, "Write the results as JUnit XML")->type_name("FILE");
+  addFormatOption(command, options->format, {Format::Text, Format::Json});
+  return [options] { return withFailureDocument(options->format, [&] { return test(*options); }); };
+}
+
+} // namespace bsm

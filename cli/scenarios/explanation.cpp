@@ -1,0 +1,150 @@
+#include "cli/scenarios/explanation.h"
+
+#include "cli/diagnostics/render.h"
+#include "frontend/workspace.h"
+#include "support/text.h"
+
+#include <llvm/ADT/StringExtras.h>
+
+#include <format>
+#include <map>
+
+namespace bsm {
+namespace {
+
+constexpr size_t kLongestText = 60;
+constexpr size_t kMembersShown = 5;
+constexpr size_t kDeepestIndent = 40;
+
+bool isValue(const Node& node) { return node.what.index() < node::Any(node::Always{}).index(); }
+
+/// A long block is shown by what comes before it.
+std::string shortText(llvm::StringRef text) {
+  const llvm::StringRef start = text.take_front(kLongestText + 1);
+  if (start.size() <= kLongestText && !start.contains('\n'))
+    return text.str();
+  const llvm::StringRef head =
+      start.take_until([](char byte) { return byte == '{' || byte == '\n'; }).rtrim();
+  return (head + (head.empty() ? "" : " ") + (start.contains('{') ? "{ ... }" : "...")).str();
+}
+
+std::string describe(TypedValue typed, const Bundle& bundle) {
+  switch (typed.type.kind) {
+  case Type::Kind::Number:
+  case Type::Kind::Int: return Fixed{typed.value}.toString();
+  case Type::Kind::Bool: return typed.value != 0 ? "yes" : "no";
+  case Type::Kind::Enum: return bundle.schema.enums[typed.type.enumId()].values[typed.value];
+  case Type::Kind::Link: break;
+  }
+  if (typed.value == Setup::kEmptyLink)
+    return "empty";
+  const TableId table = typed.type.table();
+  const std::vector<std::string>& names = bundle.setup.rowNames[table];
+  const std::string id =
+      std::cmp_less(typed.value, names.size()) ? names[typed.value] : std::format("~{}", typed.value);
+  return table == kWorld ? id : bundle.schema.tables[table].name + ":" + id;
+}
+
+std::string resultOf(const TraceEvent& event, TracePoint::Kind kind, const Bundle& bundle) {
+  switch (kind) {
+  case TracePoint::Kind::Passed: return "yes";
+  case TracePoint::Kind::Failed: return "no";
+  case TracePoint::Kind::Value: return describe(event.value, bundle);
+  default: return "empty";
+  }
+}
+
+/// A step that is shown, or a note that some are not.
+struct Line {
+  const ExplainedStep* step = nullptr;
+  bool showsRow = false;
+  size_t leftOut = 0;
+};
+
+std::vector<Line> linesOf(const Explanation& steps) {
+  struct Level {
+    const ExplainedStep* step;
+    std::map<std::pair<const Node*, bool>, size_t> seen;
+  };
+  std::vector<Line> lines;
+  std::vector<Level> above;
+  for (const ExplainedStep& step : steps) {
+    if (step.depth > above.size())
+      continue;
+    above.resize(step.depth);
+    if (!above.empty() && !step.result.empty() &&
+        ++above.back().seen[{step.node, step.result == "no"}] > kMembersShown) {
+      if (lines.back().leftOut == 0 || lines.back().step->depth != step.depth)
+        lines.push_back({&step});
+      ++lines.back().leftOut;
+      continue;
+    }
+    lines.push_back({&step, !above.empty() && above.back().step->row != step.row});
+    above.push_back({&step});
+  }
+  return lines;
+}
+
+std::string textOf(const Line& line) {
+  const ExplainedStep& step = *line.step;
+  std::string text(2 * std::min<size_t>(step.depth, kDeepestIndent), ' ');
+  if (line.leftOut > 0)
+    return text + std::format("... and {} more", line.leftOut);
+  if (line.showsRow)
+    text += std::format("[{}] ", step.row);
+  text += std::format("{}  -> {}", step.text, step.result.empty() ? "stopped" : step.result);
+  std::vector<std::string> operands;
+  for (const ExplainedStep::Operand& operand : step.operands)
+    if (!step.node->as<node::Step>() || operand.value != step.result)
+      operands.push_back(
+          std::format("{} is {}", operand.text.starts_with('{') ? "{ ... }" : operand.text, operand.value));
+  return operands.empty() ? text : std::format("{}  ({})", text, llvm::join(operands, ", "));
+}
+
+} // namespace
+
+Probes::Probes(const Workspace& workspace) : sources(workspace.sources()) {
+  const Program& program = workspace.program();
+  Compilation compilation = compile(workspace, {.localPaths = true, .probes = program.probes, .trace = true});
+  for (const auto [rule, entry] : llvm::zip_equal(program.probes, compilation.probes))
+    entries_[program.rule(rule).range] = entry;
+  tracePoints_ = std::move(compilation.tracePoints);
+  bundle = std::make_shared<VerifiedBundle>(std::move(compilation.bundle));
+}
+
+Explanation Probes::explain(const Evaluation& evaluation) const {
+  Explanation steps;
+  std::vector<size_t> open;
+  for (const TraceEvent& event : evaluation.trace) {
+    const auto [kind, node] = tracePoints_[event.point];
+    if (isValue(*node)) {
+      if (kind != TracePoint::Kind::Begin && !open.empty())
+        steps[open.back()].operands.push_back(
+            {shortText(sources.text(node->range)), resultOf(event, kind, **bundle)});
+    } else if (kind == TracePoint::Kind::Begin) {
+      steps.push_back({node, static_cast<uint32_t>(open.size()), shortText(sources.text(node->whole())),
+                       describe(event.row, **bundle)});
+      open.push_back(steps.size() - 1);
+    } else {
+      steps[open.back()].result = resultOf(event, kind, **bundle);
+      open.pop_back();
+    }
+  }
+  return steps;
+}
+
+void printExplanation(llvm::raw_ostream& out, const Explanation& steps, const Sources& sources,
+                      std::string_view indent) {
+  Places places(sources);
+  const std::vector<Line> lines = linesOf(steps);
+  const auto placeOf = [&](const Line& line) {
+    return line.leftOut > 0 ? "" : printable(places.label(line.step->node->range)) + ":";
+  };
+  size_t width = 0;
+  for (const Line& line : lines)
+    width = std::max(width, placeOf(line).size());
+  for (const Line& line : lines)
+    out << std::format("{}{:{}} {}\n", indent, placeOf(line), width, printable(textOf(line)));
+}
+
+} // namespace bsm

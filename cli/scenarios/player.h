@@ -1,0 +1,27 @@
+#pragma once
+
+#include "cli/scenarios/explanation.h"
+#include "frontend/scenarios/scenario.h"
+
+namespace bsm {
+
+struct Verdict {
+  struct Fault {
+    /// The step at fault, or the scenario's name.
+    SourceRange range;
+    std::string message;
+    Explanation explanation;
+  };
+  const Scenario* scenario = nullptr;
+  /// Nothing if it passed.
+  std::optional<Fault> fault;
+  double ms = 0;
+};
+
+/// Reports each command result and kind of error that a scenario names and the runtime does not have.
+void checkOutcomeNames(const Scenario& scenario, Diagnostics& diagnostics);
+
+/// Plays a new game, up to the first step that fails.
+Verdict play(const Scenario& scenario, const Probes& probes, unsigned threads);
+
+} // namespace bsm

@@ -1,0 +1,16 @@
+#pragma once
+
+// What `bsm test` and `bsm eval` print.
+
+#include "cli/diagnostics/json.h"
+#include "cli/scenarios/player.h"
+
+namespace bsm {
+
+void printVerdicts(llvm::raw_ostream& out, std::span<const Verdict> verdicts, const Sources& sources);
+/// A suite for each file.
+void printJUnit(llvm::raw_ostream& out, std::span<const Verdict> verdicts, const Sources& sources);
+Json toJson(std::span<const Verdict> verdicts, const Sources& sources);
+Json toJson(const Explanation& steps, const Sources& sources);
+
+} // namespace bsm
