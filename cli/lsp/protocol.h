@@ -18,6 +18,9 @@ enum class ErrorCode : int32_t {
   RequestFailed = -32803,
 };
 
+/// The protocol's MessageType for an error.
+inline constexpr int kErrorMessage = 1;
+
 /// Ends a request with an error reply.
 struct RequestError : std::runtime_error {
   RequestError(ErrorCode cause, const std::string& message) : std::runtime_error(message), code(cause) {}

@@ -1,0 +1,32 @@
+#pragma once
+
+#include "cli/lsp/connection.h"
+#include "cli/lsp/session.h"
+
+namespace bsm::lsp {
+
+/// Keeps the editor's diagnostics equal to the session's.
+class Publisher {
+public:
+  Publisher(Connection& connection, Session& session) : connection_(connection), session_(session) {}
+
+  void noteChange() { stale_ = true; }
+  /// Sends those of each file whose diagnostics or version have changed.
+  void publish();
+
+private:
+  /// The parameters of `publishDiagnostics`, by URI.
+  using Reports = std::map<std::string, Json>;
+
+  Reports gather();
+  void showFailure(const Project& project);
+
+  Connection& connection_;
+  Session& session_;
+  Reports published_;
+  /// By a project's root.
+  std::map<std::string, std::string> shownFailures_;
+  bool stale_ = false;
+};
+
+} // namespace bsm::lsp

@@ -1,0 +1,62 @@
+#include "cli/lsp/documents.h"
+
+#include "cli/lsp/uri.h"
+#include "support/files.h"
+
+#include <llvm/Support/Path.h>
+
+namespace bsm::lsp {
+
+void Document::change(const Json& edit) {
+  const auto& inserted = edit.at("text").get_ref<const std::string&>();
+  const Json& range = optionalAt(edit, "/range");
+  if (range.is_null()) {
+    text = inserted;
+    return;
+  }
+  const LineMap lines(text);
+  const Positions positions(text, lines, /*fromEditor=*/true);
+  const uint32_t start = positions.offsetOf(range.at("start"));
+  const uint32_t end = positions.offsetOf(range.at("end"));
+  text.replace(std::min(start, end), std::max(start, end) - std::min(start, end), inserted);
+}
+
+std::string pathOfDocument(const Json& uri) {
+  const std::optional<std::string> path = pathOfUri(uri.get_ref<const std::string&>());
+  return path && isLocalPath(*path) ? absolutePath(*path) : path.value_or(uri);
+}
+
+bool isLocalPath(const std::string& path) { return llvm::sys::path::is_absolute(path); }
+
+void to_json(Json& json, Position position) {
+  json = {{"line", position.line}, {"character", position.character}};
+}
+
+void from_json(const Json& json, Position& position) {
+  const auto count = [&](const char* key) {
+    if (!json.at(key).is_number_unsigned())
+      throw RequestError(ErrorCode::InvalidParams, std::string(key) + " must be a whole number, 0 or more");
+    return static_cast<uint32_t>(std::min<uint64_t>(json.at(key).get<uint64_t>(), UINT32_MAX));
+  };
+  position = {count("line"), count("character")};
+}
+
+std::string Locator::uri(FileId file) const {
+  const auto open = documents_.find(sources_[file].path);
+  return open != documents_.end() ? open->second.uri : uriOfPath(sources_[file].path);
+}
+
+Positions& Locator::positions(FileId file) {
+  if (const auto found = positions_.find(file); found != positions_.end())
+    return found->second;
+  const SourceFile& source = sources_[file];
+  return positions_.try_emplace(file, source.text(), source.lines(), documents_.contains(source.path))
+      .first->second;
+}
+
+Json Locator::range(SourceRange range) {
+  Positions& in = positions(range.file);
+  return {{"start", in.at(range.begin)}, {"end", in.at(range.end)}};
+}
+
+} // namespace bsm::lsp

@@ -1,0 +1,45 @@
+#pragma once
+
+#include "analysis/analyzer.h"
+#include "frontend/project/content.h"
+
+#include <map>
+
+namespace bsm::lsp {
+
+/// A game or mod that the editor has opened. After an edit, each stage is redone only once it is asked for.
+class Project {
+public:
+  explicit Project(const ProjectOptions& options) : root(options.path), workspace_(options) {}
+
+  /// Nothing goes back to the disk's text.
+  void setText(const std::string& path, std::optional<std::string> text);
+  void changedOnDisk(const std::string& path);
+
+  /// Checks what has changed. False if the project cannot be loaded, and then nothing below may be used.
+  bool refresh();
+  /// None if the project cannot be loaded, or does not read that file.
+  FileId findFile(const std::string& path) { return refresh() ? workspace_.findFile(path) : FileId(); }
+
+  const Workspace& workspace() const { return workspace_; }
+  const CheckContext& context() const { return workspace_.context(); }
+  Content contentOf(FileId file) const;
+  const Analyzer& analysis();
+  /// Errors, then warnings.
+  Diagnostics diagnostics();
+  /// With the file's constants, and with its occurrences in order of place.
+  const Inspection& inspect(FileId file);
+
+  const std::string root;
+  /// Why the last refresh failed.
+  std::string failure;
+
+private:
+  Workspace workspace_;
+  Analyzer analyzer_;
+  std::map<FileId, Inspection> inspections_;
+  bool checked_ = false;
+  bool analyzed_ = false;
+};
+
+} // namespace bsm::lsp

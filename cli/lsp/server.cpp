@@ -1,0 +1,233 @@
+#include "cli/lsp/server.h"
+
+#include "cli/lsp/connection.h"
+#include "cli/lsp/diagnostics.h"
+#include "cli/lsp/features.h"
+#include "support/files.h"
+
+#include <format>
+
+namespace bsm::lsp {
+namespace {
+
+using Feature = Json (*)(const Request&);
+
+constexpr std::pair<std::string_view, Feature> kFeatures[] = {
+#define BSM_FEATURE(method, function) {method, function},
+#include "cli/lsp/features.def"
+#undef BSM_FEATURE
+};
+
+Json capabilities() {
+  constexpr int kIncremental = 2;
+  return {
+      {"positionEncoding", "utf-16"},
+      {"textDocumentSync", {{"openClose", true}, {"change", kIncremental}, {"save", true}}},
+      {"completionProvider", {{"triggerCharacters", {".", ":", "@"}}}},
+      {"hoverProvider", true},
+      {"inlayHintProvider", true},
+      {"definitionProvider", true},
+      {"referencesProvider", true},
+      {"renameProvider", {{"prepareProvider", true}}},
+      {"documentSymbolProvider", true},
+      {"workspaceSymbolProvider", true},
+      {"codeActionProvider", {{"codeActionKinds", {"quickfix"}}}},
+      {"documentFormattingProvider", true},
+      {"semanticTokensProvider", {{"legend", semanticTokenLegend()}, {"full", true}}},
+      {"workspace", {{"workspaceFolders", {{"supported", true}, {"changeNotifications", true}}}}},
+  };
+}
+
+/// The life of a session, and the handling of each message in turn.
+class Server {
+public:
+  explicit Server(const ProjectOptions& options) {
+    session_.options = options;
+    session_.load = [this](Project& project) { load(project); };
+  }
+
+  bool run() {
+    while (const std::optional<Json> message = connection_.receive()) {
+      guarded(idOf(*message), [&] { handle(*message); });
+      // While edits are waiting, the diagnostics of this one are already out of date.
+      if (phase_ == Phase::Serving && !connection_.hasMessage())
+        guarded({}, [&] { publisher_.publish(); });
+    }
+    return phase_ == Phase::ShutDown;
+  }
+
+private:
+  enum class Phase : uint8_t { New, Serving, ShutDown };
+
+  /// No fault in one message ends the session.
+  void guarded(const Json& id, llvm::function_ref<void()> work) {
+    const auto fail = [&](ErrorCode code, const char* message) {
+      if (!id.is_null() || code == ErrorCode::ParseError || code == ErrorCode::InvalidRequest)
+        connection_.replyError(id, code, message);
+      else
+        connection_.notify("window/logMessage", {{"type", kErrorMessage}, {"message", message}});
+    };
+    try {
+      work();
+    } catch (const RequestError& error) {
+      fail(error.code, error.what());
+    } catch (const Json::exception& error) {
+      fail(ErrorCode::InvalidParams, error.what());
+    } catch (const std::exception& error) {
+      fail(ErrorCode::RequestFailed, error.what());
+    }
+  }
+
+  void handle(const Json& message) {
+    if (message.is_discarded())
+      throw RequestError(ErrorCode::ParseError, "the message is not JSON, or its Content-Length is wrong");
+    const Json& method = optionalAt(message, "/method");
+    if (method.is_null() && (message.contains("result") || message.contains("error")))
+      return;
+    const Json id = idOf(message);
+    if (!method.is_string() || (id.is_null() && message.contains("id")))
+      throw RequestError(ErrorCode::InvalidRequest,
+                         "a message needs a `method`, and any `id` is a number or a string");
+    const Json& params = optionalAt(message, "/params");
+    if (!id.is_null())
+      connection_.reply(id, answer(id, method, params));
+    else if (phase_ == Phase::Serving)
+      notice(method, params);
+  }
+
+  Json answer(const Json& id, const std::string& method, const Json& params) {
+    if (phase_ == Phase::New && method == "initialize")
+      return initialize(params);
+    if (phase_ == Phase::New)
+      throw RequestError(ErrorCode::ServerNotInitialized, "the first request must be `initialize`");
+    if (phase_ == Phase::ShutDown || method == "initialize")
+      throw RequestError(ErrorCode::InvalidRequest, std::format("it is too late for `{}`", method));
+    if (method == "shutdown") {
+      publisher_.publish();
+      phase_ = Phase::ShutDown;
+      return {};
+    }
+    const auto* feature = std::ranges::find(kFeatures, method, &std::pair<std::string_view, Feature>::first);
+    if (feature == std::end(kFeatures))
+      throw RequestError(ErrorCode::MethodNotFound, std::format("there is no method `{}`", method));
+    const auto stopIfCancelled = [&] {
+      if (connection_.isCancelled(id))
+        throw RequestError(ErrorCode::RequestCancelled, "the request was cancelled");
+    };
+    stopIfCancelled();
+    return feature->second({session_, params, stopIfCancelled});
+  }
+
+  Json initialize(const Json& params) {
+    const auto supports = [&](const char* path) {
+      return optionalAt(optionalAt(params, "/capabilities"), path) == true;
+    };
+    client_ = {supports("/window/workDoneProgress"),
+               supports("/workspace/didChangeWatchedFiles/dynamicRegistration"),
+               supports("/workspace/inlayHint/refreshSupport"),
+               supports("/workspace/semanticTokens/refreshSupport")};
+    if (const Json& game = optionalAt(params, "/initializationOptions/game"); game.is_string() && game != "")
+      session_.options.game = game;
+    for (const Json& folder : optionalAt(params, "/workspaceFolders"))
+      folders_.push_back(pathOfDocument(folder.at("uri")));
+    if (const Json& root = optionalAt(params, "/rootUri"); folders_.empty() && root.is_string())
+      folders_.push_back(pathOfDocument(root));
+    phase_ = Phase::Serving;
+    return {{"capabilities", capabilities()}, {"serverInfo", {{"name", "bsm"}, {"version", BSM_VERSION}}}};
+  }
+
+  void notice(const std::string& method, const Json& params) {
+    if (method == "initialized") {
+      watchFiles();
+      for (const std::string& folder : folders_)
+        session_.projectAt(folder);
+    } else if (method == "workspace/didChangeWorkspaceFolders") {
+      for (const Json& folder : params.at("event").at("added"))
+        session_.projectAt(pathOfDocument(folder.at("uri")));
+    } else if (method == "workspace/didChangeWatchedFiles") {
+      for (const Json& change : params.at("changes"))
+        session_.changedOnDisk(pathOfDocument(change.at("uri")));
+      refreshOtherViews();
+    } else if (method.starts_with("textDocument/did")) {
+      noticeDocument(method, params);
+    } else {
+      return;
+    }
+    publisher_.noteChange();
+  }
+
+  void noticeDocument(const std::string& method, const Json& params) {
+    const Json& given = params.at("textDocument");
+    const std::string path = pathOfDocument(given.at("uri"));
+    if (method == "textDocument/didOpen") {
+      session_.setDocument(path, Document{given.at("uri"), given.at("version"), given.at("text")});
+    } else if (!session_.documents().contains(path)) {
+      throw RequestError(ErrorCode::InvalidParams, std::format("{} is not open", path));
+    } else if (method == "textDocument/didChange") {
+      Document document = session_.documents().at(path);
+      document.version = given.at("version");
+      for (const Json& edit : params.at("contentChanges"))
+        document.change(edit);
+      session_.setDocument(path, std::move(document));
+    } else if (method == "textDocument/didSave") {
+      session_.changedOnDisk(path);
+      refreshOtherViews();
+    } else if (method == "textDocument/didClose") {
+      session_.setDocument(path, std::nullopt);
+    }
+  }
+
+  void watchFiles() {
+    constexpr int kCreatedOrDeleted = 5;
+    // A folder that is moved or deleted is reported as one change, under its own name.
+    const Json watchers{{{"globPattern", "**/*.{bsm,BSM,txt,TXT,mod,json,log,wasm,wat}"}},
+                        {{"globPattern", "**/*"}, {"kind", kCreatedOrDeleted}}};
+    const Json registration{{"id", "files"},
+                            {"method", "workspace/didChangeWatchedFiles"},
+                            {"registerOptions", {{"watchers", watchers}}}};
+    if (client_.watchesFiles)
+      connection_.request("client/registerCapability", {{"registrations", Json::array({registration})}});
+  }
+
+  /// An editor asks again by itself only about the file that is being typed in.
+  void refreshOtherViews() {
+    if (client_.refreshesHints)
+      connection_.request("workspace/inlayHint/refresh", {});
+    if (client_.refreshesTokens)
+      connection_.request("workspace/semanticTokens/refresh", {});
+  }
+
+  void load(Project& project) {
+    const auto progress = [&](Json value) {
+      if (client_.showsProgress)
+        connection_.notify("$/progress", {{"token", project.root}, {"value", std::move(value)}});
+    };
+    if (client_.showsProgress)
+      connection_.request("window/workDoneProgress/create", {{"token", project.root}});
+    progress({{"kind", "begin"}, {"title", "Loading"}, {"message", project.root}});
+    if (project.refresh())
+      project.analysis();
+    progress({{"kind", "end"}});
+    publisher_.noteChange();
+  }
+
+  struct Client {
+    bool showsProgress = false;
+    bool watchesFiles = false;
+    bool refreshesHints = false;
+    bool refreshesTokens = false;
+  };
+
+  Connection connection_;
+  Session session_;
+  Publisher publisher_{connection_, session_};
+  Phase phase_ = Phase::New;
+  Client client_;
+  std::vector<std::string> folders_;
+};
+
+} // namespace
+
+bool serve(const ProjectOptions& options) { return Server(options).run(); }
+
+} // namespace bsm::lsp

@@ -1,0 +1,123 @@
+#include "cli/lsp/session.h"
+
+#include "frontend/check/context.h"
+#include "frontend/project/manifest.h"
+#include "frontend/source/load.h"
+#include "support/failure.h"
+#include "support/files.h"
+
+#include <llvm/ADT/ScopeExit.h>
+#include <llvm/Support/FileSystem.h>
+#include <llvm/Support/Path.h>
+
+namespace bsm::lsp {
+namespace {
+
+/// `options.path` may be a new file, in a folder that is also new.
+std::optional<std::string> rootOf(ProjectOptions options) try {
+  while (!options.path.empty() && !llvm::sys::fs::exists(options.path))
+    options.path = llvm::sys::path::parent_path(options.path).str();
+  return findProjectRoot(options);
+} catch (const Failure&) {
+  return std::nullopt;
+}
+
+/// An editor's choice of an existing game is for all that it opens, and must not claim a game built on bsm.
+std::optional<ProjectOptions> optionsAt(const std::string& path, ProjectOptions given) {
+  const std::optional<std::string> nearest = rootOf({path});
+  if (nearest && llvm::any_of(std::array{kGameManifest, kModManifest}, [&](std::string_view manifest) {
+        return llvm::sys::fs::exists(joinPath(*nearest, manifest));
+      }))
+    return ProjectOptions{.path = *nearest, .scenarios = true};
+  given.path = path;
+  const std::optional<std::string> root = rootOf(given);
+  given.path = root.value_or("");
+  return root ? std::optional(given) : std::nullopt;
+}
+
+} // namespace
+
+File::File(const Documents& documents, Project& owner, FileId file)
+    : project(&owner), id(file), locator(documents, sources()) {}
+
+File::File(const Documents& documents, const std::string& path)
+    : alone_(parseAlone(documents, path)), locator(documents, sources()) {}
+
+std::unique_ptr<File::Alone> File::parseAlone(const Documents& documents, const std::string& path) {
+  const auto open = documents.find(path);
+  LoadedFile loaded =
+      open != documents.end() ? loadText(FileId(0), path, open->second.text) : loadFile(FileId(0), path);
+  auto alone = std::make_unique<Alone>(Alone{{}, std::move(loaded.tree), std::move(loaded.diagnostics)});
+  alone->sources.files.add(std::move(loaded.source));
+  return alone;
+}
+
+const SyntaxTree& File::tree() const { return project ? project->context().store[id].tree : alone_->tree; }
+
+const Diagnostics& File::syntaxErrors() const {
+  return project ? project->context().store[id].syntaxErrors : alone_->errors;
+}
+
+const Inspection& File::inspection() const { return project ? project->inspect(id) : alone_->inspection; }
+
+void Session::setDocument(const std::string& path, std::optional<Document> document) {
+  if (document)
+    documents_[path] = std::move(*document);
+  else
+    documents_.erase(path);
+  setText(path, textOf(path));
+}
+
+std::optional<std::string> Session::textOf(const std::string& path) const {
+  const auto open = documents_.find(path);
+  return open != documents_.end() ? std::optional(open->second.text) : std::nullopt;
+}
+
+void Session::setText(const std::string& path, const std::optional<std::string>& text) {
+  if (isLocalPath(path))
+    for (Project& project : projects)
+      project.setText(path, text);
+}
+
+void Session::changedOnDisk(const std::string& path) {
+  if (isLocalPath(path))
+    for (Project& project : projects)
+      project.changedOnDisk(path);
+}
+
+Project* Session::projectAt(const std::string& path) {
+  if (!isLocalPath(path))
+    return nullptr;
+  for (Project& project : projects)
+    if (project.findFile(path))
+      return &project;
+  const std::optional<ProjectOptions> found = optionsAt(path, options);
+  if (!found)
+    return nullptr;
+  if (const auto known = std::ranges::find(projects, found->path, &Project::root); known != projects.end())
+    return &*known;
+  Project& project = projects.emplace_back(*found);
+  for (const auto& [open, document] : documents_)
+    if (isLocalPath(open))
+      project.setText(open, document.text);
+  load(project);
+  return &project;
+}
+
+File Session::file(const std::string& path) {
+  Project* project = projectAt(path);
+  const FileId id = project ? project->findFile(path) : FileId();
+  return id ? File(documents_, *project, id) : File(documents_, path);
+}
+
+void Session::suppose(const std::map<std::string, std::string>& texts, llvm::function_ref<void()> look) {
+  const llvm::scope_exit restore([&] {
+    for (const auto& [path, text] : texts)
+      setText(path, textOf(path));
+  });
+  for (const auto& [path, text] : texts)
+    setText(path, text);
+  look();
+}
+
+} // namespace bsm::lsp

@@ -1,0 +1,72 @@
+#pragma once
+
+#include "cli/lsp/documents.h"
+#include "cli/lsp/project.h"
+#include "frontend/syntax/tree.h"
+
+#include <functional>
+#include <list>
+
+namespace bsm::lsp {
+
+/// A file as it is now, with the project that reads it. It holds until the next edit.
+class File {
+public:
+  File(const Documents& documents, Project& owner, FileId file);
+  /// A file that no project reads is only parsed.
+  File(const Documents& documents, const std::string& path);
+
+  const Sources& sources() const { return project ? project->workspace().sources() : alone_->sources; }
+  std::string_view text() const { return sources()[id].text(); }
+  const SyntaxTree& tree() const;
+  const Diagnostics& syntaxErrors() const;
+  /// Empty without a project.
+  const Inspection& inspection() const;
+
+  Project* const project = nullptr;
+  const FileId id{0};
+
+private:
+  struct Alone {
+    Sources sources;
+    SyntaxTree tree;
+    Diagnostics errors;
+    Inspection inspection;
+  };
+  static std::unique_ptr<Alone> parseAlone(const Documents& documents, const std::string& path);
+
+  std::unique_ptr<Alone> alone_;
+
+public:
+  Locator locator;
+};
+
+/// The open documents, and the projects that they belong to.
+class Session {
+public:
+  /// Opens or changes a document; nothing closes it.
+  void setDocument(const std::string& path, std::optional<Document> document);
+  void changedOnDisk(const std::string& path);
+
+  /// The project that a file or folder is in, which is loaded if need be. Null if there is none.
+  Project* projectAt(const std::string& path);
+  File file(const std::string& path);
+  const Documents& documents() const { return documents_; }
+
+  /// Makes all projects read `texts` while `look` runs, in place of what those files hold.
+  void suppose(const std::map<std::string, std::string>& texts, llvm::function_ref<void()> look);
+
+  /// For every project, but for their path.
+  ProjectOptions options;
+  /// Makes a project's first check, so that the editor can be told of the wait.
+  std::function<void(Project&)> load;
+  std::list<Project> projects;
+
+private:
+  void setText(const std::string& path, const std::optional<std::string>& text);
+  std::optional<std::string> textOf(const std::string& path) const;
+
+  Documents documents_;
+};
+
+} // namespace bsm::lsp
