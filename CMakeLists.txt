@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.25)
 project(bsm VERSION 0.1.0 LANGUAGES C CXX)
 
 option(BSM_BUILD_TESTS "Build bsm's tests" ${PROJECT_IS_TOP_LEVEL})
+option(BSM_WASM "Run wasm mods, which needs Wasmtime" ON)
 
 include(cmake/Dependencies.cmake)
 include(cmake/Targets.cmake)
@@ -13,6 +14,8 @@ add_subdirectory(analysis)
 add_subdirectory(runtime)
 add_subdirectory(backend)
 add_subdirectory(cli)
+
+include(cmake/Package.cmake)
 
 if(BSM_BUILD_TESTS)
   enable_testing()

@@ -1,1 +1,1 @@
-bsm_add_library(backend bsm_frontend bsm_runtime)
+bsm_add_library(backend bsm_frontend bsm_runtime bsm_wasm_module)

@@ -1,10 +1,17 @@
 #include "backend/compile.h"
 
 #include "backend/lower/lowering.h"
+#include "backend/wasm.h"
 #include "frontend/workspace.h"
 #include "support/failure.h"
 
 namespace bsm {
+
+Diagnostics findErrors(const Workspace& workspace) {
+  Diagnostics errors = workspace.diagnostics();
+  llvm::append_range(errors, checkWasm(workspace.program()));
+  return errors;
+}
 
 Compilation compile(const Workspace& workspace, const CompileOptions& options) {
   const std::optional<CompleteProgram> complete = workspace.completeProgram();
@@ -22,6 +29,7 @@ Compilation compile(const Workspace& workspace, const CompileOptions& options) {
     builder.output.probes.push_back(lowerProbe(builder, probe));
   while (const auto callee = builder.takeCallee())
     Lowering(builder, callee->first).namedRule(callee->second);
+  addWasm(builder, workspace.sources());
   return std::move(builder.output);
 }
 

@@ -3,6 +3,7 @@
 #include "frontend/rules/program.h"
 #include "frontend/source/sources.h"
 #include "runtime/bundle/bundle.h"
+#include "support/diagnostic.h"
 
 namespace bsm {
 
@@ -43,6 +44,9 @@ struct Compilation {
   /// By TraceEvent::point.
   std::vector<TracePoint> tracePoints;
 };
+
+/// All that keeps a workspace from being compiled: its own errors, then those inside its wasm modules.
+Diagnostics findErrors(const Workspace& workspace);
 
 /// The same sources give the same bundle, wherever they are. Throws Failure without a complete program.
 Compilation compile(const Workspace& workspace, const CompileOptions& options = {});

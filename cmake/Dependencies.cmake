@@ -16,3 +16,14 @@ add_library(bsm_antlr INTERFACE IMPORTED)
 target_include_directories(bsm_antlr INTERFACE ${ANTLR4_INCLUDE_DIR})
 target_compile_definitions(bsm_antlr INTERFACE ANTLR4CPP_STATIC)
 target_link_libraries(bsm_antlr INTERFACE ${ANTLR4_LIBRARY} Threads::Threads)
+
+# wabt's own package asks for OpenSSL, which only a part that bsm does not link needs.
+find_path(WABT_INCLUDE_DIR wabt/ir.h REQUIRED)
+find_library(WABT_LIBRARY wabt REQUIRED)
+add_library(bsm_wabt INTERFACE IMPORTED)
+target_include_directories(bsm_wabt INTERFACE ${WABT_INCLUDE_DIR})
+target_link_libraries(bsm_wabt INTERFACE ${WABT_LIBRARY})
+
+if(BSM_WASM)
+  include(${CMAKE_CURRENT_LIST_DIR}/Wasmtime.cmake)
+endif()

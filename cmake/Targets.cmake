@@ -14,22 +14,34 @@ function(bsm_configure_target target)
   endif()
 endfunction()
 
-# bsm_add_library(NAME [DEPENDENCY]...) makes bsm_NAME from the sources under the current folder.
+# bsm_add_library(NAME [DEPENDENCY]...) makes bsm_NAME from the sources under the current folder, but
+# for those of a subfolder with its own CMakeLists.txt.
 function(bsm_add_library name)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
   list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
+  file(GLOB parts */CMakeLists.txt)
+  foreach(part IN LISTS parts)
+    cmake_path(GET part PARENT_PATH folder)
+    file(GLOB_RECURSE others ${folder}/*.cpp)
+    list(REMOVE_ITEM sources ${others})
+  endforeach()
   add_library(bsm_${name} STATIC ${sources})
   bsm_configure_target(bsm_${name})
   target_link_libraries(bsm_${name} PUBLIC ${ARGN})
 endfunction()
 
-# bsm_add_program(TARGET SOURCE...) makes a program that, on Linux, needs only the C library.
-function(bsm_add_program target)
-  add_executable(${target} ${ARGN})
-  bsm_configure_target(${target})
+# Makes a program or a shared library need only the C library, on Linux.
+function(bsm_link_alone target)
   if(LINUX)
     target_link_options(${target} PRIVATE -static-libstdc++ -static-libgcc LINKER:--gc-sections,--as-needed)
   endif()
+endfunction()
+
+# bsm_add_program(TARGET SOURCE...)
+function(bsm_add_program target)
+  add_executable(${target} ${ARGN})
+  bsm_configure_target(${target})
+  bsm_link_alone(${target})
 endfunction()
 
 # bsm_embed(TARGET FILE...) lets TARGET's sources write

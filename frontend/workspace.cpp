@@ -1,6 +1,7 @@
 #include "frontend/workspace.h"
 
 #include "frontend/check/checker.h"
+#include "frontend/check/wasm_blocks.h"
 #include "frontend/model/model_reader.h"
 #include "frontend/project/digest.h"
 #include "frontend/source/listing.h"
@@ -130,6 +131,7 @@ void Workspace::State::checkRules() {
   llvm::append_range(diagnostics, loaded->definitions.diagnostics);
   llvm::append_range(diagnostics, checked->modelDiagnostics);
   checked->checker.check(std::move(changedNames), diagnostics);
+  checked->program.wasm = readWasmBlocks(checked->context, diagnostics);
 }
 
 /// In order of place, and one for each. Excluding a file hides its errors only where nothing is built from
@@ -188,6 +190,8 @@ std::vector<std::string> Workspace::inputs() const {
   std::vector<std::string> paths = context().project.otherInputs;
   for (const FileId id : state_->loaded->files)
     paths.push_back(state_->store.path(id));
+  for (const WasmBlock& block : program().wasm)
+    paths.push_back(block.path);
   return paths;
 }
 

@@ -38,6 +38,7 @@ const Bundle& Game::bundle() const { return state_->bundle; }
 const World& Game::world() const { return state_->world; }
 int64_t Game::day() const { return state_->day; }
 uint64_t Game::seed() const { return state_->seed; }
+bool Game::isStopped(const WasmModule& module) const { return state_->isStopped(module); }
 bool Game::ironman() const { return state_->players.ironman; }
 
 std::string Game::rowId(TableId table, Slot row) const {

@@ -64,6 +64,8 @@ public:
   int64_t day() const;
   uint64_t seed() const;
   bool ironman() const;
+  /// Whether a failed call has stopped the mod of one of the bundle's modules.
+  bool isStopped(const WasmModule& module) const;
 
   /// A row's name in the setup, or `~` and its serial.
   std::string rowId(TableId table, Slot row) const;

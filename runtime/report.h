@@ -96,6 +96,8 @@ struct ScriptCost {
   uint64_t calls = 0;
   uint64_t members = 0;
   uint64_t maxMembers = 0;
+  /// Of a wasm export.
+  uint64_t fuel = 0;
   double ms = 0;
 };
 

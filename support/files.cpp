@@ -88,6 +88,18 @@ std::string resolvePath(std::string_view folder, std::string written) {
   return absolutePath(llvm::sys::path::is_absolute(written) ? written : joinPath(folder, written));
 }
 
+bool isInside(const std::string& folder, const std::string& path) {
+  const auto isBeneath = [](llvm::StringRef outer, llvm::StringRef inner) {
+    return llvm::sys::path::convert_to_slash(inner).starts_with(
+        joinPath(llvm::sys::path::convert_to_slash(outer), ""));
+  };
+  llvm::SmallString<256> realFolder;
+  llvm::SmallString<256> realPath;
+  // What leads nowhere cannot be read either.
+  const bool exists = !fs::real_path(folder, realFolder) && !fs::real_path(path, realPath);
+  return isBeneath(folder, path) && (!exists || isBeneath(realFolder, realPath));
+}
+
 std::string displayPath(std::string_view path) {
   const std::string current = llvm::StringRef(absolutePath(".")).rtrim('/').str() + '/';
   return std::string(path.starts_with(current) ? path.substr(current.size()) : path);

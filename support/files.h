@@ -24,6 +24,9 @@ std::string absolutePath(std::string_view path);
 /// The absolute path that `written`, a path in a file of `folder`, stands for. Either slash will do.
 std::string resolvePath(std::string_view folder, std::string written);
 
+/// Whether `path` is beneath `folder`, and still is once links are followed. Both are absolute.
+bool isInside(const std::string& folder, const std::string& path);
+
 /// An absolute path as users see it: relative to the current folder when beneath it.
 std::string displayPath(std::string_view path);
 

@@ -99,8 +99,8 @@ ExitCode evaluate(EvalOptions options) {
   if (!table)
     failToFind(std::format("--on takes TABLE:ROW, and there is no table `{}`", tableName), tableName,
                model.tables.keys());
-  if (!workspace.diagnostics().empty()) {
-    printDiagnostics(workspace.diagnostics(), workspace.sources(), options.format);
+  if (const Diagnostics errors = findErrors(workspace); !errors.empty()) {
+    printDiagnostics(errors, workspace.sources(), options.format);
     return ExitCode::ContentAtFault;
   }
 

@@ -46,8 +46,15 @@ void printEntries(const Bundle& bundle) {
       line += std::format(", every {}", entry.every);
     if (entry.offset != 0)
       line += std::format(", offset {}", entry.offset);
+    if (entry.wasm)
+      line += std::format(", export {} of wasm module {}", entry.wasm->name, entry.wasm->module);
     printLine(line);
   }
+  if (!bundle.modules.empty())
+    llvm::outs() << "\nwasm modules\n";
+  for (const auto& [index, module] : llvm::enumerate(bundle.modules))
+    printLine(std::format("  {:<8} {} bytes, of {}", index, module.binary.size(),
+                          bundle.packages[module.package].name));
 }
 
 } // namespace

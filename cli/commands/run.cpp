@@ -52,8 +52,8 @@ SharedBundle bundleToRun(const RunOptions& options) {
   }
   Workspace workspace(options.project);
   workspace.check();
-  if (!workspace.diagnostics().empty()) {
-    printDiagnostics(workspace.diagnostics(), workspace.sources(), options.format);
+  if (const Diagnostics errors = findErrors(workspace); !errors.empty()) {
+    printDiagnostics(errors, workspace.sources(), options.format);
     return nullptr;
   }
   return std::make_shared<VerifiedBundle>(

@@ -36,7 +36,7 @@ std::vector<const ProjectFile*> chosenFiles(const CheckContext& context, const s
 ExitCode test(const TestOptions& options) {
   Workspace workspace(options.project);
   workspace.check();
-  Diagnostics diagnostics = workspace.diagnostics();
+  Diagnostics diagnostics = findErrors(workspace);
   std::vector<Scenario> scenarios;
   if (diagnostics.empty()) {
     for (const ProjectFile* file : chosenFiles(workspace.context(), options.project.path)) {

@@ -2,6 +2,7 @@
 
 #include "analysis/analyzer.h"
 #include "analysis/wording.h"
+#include "backend/compile.h"
 #include "cli/diagnostics/baseline.h"
 #include "cli/diagnostics/render.h"
 
@@ -34,7 +35,7 @@ void addReportOptions(CLI::App& command, ReportOptions& options) {
 Diagnostics findDiagnostics(const Workspace& workspace) {
   Analyzer analyzer;
   analyzer.analyze(workspace);
-  Diagnostics diagnostics = workspace.diagnostics();
+  Diagnostics diagnostics = findErrors(workspace);
   llvm::append_range(diagnostics, analyzer.diagnostics());
   return diagnostics;
 }

@@ -1,5 +1,6 @@
 #include "cli/lsp/project.h"
 
+#include "backend/compile.h"
 #include "frontend/check/context.h"
 #include "frontend/scenarios/scenario.h"
 #include "support/failure.h"
@@ -66,7 +67,7 @@ const Analyzer& Project::analysis() {
 }
 
 Diagnostics Project::diagnostics() {
-  Diagnostics all = workspace_.diagnostics();
+  Diagnostics all = findErrors(workspace_);
   llvm::append_range(all, analysis().diagnostics());
   return all;
 }

@@ -83,18 +83,23 @@ private:
     Json mods = Json::object();
     for (const ContentDigest& package : game_.bundle().packages | std::views::drop(1))
       mods[package.name] = {{"stopped", false}};
+    for (const WasmModule& module : game_.bundle().modules)
+      mods[game_.bundle().packages[module.package].name]["stopped"] = game_.isStopped(module);
     return mods;
   }
 
   Json scripts() const {
     Json scripts = Json::array();
-    for (const auto& [entry, cost] : dearestScripts())
+    for (const auto& [entry, cost] : dearestScripts()) {
       scripts.push_back({{"kind", nameOf(entry->kind)},
                          {"name", entry->name},
                          {"calls", cost.calls},
                          {"members", cost.members},
                          {"max_members", cost.maxMembers},
                          {"ms", rounded(cost.ms)}});
+      if (entry->wasm)
+        scripts.back()["fuel"] = cost.fuel;
+    }
     return scripts;
   }
 

@@ -62,8 +62,9 @@ private:
     out_ << std::format("\n{:<7}  {:<{}}  {:>12}  {:>14}  {:>12}  {:>12}\n", "kind", "script", width, "calls",
                         "members", "max members", "time");
     for (const auto& [entry, cost] : scripts)
-      out_ << std::format("{:<7}  {:<{}}  {:>12}  {:>14}  {:>12}  {:9.2f} ms\n", nameOf(entry->kind),
-                          printable(entry->name), width, cost.calls, cost.members, cost.maxMembers, cost.ms);
+      out_ << std::format("{:<7}  {:<{}}  {:>12}  {:>14}  {:>12}  {:9.2f} ms{}\n", nameOf(entry->kind),
+                          printable(entry->name), width, cost.calls, cost.members, cost.maxMembers, cost.ms,
+                          entry->wasm ? std::format("  {} fuel", cost.fuel) : "");
   }
 
   llvm::raw_ostream& out_ = llvm::outs();

@@ -1,16 +1,8 @@
+#include "frontend/check/entry_keys.h"
 #include "frontend/check/rule_checker.h"
 #include "frontend/model/lookups.h"
 
 namespace bsm {
-namespace {
-
-constexpr uint64_t kMostDays = INT32_MAX;
-constexpr llvm::StringRef kBuiltInCommands[] = {"choose_country", "observe", "enable_ironman",
-                                                "choose_option"};
-/// The keys that every command has in a commands file.
-constexpr llvm::StringRef kCommandKeys[] = {"day", "player", "type"};
-
-} // namespace
 
 void RuleChecker::checkEntry(const Item& item, Entry& entry) {
   const Content content = definition_.content;
@@ -25,7 +17,7 @@ void RuleChecker::checkEntry(const Item& item, Entry& entry) {
   if (content == Content::Command)
     checkParameters(item, keys, entry);
   else
-    entry.schedule = schedule(keys);
+    entry.schedule = readSchedule(*in_, keys, content == Content::System || content == Content::Hook);
   if (const std::optional<Item> trigger = keys.take("trigger")) {
     entry.triggerKey = in_->keyRange(*trigger);
     entry.trigger = block(*trigger, Role::Condition, scope);
@@ -41,19 +33,6 @@ void RuleChecker::checkEntry(const Item& item, Entry& entry) {
   for (const Item& rejected : keys.rest())
     unknown(rejected, Role::Effect, scope);
   context_.saved.noteDeparture(key_.definition, saved_);
-}
-
-Schedule RuleChecker::schedule(KeyedBlock& keys) {
-  const bool daily = definition_.content == Content::System || definition_.content == Content::Hook;
-  const std::optional<Item> period = keys.take("every");
-  const std::optional<uint64_t> every = period ? in_->count(*period, 1, kMostDays) : daily ? 1 : 0;
-  Schedule schedule{.every = static_cast<double>(every.value_or(0)),
-                    .onStart = !daily && keys.flag("on_start")};
-  if (const std::optional<Item> offset = keys.take("offset"); offset && every == 0)
-    in_->keyError(error::kSyntax, *offset, "`offset` needs an `every`");
-  else if (offset && every)
-    schedule.offset = in_->count(*offset, 0, *every - 1).value_or(0);
-  return schedule;
 }
 
 void RuleChecker::checkEvent(KeyedBlock& keys, Entry& entry, Scope scope) {
@@ -124,36 +103,16 @@ void RuleChecker::checkListenedActions(KeyedBlock& keys, Scope scope) {
 }
 
 void RuleChecker::checkParameters(const Item& item, KeyedBlock& keys, Entry& entry) {
-  if (llvm::is_contained(kBuiltInCommands, definition_.name))
+  if (isBuiltInCommand(definition_.name))
     in_->keyError(error::kDuplicate, item, "`{}` is a built-in command", item.key);
+  const CommandKeys command = readCommandKeys(*in_, model_, keys);
   llvm::SmallVector<Parameter> parameters;
-  llvm::StringMap<std::optional<Type>> types;
-  for (const Item& parameter : keys.entries("params")) {
-    const std::optional<Type> type = readType(*in_, model_, parameter);
-    in_->declare(parameter.key, Symbol::Kind::SavedName, {}, type);
-    if (llvm::any_of(kCommandKeys,
-                     [&](llvm::StringRef key) { return key.equals_insensitive(parameter.key); }))
-      in_->keyError(error::kDuplicate, parameter,
-                    "every command has a `{}`, so no parameter can be called that", parameter.key);
-    else if (!types.try_emplace(parameter.key, type).second)
-      in_->keyError(error::kDuplicate, parameter, "there is already a parameter `{}`", parameter.key);
-    parameters.push_back(
-        {bind(parameter.key, type ? std::optional(valueType(*type)) : type), type.value_or(Type{})});
-  }
+  for (const auto& [name, type] : command.parameters)
+    parameters.push_back({bind(name, type ? std::optional(valueType(*type)) : type), type.value_or(Type{})});
   entry.parameters = copy<Parameter>(parameters);
-  entry.observers = keys.flag("observers");
-
-  const std::optional<Item> control = keys.take("control");
-  if (!control || !in_->word(*control))
-    return;
-  in_->mention(control->value, Symbol::Kind::SavedName);
-  entry.control = context_.saved.intern(control->value);
-  const auto found = types.find(control->value);
-  if (found == types.end())
-    suggestAmong(in_->valueError(error::kUnknownName, *control, "there is no parameter `{}`", control->value),
-                 control->value, types.keys());
-  else if (found->second && (!schema_.playable || found->second != Type::link(schema_.playable)))
-    in_->valueError(error::kWrongType, *control, "`{}` is not a row of the playable table", control->value);
+  entry.observers = command.observers;
+  if (command.control)
+    entry.control = parameters[*command.control].name;
 }
 
 } // namespace bsm

@@ -141,7 +141,6 @@ private:
 
   // entries.cpp: events, actions, commands, systems and hooks of a game built on bsm.
   void checkEntry(const Item& item, Entry& entry);
-  Schedule schedule(KeyedBlock& keys);
   void checkEvent(KeyedBlock& keys, Entry& entry, Scope scope);
   std::span<const Option> options(const Items& items, Scope scope);
   void checkAction(KeyedBlock& keys, Scope scope);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "frontend/rules/rule.h"
+#include "frontend/rules/wasm.h"
 #include "support/model/settings.h"
 #include "support/model/setup.h"
 
@@ -52,6 +53,8 @@ struct Program {
   std::vector<RuleId> calleesFirst;
   /// Named rules that no entry reaches, each after all that it calls. They may hold Unknown in any program.
   std::vector<RuleId> unreached;
+  /// In load order.
+  std::vector<WasmBlock> wasm;
   LoadFindings findings;
 
   const Rule& rule(RuleId id) const { return *rules[id]; }

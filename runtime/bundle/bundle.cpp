@@ -50,17 +50,20 @@ void transfer(auto& archive, Function& function) {
   archive(function.name, function.begin, function.end, function.result, function.registers);
 }
 
+void transfer(auto& archive, WasmModule& module) { archive(module.package, module.stopped, module.binary); }
+void transfer(auto& archive, WasmExport& wasm) { archive(wasm.module, wasm.name, wasm.reads, wasm.writes); }
+
 void transfer(auto& archive, EntryPoint& entry) {
   archive(entry.kind, entry.name, entry.site, entry.scope, entry.every, entry.offset, entry.onStart,
           entry.body);
   archive(entry.cooldown, entry.hasRun, entry.timeout, entry.options, entry.chooser);
-  archive(entry.trigger, entry.parameters, entry.control, entry.observers);
+  archive(entry.trigger, entry.parameters, entry.control, entry.observers, entry.wasm);
 }
 
 void transfer(auto& archive, Bundle& bundle) {
   archive(bundle.settings, bundle.packages, bundle.schema, bundle.human, bundle.modifiers);
   archive(bundle.entries, bundle.functions, bundle.code, bundle.constants, bundle.savedNames, bundle.texts);
-  archive(bundle.codeSites, bundle.sites, bundle.files, bundle.setup);
+  archive(bundle.codeSites, bundle.sites, bundle.files, bundle.modules, bundle.setup);
 }
 
 std::string encodeBundle(const Bundle& bundle) { return seal(kBundleFormat, ArchiveWriter::encode(bundle)); }
@@ -74,7 +77,7 @@ Bundle decodeBundle(std::string_view bytes) {
 }
 
 std::string_view nameOf(EntryPoint::Kind kind) {
-  constexpr std::array kNames{"event", "action", "command", "system", "hook", "probe"};
+  constexpr std::array kNames{"event", "action", "command", "system", "hook", "timer", "probe"};
   return kNames[static_cast<size_t>(kind)];
 }
 

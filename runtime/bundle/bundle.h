@@ -47,10 +47,29 @@ struct Function {
   std::vector<Slot> registers;
 };
 
+struct WasmModule {
+  /// Indexes Bundle::packages.
+  uint32_t package = 0;
+  /// The hidden marker, on the world, that a failed call has stopped its mod.
+  FieldId stopped;
+  /// As its author wrote it. It is checked and metered when a game starts.
+  std::string binary;
+};
+
+/// A function of a wasm module, in place of bytecode.
+struct WasmExport {
+  /// Indexes Bundle::modules.
+  uint32_t module = 0;
+  std::string name;
+  /// What a system declares.
+  std::vector<FieldId> reads;
+  std::vector<FieldId> writes;
+};
+
 /// Something that the runtime can start.
 struct EntryPoint {
-  /// A Probe is run only by Game::evaluate().
-  enum class Kind : uint8_t { Event, Action, Command, System, Hook, Probe };
+  /// A Probe is run only by Game::evaluate(). A Timer is a wasm export, whose one parameter is its value.
+  enum class Kind : uint8_t { Event, Action, Command, System, Hook, Timer, Probe };
   struct Option {
     std::string name;
     FunctionId trigger;
@@ -72,6 +91,8 @@ struct EntryPoint {
   bool onStart = false;
   /// All that it does, from its trigger on; for a command, its effect alone.
   FunctionId body;
+  /// If set, it has no functions.
+  std::optional<WasmExport> wasm;
 
   // Events.
   /// Hidden fields, or none: on `scope`, the day from which it may run again; on the world, that it has run.
@@ -128,6 +149,7 @@ struct Bundle {
   IdVector<ConstantId, TypedValue> constants;
   std::vector<std::string> savedNames;
   std::vector<std::string> texts;
+  std::vector<WasmModule> modules;
 
   /// The statement that each instruction came from.
   std::vector<SiteId> codeSites;

@@ -67,7 +67,7 @@ void verifyAccess(const Bundle& bundle, const EntryPoint& entry, const Summaries
   for (const EntryPoint::Option& option : entry.options)
     if (summaries[option.trigger].effect > Effect::Local)
       refuseBundle(std::format("a trigger of event `{}` changes the world", entry.name));
-  if (entry.kind != EntryPoint::Kind::System)
+  if (entry.kind != EntryPoint::Kind::System || entry.wasm)
     return;
   const FieldAccess access = findAccess(bundle, bundle.codeOf(bundle.functions[entry.body]), kRoot);
   if (summaries[entry.body].effect == Effect::Global || access.movesOthers || !access.otherWrites.empty() ||

@@ -113,6 +113,10 @@ private:
       parts.emplace_back(function.begin, function.end);
     }
     std::ranges::sort(parts);
+    for (const WasmModule& module : bundle_.modules)
+      require(module.package < bundle_.packages.size() && isField(module.stopped, kWorld) &&
+                  schema_.fields[module.stopped].type.kind == Type::Kind::Bool,
+              "a wasm module");
     uint32_t position = 0;
     for (const auto& [begin, end] : parts)
       require(std::exchange(position, end) == begin, "the code");
@@ -155,6 +159,14 @@ private:
            bundle_.functions[function].registers[kRoot].type == Type::link(scope);
   }
 
+  /// The host checks the module itself, and each request against `reads` and `writes`.
+  bool isSoundExport(const EntryPoint& entry) const {
+    using enum EntryPoint::Kind;
+    return entry.wasm->module < bundle_.modules.size() && !entry.body &&
+           (llvm::is_contained({System, Hook, Command}, entry.kind) ||
+            (entry.kind == Timer && entry.parameters.size() == 1));
+  }
+
   bool isSound(const EntryPoint& entry) const {
     using Kind = EntryPoint::Kind;
     const auto optional = [&](FunctionId function) { return !function || startsOn(function, entry.scope); };
@@ -166,7 +178,9 @@ private:
     };
     const bool onWorld = entry.kind == Kind::Command || entry.kind == Kind::Hook;
     return entry.kind <= Kind::Probe && bundle_.sites.has(entry.site) && schema_.tables.has(entry.scope) &&
-           (!onWorld || entry.scope == kWorld) && startsOn(entry.body, entry.scope) &&
+           (!onWorld || entry.scope == kWorld) &&
+           (entry.wasm ? isSoundExport(entry)
+                       : entry.kind != Kind::Timer && startsOn(entry.body, entry.scope)) &&
            optional(entry.chooser) && optional(entry.trigger) &&
            (!entry.cooldown || isNumber(entry.cooldown, entry.scope)) &&
            (!entry.hasRun || isNumber(entry.hasRun, kWorld)) && llvm::all_of(entry.options, soundOption) &&

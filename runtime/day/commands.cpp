@@ -5,8 +5,9 @@ namespace {
 
 class CommandRunner {
 public:
-  CommandRunner(GameState& state, Interpreter& interpreter, const Command& command, uint64_t position)
-      : state_(state), bundle_(state.bundle), interpreter_(interpreter), command_(command),
+  CommandRunner(GameState& state, Interpreter& interpreter, wasm::Host* wasm, const Command& command,
+                uint64_t position)
+      : state_(state), bundle_(state.bundle), interpreter_(interpreter), wasm_(wasm), command_(command),
         position_(position), sender_(state.players.byName[command.player]) {}
 
   CommandResult run() {
@@ -128,6 +129,8 @@ private:
 
   CommandResult runDeclared(EntryId id) {
     const EntryPoint& entry = bundle_.entries[id];
+    if (entry.wasm && state_.isStopped(bundle_.modules[entry.wasm->module]))
+      return Invalid;
     std::vector<SavedValue> values;
     for (const auto& [name, type] : entry.parameters)
       if (const std::optional<int64_t> value = valueOf(bundle_.savedNames[name], type))
@@ -138,6 +141,11 @@ private:
       return Observer;
     if (entry.control && !controls(values[*entry.control].value.value))
       return NotController;
+    if (entry.wasm) {
+      const Interpreter::Timing timing(interpreter_, id);
+      wasm_->run(id, kWorldRow, values, position_);
+      return Ok;
+    }
     return evaluate(id, kWorldRow, values, entry.trigger, [&] { interpreter_.call(entry.body); });
   }
 
@@ -156,6 +164,7 @@ private:
   GameState& state_;
   const Bundle& bundle_;
   Interpreter& interpreter_;
+  wasm::Host* wasm_;
   const Command& command_;
   const uint64_t position_;
   Players::Player& sender_;
@@ -163,9 +172,9 @@ private:
 
 } // namespace
 
-CommandResult executeCommand(GameState& state, Interpreter& interpreter, const Command& command,
-                             uint64_t position) {
-  return CommandRunner(state, interpreter, command, position).run();
+CommandResult executeCommand(GameState& state, Interpreter& interpreter, wasm::Host* wasm,
+                             const Command& command, uint64_t position) {
+  return CommandRunner(state, interpreter, wasm, command, position).run();
 }
 
 } // namespace bsm

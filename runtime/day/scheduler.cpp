@@ -13,6 +13,8 @@ Scheduler::Scheduler(GameState& state, const GameOptions& options)
       systems_(state, linkage_, options) {
   interpreter_.journal = &journal_;
   journal_.report.day = state.day;
+  if (!state.bundle.modules.empty())
+    wasm_ = wasm::makeHost(state, interpreter_, options);
   for (const EntryId id : state.bundle.entries.ids())
     if (const EntryPoint& entry = state.bundle.entries[id]; entry.every != 0 || entry.onStart)
       scheduled_[entry.kind].push_back(id);
@@ -49,7 +51,7 @@ void Scheduler::step() {
 void Scheduler::runCommands() {
   uint64_t position = 1;
   for (Command& command : std::exchange(commands, {})) {
-    const CommandResult result = executeCommand(state_, interpreter_, command, position);
+    const CommandResult result = executeCommand(state_, interpreter_, wasm_.get(), command, position);
     journal_.report.commands.push_back({std::move(command.player), std::move(command.type), result});
     position += 2;
   }
@@ -72,7 +74,9 @@ void Scheduler::runTimer(const Timer& timer, uint64_t position, uint64_t& spent)
   const Slot row = state_.world.rows(entry.scope).find(timer.row);
   const Interpreter::Timing timing(interpreter_, timer.entry);
   interpreter_.select(timer.entry, position);
-  if (timer.country) {
+  if (entry.wasm) {
+    spent += wasm_->run(timer.entry, row, timer.saved, position);
+  } else if (timer.country) {
     interpreter_.begin(row, timer.saved, /*resumed=*/true);
     interpreter_.call(entry.chooser);
     spent += interpreter_.end();
@@ -89,7 +93,10 @@ void Scheduler::runDue(Kind kind) {
     const Interpreter::Timing timing(interpreter_, id);
     const Rows& rows = state_.world.rows(entry.scope);
     interpreter_.select(id);
-    interpreter_.runRows(rows.firstLive, rows.slots, state_.limits().dayWork);
+    if (entry.wasm)
+      wasm_->run(id, kWorldRow, {}, 0);
+    else
+      interpreter_.runRows(rows.firstLive, rows.slots, state_.limits().dayWork);
   }
 }
 
@@ -98,7 +105,10 @@ void Scheduler::runSystems() {
   for (const EntryId id : scheduled_[Kind::System]) {
     if (state_.bundle.entries[id].isDue(state_.day)) {
       const Interpreter::Timing timing(interpreter_, id);
-      systems_.run(id, journal_, queues);
+      if (state_.bundle.entries[id].wasm)
+        wasm_->runSystem(id, queues);
+      else
+        systems_.run(id, journal_, queues);
     }
   }
   const Stopwatch clock;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "runtime/day/systems.h"
+#include "runtime/wasm/host/host.h"
 
 namespace bsm {
 
@@ -34,6 +35,8 @@ private:
   Journal journal_;
   Interpreter interpreter_;
   SystemRunner systems_;
+  /// Null if the bundle has no module.
+  std::unique_ptr<wasm::Host> wasm_;
   /// The entry points that start by themselves, by kind and in load order.
   std::map<EntryPoint::Kind, std::vector<EntryId>> scheduled_;
 };

@@ -18,6 +18,7 @@ struct GameState {
 
   const Limits& limits() const { return bundle.settings.limits; }
   bool isFull(TableId table) const { return world.rows(table).liveCount >= limits().tableRows; }
+  bool isStopped(const WasmModule& module) const { return world.get(module.stopped, kWorldRow) != 0; }
   /// With its timers and waiting events. Does nothing to a row that is not live.
   void destroy(TableId table, Slot row);
 

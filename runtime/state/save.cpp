@@ -144,7 +144,8 @@ private:
       require(timer.entry && timer.sequence >= state_.timers.nextSequence && timer.sequence < save_.nextTimer,
               "a timer");
       const EntryPoint& entry = state_.bundle.entries[timer.entry];
-      require(timer.country ? entry.chooser && liveRow(schema_.playable, *timer.country) : entry.canBeTimed(),
+      require(timer.country ? entry.chooser && liveRow(schema_.playable, *timer.country)
+                            : entry.canBeTimed() || entry.kind == EntryPoint::Kind::Timer,
               "a timer");
       liveRow(entry.scope, timer.row);
       for (auto& [id, value] : timer.saved) {

@@ -34,7 +34,9 @@ class Timers {
 public:
   explicit Timers(const Bundle& bundle);
 
-  bool isFull() const { return pending_ >= bundle_.settings.limits.timers; }
+  /// How many more the limit allows.
+  uint64_t room() const { return std::max(bundle_.settings.limits.timers, pending_) - pending_; }
+  bool isFull() const { return room() == 0; }
   /// Its rows must be live. Gives it the next sequence number.
   void add(Timer timer);
   /// Drops what runs on, or waits for, a row that is about to be destroyed.

@@ -42,6 +42,9 @@ inline constexpr std::array kLimitKeys{
     LimitKey{"mod_memory_mb", &Limits::modMemoryMb, 4'096},
 };
 
+/// The largest .wasm or .wat file.
+inline constexpr size_t kMaxWasmBytes = 8 << 20;
+
 /// What project.bsm sets for the whole game.
 struct Settings {
   std::string name;

@@ -1,0 +1,63 @@
+"""Prints the licences of all that is linked into bsm. Run it inside the toolchain: `./dev package` does."""
+
+import json
+import os
+import subprocess
+import sys
+from collections import defaultdict
+from collections.abc import Iterator
+from pathlib import Path
+
+CONDA_PACKAGES = ["antlr-cpp-runtime", "cli11", "libhwy", "llvmdev", "nlohmann_json", "rust", "wabt"]
+WASMTIME = Path(__file__).parent.parent / "wasmtime"
+HEADER = """bsm includes the software below.
+
+It also includes GCC's libstdc++ and libgcc, under the GCC Runtime Library Exception, which asks for no notice.
+"""
+
+type Component = tuple[str, list[Path]]
+
+
+def conda_packages(prefix: Path) -> Iterator[Component]:
+    for name in CONDA_PACKAGES:
+        (record,) = prefix.glob(f"conda-meta/{name}-[0-9]*.json")
+        package = json.loads(record.read_text(encoding="utf-8"))
+        folder = Path(package["extracted_package_dir"], "info", "licenses")
+        files = [path for path in folder.rglob("*") if path.is_file()]
+        if not files:
+            sys.exit(f"{folder} is gone; remove {prefix}, so that ./dev downloads the toolchain again")
+        yield f"{name} {package['version']} ({package['license']})", files
+
+
+def cargo(*arguments: str) -> str:
+    command = ["cargo", *arguments, "--locked", "--quiet"]
+    return subprocess.run(command, cwd=WASMTIME, check=True, stdout=subprocess.PIPE, text=True).stdout
+
+
+def crates() -> Iterator[Component]:
+    linked = set(cargo("tree", "--edges=normal,no-proc-macro", "--prefix=none").splitlines())
+    packages = json.loads(cargo("metadata", "--format-version=1", "--filter-platform=host-tuple"))["packages"]
+    folders = {package["name"]: Path(package["manifest_path"]).parent for package in packages}
+    for package in packages:
+        if f"{package['name']} v{package['version']}" in linked:
+            files = list(Path(package["manifest_path"]).parent.glob("LICEN[CS]E*"))
+            # Some of Wasmtime's own crates leave its licence out.
+            if not files and "LLVM-exception" in package["license"]:
+                files = [folders["wasmtime"] / "LICENSE"]
+            if not files:
+                sys.exit(f"the crate {package['name']} has no licence file")
+            yield f"{package['name']} {package['version']} ({package['license']})", files
+
+
+def main() -> None:
+    users: defaultdict[str, list[str]] = defaultdict(list)
+    for name, files in [*conda_packages(Path(os.environ["CMAKE_PREFIX_PATH"])), *crates()]:
+        for path in sorted(files):
+            users[path.read_text(encoding="utf-8").strip("\n")].append(name)
+    print(HEADER)
+    for text, names in users.items():
+        print("=" * 80, *names, "-" * 80, text, "", sep="\n")
+
+
+if __name__ == "__main__":
+    main()

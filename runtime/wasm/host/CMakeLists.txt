@@ -1,0 +1,8 @@
+if(BSM_WASM)
+  file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+  list(FILTER sources EXCLUDE REGEX "/no_host\\.cpp$")
+  target_sources(bsm_runtime PRIVATE ${sources})
+  target_link_libraries(bsm_runtime PRIVATE bsm_wasm_module bsm_wasmtime)
+else()
+  target_sources(bsm_runtime PRIVATE no_host.cpp)
+endif()

@@ -1,0 +1,116 @@
+#include "runtime/wasm/host/cells.h"
+
+#include "support/fixed.h"
+
+#include <llvm/Support/Endian.h>
+
+#include <algorithm>
+#include <bit>
+#include <numeric>
+
+namespace bsm::wasm {
+namespace {
+
+static_assert(std::endian::native == std::endian::little, "a mod's memory is read in place");
+static_assert(BSM_ONE == Fixed::kScale && BSM_NO_ROW == Setup::kEmptyLink);
+
+/// Until slots are given up, a row's slot is its serial plus one.
+bool isUncompacted(const Rows& table) { return table.nextSerial + 1 == table.slots; }
+
+/// One bit for each of 64 bytes that are 0 or 1.
+uint64_t bitsOf(const uint8_t* bytes) {
+  uint64_t bits = 0;
+  for (int word = 0; word < 8; ++word)
+    bits |= llvm::support::endian::read64le(bytes + 8 * word) * 0x0102040810204080 >> 56 << 8 * word;
+  return bits;
+}
+
+template <typename Cell>
+void gather(const Cell* cells, std::span<const Slot> slots, int64_t* values) {
+  for (const Slot slot : slots)
+    *values++ = cells[slot];
+}
+
+} // namespace
+
+Slot RowFinder::search(uint64_t serial, Slot guess) const {
+  for (int step = 0; step < 8 && guess > 1 && table_.serials[guess] > serial; ++step)
+    --guess;
+  return guess != kNoRow && table_.serials[guess] == serial ? guess : table_.find(serial);
+}
+
+Slot slotFrom(const Rows& table, bsm_row serial) {
+  const auto first = table.serials.begin();
+  const uint64_t least = std::max<bsm_row>(serial, 0);
+  if (isUncompacted(table))
+    return std::min<uint64_t>(least + 1, table.slots);
+  return std::lower_bound(first + 1, first + table.slots, least) - first;
+}
+
+bool findSlots(const Rows& table, std::span<const bsm_row> rows, Slot* slots) {
+  if (isUncompacted(table)) {
+    const uint64_t count = table.slots;
+    // Negative only if each slot is in [0, count); written without a comparison, so that it vectorises.
+    uint64_t inRange = UINT64_MAX;
+    for (size_t i = 0; i < rows.size(); ++i) {
+      const uint64_t slot = static_cast<uint64_t>(rows[i]) + 1;
+      inRange &= (slot - count) & ~slot;
+      slots[i] = slot;
+    }
+    const auto isFound = [&](Slot slot) { return slot == kNoRow || table.isLive(slot); };
+    return inRange >> 63 != 0 && (!table.hasGaps() || std::all_of(slots, slots + rows.size(), isFound));
+  }
+  RowFinder finder(table);
+  for (const bsm_row row : rows) {
+    if (row == BSM_NO_ROW)
+      *slots++ = kNoRow;
+    else if ((*slots++ = finder.find(row)) == kNoRow)
+      return false;
+  }
+  return true;
+}
+
+void gather(const Column& column, std::span<const Slot> slots, int64_t* values) {
+  switch (cellSize(column.type)) {
+  case 1: return gather(column.cells<uint8_t>(), slots, values);
+  case 4: return gather(column.cells<uint32_t>(), slots, values);
+  default: return gather(column.cells<int64_t>(), slots, values);
+  }
+}
+
+void toModValues(const World& world, Type type, std::span<int64_t> values) {
+  if (type.kind == Type::Kind::Int) {
+    for (int64_t& value : values)
+      value = Fixed{value}.toInteger();
+  } else if (type.isLink()) {
+    const Rows& table = world.rows(type.table());
+    if (isUncompacted(table) && !table.hasGaps())
+      for (int64_t& value : values)
+        --value;
+    else
+      for (int64_t& value : values)
+        value = world.toLogical(type, value);
+  }
+}
+
+Listed listMarks(const Rows& table, const uint8_t* marks, Slot begin, Slot end, std::span<bsm_row> rows) {
+  if (begin >= end || rows.empty())
+    return {};
+  const uint64_t* serials = isUncompacted(table) ? nullptr : table.serials.data();
+  size_t count = 0;
+  for (Slot base = begin; base < end; base += 64) {
+    uint64_t bits = bitsOf(marks + base) & UINT64_MAX >> (64 - std::min<Slot>(end - base, 64));
+    for (; bits != 0; bits &= bits - 1) {
+      const Slot slot = base + std::countr_zero(bits);
+      rows[count++] = serials ? serials[slot] : slot - 1;
+      if (count == rows.size()) {
+        end = slot + 1;
+        break;
+      }
+    }
+  }
+  const uint8_t* live = table.live.data();
+  return {count, table.hasGaps() ? std::accumulate(live + begin, live + end, Slot{0}) : end - begin};
+}
+
+} // namespace bsm::wasm

@@ -1,0 +1,155 @@
+#include "runtime/wasm/host/host.h"
+
+#include "runtime/day/systems.h"
+#include "runtime/wasm/host/requests.h"
+#include "runtime/wasm/host/sandbox.h"
+#include "support/failure.h"
+
+#include <llvm/Support/Threading.h>
+
+namespace bsm::wasm {
+namespace {
+
+ErrorKind errorKindOf(Outcome::Kind kind) {
+  switch (kind) {
+  case Outcome::Kind::OutOfFuel: return ErrorKind::ModFuel;
+  case Outcome::Kind::OutOfMemory: return ErrorKind::ModMemory;
+  default: return ErrorKind::ModTrap;
+  }
+}
+
+class WasmtimeHost : public Host {
+public:
+  WasmtimeHost(GameState& state, Interpreter& interpreter, const GameOptions& options)
+      : state_(state), bundle_(state.bundle), interpreter_(interpreter), measure_(options.measureScripts),
+        names_(state), sandbox_(state.limits(), bundle_.modules.size(),
+                                llvm::hardware_concurrency(options.threads).compute_thread_count()) {
+    std::vector<std::vector<std::string_view>> exports(bundle_.modules.size());
+    for (const EntryPoint& entry : bundle_.entries)
+      if (entry.wasm)
+        exports[entry.wasm->module].push_back(entry.wasm->name);
+    for (const auto& [index, module] : llvm::enumerate(bundle_.modules)) {
+      try {
+        sandbox_.add(module.binary, exports[index]);
+      } catch (const Failure& failure) {
+        throw Failure("cannot load a module of the mod `{}`: {}", nameOfMod(module), failure.what());
+      }
+    }
+  }
+
+  uint64_t run(EntryId id, Slot row, std::span<const SavedValue> saved, uint64_t position) override {
+    if (isStopped(id))
+      return 0;
+    const uint64_t source = drawSource(id, position);
+    Result result;
+    sandbox_.run(1, [&](size_t) { result = call(id, {row, row + 1}, source, saved); });
+    if (!settle(id, result))
+      return result.outcome.fuel;
+    Transaction& transaction = result.transaction;
+    for (Timer& timer : transaction.timers)
+      state_.timers.add(std::move(timer));
+    applyMoves(state_, journal(), {&transaction.moves, 1});
+    return result.outcome.fuel + fire(transaction.actions, source);
+  }
+
+  void runSystem(EntryId id, std::vector<MoveQueue>& queues) override {
+    if (isStopped(id))
+      return;
+    const std::vector<SlotRange> portions =
+        cutIntoPortions(state_.world.rows(bundle_.entries[id].scope), bundle_.settings.portionRows);
+    const uint64_t source = drawSource(id, 0);
+    std::vector<Result> results(portions.size());
+    sandbox_.run(portions.size(),
+                 [&](size_t index) { results[index] = call(id, portions[index], source, {}); });
+    for (Result& result : results)
+      if (settle(id, result))
+        queues.push_back(std::move(result.transaction.moves));
+  }
+
+private:
+  struct Result {
+    Outcome outcome;
+    Transaction transaction;
+    bool tooManyMoves = false;
+  };
+
+  Journal& journal() const { return *interpreter_.journal; }
+  const WasmModule& moduleOf(EntryId id) const { return bundle_.modules[bundle_.entries[id].wasm->module]; }
+  const std::string& nameOfMod(const WasmModule& module) const {
+    return bundle_.packages[module.package].name;
+  }
+  bool isStopped(EntryId id) const { return state_.isStopped(moduleOf(id)); }
+
+  uint64_t drawSource(EntryId id, uint64_t position) const {
+    return Draws::source(state_.seed, state_.day, hashEntry(bundle_.entries[id]), position);
+  }
+
+  /// Changes nothing, so any number can run at once.
+  Result call(EntryId id, SlotRange rows, uint64_t source, std::span<const SavedValue> saved) const {
+    const EntryPoint& entry = bundle_.entries[id];
+    const Rows& table = state_.world.rows(entry.scope);
+    // A portion may start with gaps, which a loaded game would not have.
+    while (!table.isLive(rows.first))
+      ++rows.first;
+    Requests requests(
+        {state_, names_, entry, rows.first, rows.end, Draws(source, table.serials[rows.first]), saved});
+    Outcome outcome = sandbox_.call(entry.wasm->module, entry.wasm->name, requests);
+    return {std::move(outcome), std::move(requests.transaction), requests.halted()};
+  }
+
+  /// Applies a call's writes and log, or reports why not.
+  bool settle(EntryId id, const Result& result) {
+    const EntryPoint& entry = bundle_.entries[id];
+    if (measure_) {
+      ++interpreter_.costs[id].calls;
+      interpreter_.costs[id].fuel += result.outcome.fuel;
+    }
+    journal().report.moves.requests += result.transaction.moves.size();
+    if (result.outcome.kind != Outcome::Kind::Returned) {
+      journal().error(errorKindOf(result.outcome.kind), entry.site,
+                      formatted("`{}` {}, so the mod `{}` is stopped", entry.wasm->name, result.outcome.cause,
+                                nameOfMod(moduleOf(id))));
+      state_.world.set(moduleOf(id).stopped, kWorldRow, 1);
+      return false;
+    }
+    if (result.tooManyMoves) {
+      journal().limitError(ErrorKind::MoveRequests, entry.site, state_.limits());
+      return false;
+    }
+    result.transaction.writes.commit(state_.world);
+    journal().append(result.transaction.journal);
+    return true;
+  }
+
+  uint64_t fire(std::span<const Transaction::Action> actions, uint64_t source) {
+    uint64_t spent = 0;
+    for (const auto& [index, action] : llvm::enumerate(actions)) {
+      const EntryPoint& entry = bundle_.entries[action.entry];
+      if (spent > state_.limits().dayWork) {
+        journal().limitError(ErrorKind::DayWork, entry.site, state_.limits());
+        break;
+      }
+      if (!state_.world.rows(entry.scope).isLive(action.row))
+        continue;
+      const Interpreter::Timing timing(interpreter_, action.entry);
+      interpreter_.select(action.entry, stableHash(source, index));
+      spent += interpreter_.run(action.row);
+    }
+    return spent;
+  }
+
+  GameState& state_;
+  const Bundle& bundle_;
+  Interpreter& interpreter_;
+  const bool measure_;
+  const Names names_;
+  Sandbox sandbox_;
+};
+
+} // namespace
+
+std::unique_ptr<Host> makeHost(GameState& state, Interpreter& interpreter, const GameOptions& options) {
+  return std::make_unique<WasmtimeHost>(state, interpreter, options);
+}
+
+} // namespace bsm::wasm

@@ -1,0 +1,133 @@
+#include "tests/fuzz/targets.h"
+
+#include "analysis/analyzer.h"
+#include "backend/compile.h"
+#include "frontend/format/formatter.h"
+#include "frontend/profile/script_docs.h"
+#include "frontend/source/load.h"
+#include "runtime/bundle/archive.h"
+#include "runtime/game.h"
+#include "support/failure.h"
+#include "support/files.h"
+
+#include <llvm/ADT/StringExtras.h>
+
+namespace bsm::fuzz {
+namespace {
+
+const std::string kFixtures = BSM_SOURCE_DIR "/tests/fixtures";
+
+void require(bool holds, const char* promise) {
+  if (!holds)
+    throw std::logic_error(promise);
+}
+
+/// Nothing where the input is refused with a message, as bad input should be.
+template <typename Work>
+auto unlessRefused(Work work) -> std::optional<decltype(work())> {
+  try {
+    return work();
+  } catch (const Failure&) {
+    return std::nullopt;
+  }
+}
+
+/// Asks for all that a game can tell, and holds it to its promise about saves.
+void play(Game& game, const SharedBundle& bundle) {
+  game.submit({"alice", "choose_country", {{"country", "red"}}});
+  for (int day = 0; day < 4; ++day) {
+    for (const WaitingEvent& event : game.waitingEvents())
+      game.submit({"alice",
+                   "choose_option",
+                   {{"country", event.country}, {"event", event.event}, {"option", "take"}}});
+    game.submit({"alice", "raze", {{"country", "red"}, {"target", formatted("p{}", day)}}});
+    game.step();
+  }
+  game.players();
+  game.dump(llvm::nulls());
+  // A forged bundle may give two things one name, and a save then cannot tell them apart.
+  unlessRefused([&] { return Game(bundle, game.save(), {.threads = 1}).checksum(); });
+}
+
+std::string reseal(const FileFormat& format, llvm::StringRef file) {
+  const size_t frame = seal(format, "").size();
+  const size_t header = format.magic.size() + sizeof(format.version);
+  return seal(format, file.size() < frame ? "" : file.substr(header, file.size() - frame));
+}
+
+void layOver(Workspace& workspace, const std::string& root, llvm::StringRef section) {
+  const auto [path, text] = section.split('\n');
+  const auto isPlain = [](char c) { return llvm::isAlnum(c) || c == '_' || c == '/' || c == '.'; };
+  // The game's own manifest stays, since its limits keep each run short.
+  if (llvm::all_of(path, isPlain) && path.contains('/') && !path.contains("..") && !path.contains("project"))
+    workspace.setOverlay(joinPath(root, path), text.str());
+}
+
+} // namespace
+
+void parser(std::string_view input) {
+  const LoadedFile file = loadText(FileId(0), "input.bsm", input);
+  for (const Diagnostic& diagnostic : file.diagnostics) {
+    require(diagnostic.range.begin <= diagnostic.range.end && diagnostic.range.end <= input.size(),
+            "a diagnostic lies within its file");
+    file.source->lines().position(diagnostic.range.end);
+  }
+  if (file.diagnostics.empty()) {
+    const LoadedFile formatted = loadText(FileId(0), "input.bsm", formatScript(file.source->text()));
+    require(formatted.diagnostics.empty() && formatted.tree.nodes.size() == file.tree.nodes.size(),
+            "formatting keeps the tree");
+  }
+}
+
+void checker(std::string_view input) {
+  ProjectOptions options{.path = kFixtures + "/game"};
+  if (llvm::StringRef text = input; text.consume_front("--- game "))
+    options.game = text.split('\n').first;
+  else if (text.contains("--- mods/host/"))
+    options.mods = {options.path + "/mods/host"};
+  Workspace workspace(options);
+  const std::string sections = '\n' + std::string(input);
+  for (const llvm::StringRef section : llvm::split(sections, "\n--- "))
+    layOver(workspace, options.path, section);
+  if (!unlessRefused([&] { return workspace.check(), true; }))
+    return;
+  Analyzer().analyze(workspace);
+  if (!workspace.completeProgram() || !findErrors(workspace).empty())
+    return;
+  const SharedBundle bundle = loadBundle(encodeBundle(compile(workspace).bundle));
+  Game game(bundle, {.threads = 1});
+  play(game, bundle);
+  require(Game(bundle, game.save(), {.threads = 1}).checksum() == game.checksum(), "a save resumes exactly");
+}
+
+void scriptDocs(std::string_view input) {
+  ScriptDocs docs;
+  unlessRefused([&] {
+    parseScriptDocs(input.starts_with('{') ? "docs.json" : "docs.log", input, docs);
+    Profile profile;
+    applyScriptDocs(docs, profile);
+    return true;
+  });
+}
+
+void bundle(std::string_view input) {
+  const auto verified = unlessRefused([&] {
+    Bundle decoded = decodeBundle(reseal(kBundleFormat, input));
+    // A bundle may ask for any amount of time within its limits.
+    for (const LimitKey& key : kLimitKeys)
+      decoded.settings.limits.*key.value = std::min<uint64_t>(decoded.settings.limits.*key.value, 10'000);
+    return std::make_shared<const VerifiedBundle>(std::move(decoded));
+  });
+  if (auto game = verified ? unlessRefused([&] { return Game(*verified, {.threads = 1}); }) : std::nullopt)
+    play(*game, *verified);
+}
+
+void save(std::string_view input) {
+  static const std::array kBundles{loadBundle(readFile(kFixtures + "/scripts.bsmb")->getBuffer()),
+                                   loadBundle(readFile(kFixtures + "/wasm.bsmb")->getBuffer())};
+  for (const SharedBundle& bundle : kBundles)
+    if (auto game = unlessRefused([&] { return Game(bundle, reseal(kSaveFormat, input), {.threads = 1}); }))
+      play(*game, bundle);
+}
+
+} // namespace bsm::fuzz

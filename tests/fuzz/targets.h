@@ -1,0 +1,23 @@
+#pragma once
+
+#include <string_view>
+
+/// What the fuzzers run, and the tests replay on corpus/. Each takes any bytes, and fails by crashing or
+/// throwing.
+namespace bsm::fuzz {
+
+/// A file in any dialect. One that parses must also format, and still parse.
+void parser(std::string_view input);
+
+/// Files, each after a line `--- path`, laid over tests/fixtures/game; a first line `--- game NAME` checks
+/// them against that profile. What checks clean must compile to a bundle that is valid and runs.
+void checker(std::string_view input);
+
+/// A log of a game's `script_docs`.
+void scriptDocs(std::string_view input);
+
+/// These take a whole file and mend its checksum, so that changes reach what lies behind that.
+void bundle(std::string_view input);
+void save(std::string_view input);
+
+} // namespace bsm::fuzz
