@@ -4,6 +4,13 @@
 #include <llvm/ADT/StringExtras.h>
 
 namespace bsm {
+namespace {
+
+std::string tooManyStatements(llvm::StringRef rule) {
+  return formatted("`{}` has more than {} statements once its calls are written out", rule, kMaxStatements);
+}
+
+} // namespace
 
 RuleChecker::Statement RuleChecker::callStatement(const Item& item, DefinitionId callee, Role role,
                                                   Scope scope) {
@@ -89,16 +96,19 @@ void RuleChecker::reportRefusal(const Spelling& site, DefinitionId callee, Insta
   ++notable_;
   if (profile_)
     return;
-  if (refusal == Instances::Refusal::Recursion) {
-    in_->report(error::kRecursion, site.range,
-                formatted("`{}` reaches itself through this call", context_.definitions[callee].name));
+  using Refusal = Instances::Refusal;
+  const llvm::StringRef name = context_.definitions[callee].name;
+  if (refusal == Refusal::Recursion) {
+    in_->report(error::kRecursion, site.range, formatted("`{}` reaches itself through this call", name));
     return;
   }
-  in_->report(
-      error::kRuleTooLarge, site.range,
-      refusal == Instances::Refusal::TooDeep
-          ? formatted("calls are more than {} deep here", kMaxCallDepth)
-          : formatted("the project's calls take more than {} different sets of arguments", kMaxArgumentSets));
+  std::string message = tooManyStatements(name);
+  if (refusal == Refusal::TooDeep)
+    message = formatted("calls are more than {} deep here", kMaxCallDepth);
+  else if (refusal == Refusal::TooMany)
+    message =
+        formatted("the project's calls take more than {} different sets of arguments", kMaxArgumentSets);
+  in_->report(error::kRuleTooLarge, site.range, std::move(message));
   record_.summary.statements = kMaxStatements + 1;
 }
 
@@ -126,9 +136,7 @@ void RuleChecker::absorb(const Spelling& site, const RuleKey& callee, const Rule
 }
 
 void RuleChecker::reportTooManyStatements() {
-  in_->report(error::kRuleTooLarge, rule_.range,
-              formatted("`{}` has more than {} statements once its calls are written out", rule_.name,
-                        kMaxStatements));
+  in_->report(error::kRuleTooLarge, rule_.range, tooManyStatements(rule_.name));
 }
 
 } // namespace bsm

@@ -25,11 +25,11 @@ void Checker::check(std::vector<uint32_t> changedNames, Diagnostics& diagnostics
       collector.collect(root);
   if (context_.profile())
     return;
-  program.findings.uncalledRules.clear();
-  for (const RuleId id : detached_)
+  checkRuleNames(context_, diagnostics);
+  // An error may be all that keeps a rule from being called.
+  for (const RuleId id : diagnostics.empty() ? detached_ : std::vector<RuleId>())
     if (!collector.isCalled(instances_.key(id).definition))
       program.findings.uncalledRules.push_back({std::string(program.rule(id).name), program.rule(id).range});
-  checkRuleNames(context_, diagnostics);
   for (const RuleId id : program.entries)
     if (program.rule(id).kind == RuleKind::System)
       checkSystemAccess(program, id, diagnostics);

@@ -67,6 +67,8 @@ std::string ErrorCollector::suggestionFor(const RuleRecord::Misspelling& misspel
   Suggester suggester(llvm::StringRef(misspelling.word).substr(misspelling.begin, misspelling.size));
   forEachCandidate(context_, misspelling.wanted,
                    [&](const Candidate& candidate) { suggester.offer(candidate.word); });
+  if (std::holds_alternative<Role>(misspelling.wanted.what))
+    suggester.offer("limit");
   if (suggester.best().empty())
     return {};
   return std::string(misspelling.word).replace(misspelling.begin, misspelling.size, suggester.best());

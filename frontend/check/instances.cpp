@@ -54,6 +54,7 @@ void Instances::startPass(std::vector<uint32_t> changedNames) {
   changedNames_ = std::move(changedNames);
   uses_.assign(context_.definitions.size(), {});
   argumentSets_ = 0;
+  leastSizes_.forget();
 }
 
 Instances::Refusal Instances::visit(RuleId id) {
@@ -83,6 +84,9 @@ Instances::Refusal Instances::admit(const Instance& instance) {
     return Refusal::Recursion;
   if (depth_ > kMaxCallDepth)
     return Refusal::TooDeep;
+  if (!context_.profile() && !instance.key.arguments.empty() &&
+      leastSizes_.of(instance.key.definition) > kMaxStatements)
+    return Refusal::TooLarge;
   const bool tooMany = (context_.profile() && use.visits >= kMostFormsOfAnOpenRule) ||
                        (argumentSets_ >= kMaxArgumentSets && !instance.key.arguments.empty());
   return tooMany ? Refusal::TooMany : Refusal::None;

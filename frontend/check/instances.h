@@ -1,6 +1,7 @@
 #pragma once
 
 #include "frontend/check/context.h"
+#include "frontend/check/least_sizes.h"
 
 #include <bitset>
 
@@ -90,9 +91,9 @@ struct RuleRecord {
 /// pass after an edit ends just as a first one would.
 class Instances {
 public:
-  enum class Refusal : uint8_t { None, Recursion, TooDeep, TooMany };
+  enum class Refusal : uint8_t { None, Recursion, TooDeep, TooLarge, TooMany };
 
-  explicit Instances(CheckContext& context) : context_(context) {}
+  explicit Instances(CheckContext& context) : context_(context), leastSizes_(context) {}
 
   /// The id stays the same for as long as the rule is in use.
   RuleId intern(RuleKey key);
@@ -143,6 +144,7 @@ private:
   void check(RuleId id);
 
   CheckContext& context_;
+  LeastSizes leastSizes_;
   Store instances_;
   llvm::StringMap<RuleId> ids_;
   std::vector<RuleId> freeIds_;

@@ -125,8 +125,8 @@ std::optional<double> RuleChecker::duration(KeyedBlock& keys) {
 
 void RuleChecker::checkDocumentedScope(const Item& item, Role role, Scope scope) {
   const auto& scopes = role == Role::Effect ? profile_->effectScopes : profile_->conditionScopes;
-  if (scopes.empty() || guessing_ || role == Role::Formula ||
-      !profile_->documentedTables.contains(scope.self))
+  if (scopes.empty() || guessing_ || role == Role::Formula || !scope.self || scope.self == kWorld ||
+      !profile_->documents(scope.self))
     return;
   const auto found = scopes.find(item.key);
   if (found == scopes.end() || found->second.empty() || llvm::is_contained(found->second, scope.self) ||

@@ -67,9 +67,11 @@ struct Profile {
   llvm::StringMap<llvm::SmallVector<TableId, 2>> conditionScopes;
   llvm::StringMap<llvm::SmallVector<TableId, 2>> effectScopes;
 
+  /// Empty unless there is a full set of logs.
   llvm::DenseSet<TableId> documentedTables;
 
-  /// Whether the logs have this condition or effect, or there are no logs.
+  /// False for a table, condition or effect that a full set of logs lacks: it is of another patch.
+  bool documents(TableId table) const { return documentedTables.empty() || documentedTables.contains(table); }
   bool documents(llvm::StringRef name) const {
     return documentedTables.empty() || conditionScopes.contains(name) || effectScopes.contains(name);
   }

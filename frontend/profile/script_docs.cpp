@@ -59,23 +59,28 @@ private:
   Model model_;
 };
 
+/// Logs that were cut down to a few entries prove nothing by what they lack.
+bool isFullSet(const ScriptDocs& docs) {
+  constexpr size_t kLeastEntries = 300;
+  return docs.conditions.size() + docs.effects.size() >= kLeastEntries;
+}
+
 bool fitsProfile(const ScriptDocs& docs, const Profile& profile) {
   const size_t documented = llvm::count_if(profile.schema.collections, [&](const Collection& iterator) {
     return docs.conditions.contains("any_" + iterator.name) ||
            docs.effects.contains("every_" + iterator.name);
   });
-  // A few logs cut down by hand, or of another patch, may lack many; a full set of another game's lacks most.
-  constexpr size_t kFullSet = 300;
-  return docs.conditions.size() + docs.effects.size() < kFullSet ||
-         2 * documented >= profile.schema.collections.size();
+  return 2 * documented >= profile.schema.collections.size();
 }
 
 } // namespace
 
 void applyScriptDocs(const ScriptDocs& docs, Profile& profile) {
-  if (!fitsProfile(docs, profile))
+  if (isFullSet(docs) && !fitsProfile(docs, profile))
     throw Failure("the script documentation is another game's: it lacks most of this game's iterators");
   DocsMerger(profile).merge(docs);
+  if (!isFullSet(docs))
+    profile.documentedTables.clear();
 }
 
 } // namespace bsm

@@ -1,0 +1,28 @@
+#include "frontend/check/least_sizes.h"
+
+#include <llvm/Support/MathExtras.h>
+
+namespace bsm {
+
+uint32_t LeastSizes::of(DefinitionId id) {
+  // A rule that reaches itself finds the 0 put here.
+  if (const auto [known, isNew] = sizes_.try_emplace(id, 0); !isNew)
+    return known->second;
+  const Declaration& declaration = context_.definitions[id].declaration();
+  const uint32_t calls = ofCalls(context_.store[declaration.file].tree, *declaration.node);
+  return sizes_[id] = std::max(calls, 1U);
+}
+
+uint32_t LeastSizes::ofCalls(const SyntaxTree& tree, const SyntaxNode& block) {
+  uint32_t size = 0;
+  for (const SyntaxNode& entry : block.children()) {
+    const HashedName name(tree.key(entry));
+    DefinitionId callee = context_.definitions.find(name, Content::Effect, tree.file);
+    callee = callee ? callee : context_.definitions.find(name, Content::Condition, tree.file);
+    if (callee || entry.isBlock())
+      size = llvm::SaturatingAdd(size, callee ? of(callee) : ofCalls(tree, entry));
+  }
+  return size;
+}
+
+} // namespace bsm
