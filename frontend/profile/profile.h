@@ -7,7 +7,7 @@
 
 namespace bsm {
 
-/// What bsm knows of an existing game. docs/games.md describes the file that it is read from.
+/// What bsm knows of an existing game. docs/profiles.md describes the file that it is read from.
 struct Profile {
   /// Changes how often a polled block runs if its definition has, or lacks, a key.
   struct Variation {
