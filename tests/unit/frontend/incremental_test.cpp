@@ -1,0 +1,185 @@
+#include "analysis/analyzer.h"
+#include "frontend/syntax/lexer.h"
+#include "support/files.h"
+#include "support/format.h"
+#include "tests/unit/random_game.h"
+
+#include <doctest/doctest.h>
+
+#include <random>
+
+using namespace bsm;
+using test::GameFiles;
+
+namespace {
+
+/// Everything that a check gives, in a form that does not depend on ids.
+std::string describe(const Workspace& workspace, Analyzer& analyzer) {
+  std::string text;
+  const auto place = [&](SourceRange range) {
+    return range.file
+               ? formatted("{}:{}-{}", workspace.sources()[range.file].relativePath, range.begin, range.end)
+               : "";
+  };
+  analyzer.analyze(workspace);
+  for (const Diagnostic& found :
+       llvm::concat<const Diagnostic>(workspace.diagnostics(), analyzer.diagnostics())) {
+    text += formatted("{} {} {} {}\n", place(found.range), found.kind->name, found.message, found.suggestion);
+    for (const Note& note : found.notes)
+      text += formatted("  {} {}\n", place(note.range), note.message);
+  }
+  const Program& program = workspace.program();
+  for (const RuleId id : llvm::concat<const RuleId>(program.calleesFirst, program.unreached)) {
+    const Rule& rule = program.rule(id);
+    text += formatted("{} {} in {}:", rule.name, place(rule.range), rule.scope.index);
+    forEachNode(rule, [&](const Node& node) {
+      const RuleId target = node.as<node::Fire>() ? node.as<node::Fire>()->rule : calleeOf(node);
+      text +=
+          formatted(" {}@{}{}", node.what.index(), node.range.begin, target ? program.rule(target).name : "");
+    });
+    text += '\n';
+  }
+  return text;
+}
+
+/// Edits as people make them: a word swapped for another of the project's, a line dropped, copied or moved.
+class Editor {
+public:
+  Editor(uint64_t seed, GameFiles files) : random_(seed), original_(std::move(files)), files_(original_) {}
+
+  /// Gives the path and the new text, which is nothing for a file that goes.
+  std::pair<std::string, std::optional<std::string>> edit() {
+    const std::string path = anyPath();
+    std::string& text = files_[path];
+    switch (random_() % 8) {
+    case 0: return {path, text = original_[path]};
+    case 1: return {path, text.erase(anyLine(text).data() - text.data(), 1 + random_() % 30)};
+    case 2:
+      return {path, text.insert(anyLine(text).data() - text.data(), std::string(anyLine(files_[anyPath()])))};
+    case 3:
+      return {path.substr(0, path.rfind('/')) + "/new.txt",
+              random_() % 2 ? std::optional(text) : std::nullopt};
+    default: {
+      const Token word = anyWord(text);
+      const std::string other = files_[random_() % 2 ? path : anyPath()];
+      const Token replacement = anyWord(other);
+      return {path, text.replace(word.begin, word.end - word.begin, other, replacement.begin,
+                                 replacement.end - replacement.begin)};
+    }
+    }
+  }
+
+private:
+  std::string anyPath() {
+    while (true)
+      if (const std::string& path = std::next(files_.begin(), random_() % files_.size())->first;
+          path.find('/') != std::string::npos && (!path.starts_with("s") || random_() % 4 == 0))
+        return path;
+  }
+
+  std::string_view anyLine(std::string_view text) {
+    const size_t begin = text.rfind('\n', random_() % (text.size() + 1)) + 1;
+    return text.substr(begin, text.substr(begin).find('\n') + 1);
+  }
+
+  Token anyWord(const std::string& text) {
+    std::vector<Token> words(1);
+    Lexer lexer(text);
+    for (Token token = lexer.next(); token.kind != TokenKind::End; token = lexer.next())
+      if (token.kind == TokenKind::Word)
+        words.push_back(token);
+    return words[random_() % words.size()];
+  }
+
+  std::mt19937_64 random_;
+  GameFiles original_;
+  GameFiles files_;
+};
+
+void checkEditsAgainstCleanChecks(uint64_t seed, const GameFiles& files, const std::string& game) {
+  const test::GameFolder folder(files);
+  const ProjectOptions options{.path = folder.path, .game = game};
+  Workspace edited(options);
+  Analyzer analyzer;
+  edited.check();
+  Editor editor(seed, files);
+  std::map<std::string, std::optional<std::string>> overlays;
+  for (int step = 0; step < 40; ++step) {
+    const auto [path, text] = editor.edit();
+    edited.setOverlay(joinPath(folder.path, path), overlays[path] = text);
+    edited.check();
+    // Looking at a file must change nothing.
+    if (const FileId file = edited.findFile(joinPath(folder.path, path)))
+      edited.inspect(file);
+
+    Workspace clean(options);
+    for (const auto& [overlaid, overlay] : overlays)
+      clean.setOverlay(joinPath(folder.path, overlaid), overlay);
+    clean.check();
+    Analyzer cleanAnalyzer;
+    INFO("seed ", seed, ", step ", step, ", ", path);
+    REQUIRE(describe(edited, analyzer) == describe(clean, cleanAnalyzer));
+  }
+}
+
+const GameFiles kSavedNames{
+    {"effects/saved.bsm",
+     "mark = { save_scope_as = $NAME|mark$ }\nuse = { scope:mark = { log = a } mark = yes }\n"
+     "ping = { pong = yes }\npong = { use = yes }\n"},
+    {"events/saved.bsm",
+     "saved.1 = { scope = country every = 9 immediate = { mark = yes trigger_event = saved.2 } }\n"
+     "saved.2 = { immediate = { use = yes scope:other = { mark = { NAME = third } } } }\n"
+     "saved.3 = { scope = province on = { tick } immediate = { mark = { NAME = other } ping = yes } }\n"},
+    {"actions/saved.bsm", "tick = { scope = province every = 5 }\n"},
+};
+
+const GameFiles kOpenMod{
+    {"common/on_actions/a.txt", "on_monthly_pulse_state = { on_actions = { mine } }\n"
+                                "mine = { effect = { survey = { KIND = state } } events = { e.1 } }\n"},
+    {"common/on_actions/b.txt", "mine = { random_events = { 10 = e.2 90 = 0 } }\n"},
+    {"common/scripted_effects/e.txt",
+     "survey = { every_$KIND$ = { limit = { big = yes } again = yes } }\n"
+     "again = { set_variable = { name = n value = worth } survey = { KIND = thing } }\n"},
+    {"common/scripted_triggers/t.txt",
+     "big = { any_scope_pop = { x > worth } }\nfrench = { c:FRA ?= this }\n"},
+    {"common/script_values/v.txt", "worth = { every_country = { add = 1 } }\nflat = 5\n"},
+    {"common/decisions/d.txt",
+     "d = { is_shown = { french = yes } possible = { any_state = { big = yes } } }\n"},
+    {"events/e.txt", "scripted_trigger big = { any_character = { x = flat } }\n"
+                     "e.1 = { trigger = { big = yes } option = { trigger_event = { id = e.2 days = 3 } } }\n"
+                     "e.2 = { type = country_event immediate = { again = yes } }\n"},
+};
+
+} // namespace
+
+TEST_CASE("after each edit of a game, checking again gives what a clean check does") {
+  for (uint64_t seed = 0; seed < 12; ++seed) {
+    GameFiles files = test::randomGame(seed, {.provinces = 4, .groups = 4});
+    files.insert(kSavedNames.begin(), kSavedNames.end());
+    checkEditsAgainstCleanChecks(seed, files, "");
+  }
+}
+
+TEST_CASE("after each edit of a mod for an existing game, checking again gives what a clean check does") {
+  for (uint64_t seed = 0; seed < 12; ++seed)
+    checkEditsAgainstCleanChecks(seed, kOpenMod, "vic3");
+}
+
+TEST_CASE("an edit that leaves a rule's summary alone does not recheck its callers") {
+  const test::GameFolder folder(kOpenMod);
+  Workspace workspace({.path = folder.path, .game = "vic3"});
+  const auto stamps = [&] {
+    workspace.check();
+    std::map<std::string, uint64_t> byName;
+    for (const RuleId id : workspace.program().calleesFirst)
+      byName[std::string(workspace.program().rule(id).name)] = workspace.program().rule(id).stamp;
+    return byName;
+  };
+  auto before = stamps();
+  workspace.setOverlay(joinPath(folder.path, "common/script_values/v.txt"),
+                       "worth = { every_state = { add = 2 } }\nflat = 5");
+  auto after = stamps();
+  CHECK(after["worth"] != before["worth"]);
+  CHECK(after["big"] == before["big"]);
+  CHECK(after["d"] == before["d"]);
+}
