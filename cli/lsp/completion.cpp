@@ -57,10 +57,10 @@ SourceRange blockRound(const SyntaxTree& tree, uint32_t offset) {
 class Completer {
 public:
   Completer(const File& file, Cursor cursor)
-      : file_(file), context_(file.project->context()), inspection_(file.inspection()), cursor_(cursor),
-        block_(blockRound(file.tree(), cursor.wordBegin)),
+      : replacedFrom(cursor.wordBegin), file_(file), context_(file.project->context()),
+        inspection_(file.inspection()), cursor_(cursor), block_(blockRound(file.tree(), cursor.wordBegin)),
         typed_(file.sources().text({file.id, cursor.wordBegin, cursor.offset})),
-        inSetup_(file.project->contentOf(file.id) == Content::Setup), replacedFrom(cursor.wordBegin) {}
+        inSetup_(file.project->contentOf(file.id) == Content::Setup) {}
 
   void gather() {
     if (typed_.starts_with("@"))
@@ -77,6 +77,9 @@ public:
     else
       addKeys();
   }
+
+  uint32_t replacedFrom;
+  std::vector<Candidate> candidates;
 
 private:
   void add(const Wanted& wanted) {
@@ -205,10 +208,6 @@ private:
   SourceRange block_;
   llvm::StringRef typed_;
   bool inSetup_;
-
-public:
-  uint32_t replacedFrom;
-  std::vector<Candidate> candidates;
 };
 
 Json complete(File file, Cursor cursor) {

@@ -117,6 +117,16 @@ bool Connection::hasMessage() const {
   return !inbox_.empty();
 }
 
+bool Connection::hasNotification() const {
+  const std::scoped_lock lock(mutex_);
+  return std::ranges::any_of(inbox_, [](const Json& message) { return !message.contains("id"); });
+}
+
+bool Connection::staysQuietFor(std::chrono::milliseconds time) {
+  std::unique_lock lock(mutex_);
+  return !arrived_.wait_for(lock, time, [&] { return ended_ || !inbox_.empty(); });
+}
+
 bool Connection::isCancelled(const Json& id) const {
   const std::scoped_lock lock(mutex_);
   const auto found = unanswered_.find(id);

@@ -22,6 +22,9 @@ public:
   /// Waits for a message; one that cannot be read is `discarded`. Nothing follows `exit` or the input's end.
   std::optional<Json> receive();
   bool hasMessage() const;
+  bool hasNotification() const;
+  /// Waits, but no longer than until a message comes.
+  bool staysQuietFor(std::chrono::milliseconds time);
   bool isCancelled(const Json& id) const;
 
   void reply(const Json& id, Json result);

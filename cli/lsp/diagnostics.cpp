@@ -2,8 +2,7 @@
 
 #include "cli/diagnostics/render.h"
 #include "cli/lsp/features.h"
-
-#include <format>
+#include "support/format.h"
 
 namespace bsm::lsp {
 namespace {
@@ -31,17 +30,17 @@ TextEdit allowance(const Diagnostic& warning, const SourceFile& source) {
   const uint32_t start = source.lines().lineStart(line);
   const std::string_view text = source.lines().lineText(line);
   return {{warning.range.file, start, start},
-          std::format("{}# bsm: allow({}){}", text.substr(0, text.find_first_not_of(" \t")),
-                      warning.kind->name,
-                      source.text().find("\r\n") != std::string_view::npos ? "\r\n" : "\n")};
+          formatted("{}# bsm: allow({}){}", text.substr(0, text.find_first_not_of(" \t")), warning.kind->name,
+                    source.text().find("\r\n") != std::string_view::npos ? "\r\n" : "\n")};
 }
 
 } // namespace
 
-void Publisher::publish() {
-  if (!std::exchange(stale_, false))
+void Publisher::publish(Haste haste) {
+  if (!std::exchange(stale_, false) && !(owesWarnings_ && haste == Haste::No))
     return;
-  Reports reports = gather();
+  owesWarnings_ = false;
+  Reports reports = gather(haste);
   for (const auto& [uri, report] : published_)
     if (!reports.contains(uri))
       connection_.notify("textDocument/publishDiagnostics", {{"uri", uri}, {"diagnostics", Json::array()}});
@@ -51,7 +50,7 @@ void Publisher::publish() {
   published_ = std::move(reports);
 }
 
-Publisher::Reports Publisher::gather() {
+Publisher::Reports Publisher::gather(Haste haste) {
   Reports reports;
   const auto listOf = [&](const std::string& uri) -> Json& {
     const auto [report, isNew] = reports.try_emplace(uri);
@@ -73,6 +72,10 @@ Publisher::Reports Publisher::gather() {
     showFailure(project);
     if (!loaded)
       continue;
+    if (haste == Haste::Yes && project.owesSlowAnalysis())
+      owesWarnings_ = true;
+    else
+      project.analysis();
     Locator locator(session_.documents(), project.workspace().sources());
     for (const Diagnostic& found : project.diagnostics()) {
       const std::string uri = locator.uri(found.range.file);
@@ -94,8 +97,16 @@ Json codeActions(const Request& request) {
   File file = request.file();
   const SourceRange asked = file.locator.sourceRange(file.id, request.params.at("range"));
   Json actions = Json::array();
-  for (const Diagnostic& found : file.project ? file.project->diagnostics() : Diagnostics()) {
-    if (found.range.file != file.id || found.range.end < asked.begin || asked.end < found.range.begin)
+  const auto isAsked = [&](const Diagnostic& found) {
+    return found.range.file == file.id && found.range.end >= asked.begin && asked.end >= found.range.begin;
+  };
+  // Editors ask whenever the cursor moves, and mostly nothing is there.
+  if (!file.project ||
+      (file.project->owesSlowAnalysis() && llvm::none_of(file.project->diagnostics(), isAsked)))
+    return actions;
+  file.project->analysis();
+  for (const Diagnostic& found : file.project->diagnostics()) {
+    if (!isAsked(found))
       continue;
     const auto offer = [&](const std::string& title, llvm::ArrayRef<TextEdit> edits, bool preferred) {
       Json changes;
@@ -109,11 +120,11 @@ Json codeActions(const Request& request) {
                          {"edit", {{"changes", std::move(changes)}}}});
     };
     if (!found.fix.empty())
-      offer(std::format("Fix this {}", found.kind->name), found.fix, true);
+      offer(formatted("Fix this {}", found.kind->name), found.fix, true);
     if (!found.suggestion.empty())
-      offer(std::format("Change to `{}`", found.suggestion), TextEdit{found.range, found.suggestion}, true);
+      offer(formatted("Change to `{}`", found.suggestion), TextEdit{found.range, found.suggestion}, true);
     if (found.kind->severity == Severity::Warning)
-      offer(std::format("Allow {} here", found.kind->name), allowance(found, file.sources()[file.id]), false);
+      offer(formatted("Allow {} here", found.kind->name), allowance(found, file.sources()[file.id]), false);
   }
   return actions;
 }

@@ -4,10 +4,9 @@
 #include "cli/lsp/features.h"
 #include "cli/lsp/names.h"
 #include "frontend/check/context.h"
+#include "support/format.h"
 
 #include <llvm/ADT/StringExtras.h>
-
-#include <format>
 
 namespace bsm::lsp {
 namespace {
@@ -58,25 +57,25 @@ std::string typeName(Type type, const Schema& schema) {
 std::string headingOf(const Occurrence& found, const File& file) {
   const auto& [kind, name, owner] = found.symbol;
   const CheckContext& context = file.project->context();
-  std::string heading = std::format("{} `{}`", infoOf(kind).noun, name);
+  std::string heading = formatted("{} `{}`", infoOf(kind).noun, name);
   if (kind >= Kind::Field && kind <= Kind::Row && !owner.empty())
-    heading += std::format(" of `{}`", owner);
+    heading += formatted(" of `{}`", owner);
   const std::string type = found.type && kind != Kind::EnumValue && kind != Kind::Row
                                ? typeName(*found.type, context.model.schema)
                                : "";
   if (kind == Kind::Formula)
     heading += ": `number`";
   if (!type.empty() && kind != Kind::Table)
-    heading += std::format("{} `{}`",
-                           kind <= Kind::Modifier     ? ", on"
-                           : kind == Kind::Collection ? ": rows of"
-                                                      : ":",
-                           type);
+    heading += formatted("{} `{}`",
+                         kind <= Kind::Modifier     ? ", on"
+                         : kind == Kind::Collection ? ": rows of"
+                                                    : ":",
+                         type);
   if (kind == Kind::Constant)
     if (const auto value =
             context.store[file.id].constants.lookUp(name, found.declares ? UINT32_MAX : found.range.begin);
         const auto* text = std::get_if<std::string>(&value))
-      heading += std::format(" = `{}`", *text);
+      heading += formatted(" = `{}`", *text);
   return heading;
 }
 
@@ -94,7 +93,7 @@ std::string scopesAt(const File& file, uint32_t offset) {
     for (const auto& [word, table] :
          {std::pair{"this", scope.self}, {"root", scope.root}, {"prev", scope.prev}})
       if (table)
-        rows.push_back(std::format("{} is `{}`", word, file.project->context().model.nameOf(table).str()));
+        rows.push_back(formatted("{} is `{}`", word, file.project->context().model.nameOf(table).str()));
     if (!rows.empty())
       forms.insert("Scope: " + llvm::join(rows, ", "));
   }
@@ -106,8 +105,8 @@ std::string costOf(const cost::EntryCost& cost) {
   if (cost.membersPerRun == 0)
     return cadence + ": no scans";
   const std::string runs = cost.entry->rows == 1 ? "" : figure(cost.entry->rows) + " runs ";
-  const std::string daily = cost.membersPerDay ? std::format(", {} a day", figure(*cost.membersPerDay)) : "";
-  return std::format("{}{}: {} a run{}", runs, cadence, counted(cost.membersPerRun, "member"), daily);
+  const std::string daily = cost.membersPerDay ? formatted(", {} a day", figure(*cost.membersPerDay)) : "";
+  return formatted("{}{}: {} a run{}", runs, cadence, counted(cost.membersPerRun, "member"), daily);
 }
 
 /// Of the rules that are defined at `name`: each that is an entry point, or else the dearest form.

@@ -3,8 +3,8 @@
 #include "cli/lsp/names.h"
 #include "frontend/check/context.h"
 #include "frontend/syntax/lexer.h"
+#include "support/format.h"
 
-#include <format>
 #include <set>
 
 namespace bsm::lsp {
@@ -61,7 +61,7 @@ Occurrence renamable(const Request& request, File& file) {
   if (!found)
     refuse("there is no name here");
   if (!isAuthorsOwn(found->symbol, *file.project))
-    refuse(std::format("`{}` is not a name that this project gives", found->symbol.name));
+    refuse(formatted("`{}` is not a name that this project gives", found->symbol.name));
   return *found;
 }
 
@@ -69,9 +69,9 @@ void requireFreeName(const Symbol& renamed, Project& project) {
   const Token word = Lexer(renamed.name).next();
   if (word.kind != TokenKind::Word || word.end - word.begin != renamed.name.size() ||
       renamed.name.find_first_of("@$:") != std::string::npos || Fixed::isLiteral(renamed.name))
-    refuse(std::format("`{}` is not a name", renamed.name));
+    refuse(formatted("`{}` is not a name", renamed.name));
   if (!declarationsOf(renamed, project).empty())
-    refuse(std::format("there is already a {} `{}`", infoOf(renamed.kind).noun, renamed.name));
+    refuse(formatted("there is already a {} `{}`", infoOf(renamed.kind).noun, renamed.name));
 }
 
 /// Names can be pieced together from arguments and can hide one another, so the result is checked first.
@@ -90,8 +90,8 @@ void requireNoNewErrors(const std::map<std::string, std::string>& texts, Session
     for (Project& project : session.projects)
       for (const Diagnostic& error : errorsOf(project))
         if (!known[&project].contains(lineOf(project, error)))
-          refuse(std::format("that would cause an error at {}: {}",
-                             Places(project.workspace().sources()).label(error.range), error.message));
+          refuse(formatted("that would cause an error at {}: {}",
+                           Places(project.workspace().sources()).label(error.range), error.message));
   });
 }
 
@@ -141,7 +141,7 @@ Json rename(const Request& request) {
   for (const auto& [path, uses] : usesOf(symbol, file, request)) {
     const SourceFile& source = uses.project->workspace().sources()[uses.file];
     if (uses.project->context().project.packages[source.package].base)
-      refuse(std::format("`{}` is also in {}, which is not part of this mod", symbol.name, path));
+      refuse(formatted("`{}` is also in {}, which is not part of this mod", symbol.name, path));
     Locator locator = locatorOf(uses, request);
     Json& edits = changes[locator.uri(uses.file)];
     std::string& text = texts[path];

@@ -6,9 +6,43 @@
 #include "support/failure.h"
 
 #include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/FileSystem.h>
 
 namespace bsm::lsp {
 namespace {
+
+/// Of scripts, descriptors, script_docs logs and wasm modules.
+constexpr std::string_view kWatchedExtensions[] = {"bsm", "txt", "mod", "json", "log", "wasm", "wat"};
+
+constexpr size_t kMostRulesAnalyzedAtOnce = 5'000;
+
+/// The one stretch in which two texts differ.
+class TextChange {
+public:
+  TextChange(std::string_view before, std::string_view after)
+      : begin_(std::ranges::mismatch(before, after).in1 - before.begin()),
+        growth_(after.size() - before.size()) {
+    const auto tail = before.substr(begin_) | std::views::reverse;
+    end_ =
+        begin_ + (tail.end() - std::ranges::mismatch(tail, after.substr(begin_) | std::views::reverse).in1);
+  }
+
+  /// False if the range's own text has changed.
+  bool move(SourceRange& range) const {
+    if (range.end <= begin_)
+      return true;
+    const bool follows = range.begin >= end_;
+    range.begin += growth_;
+    range.end += growth_;
+    return follows;
+  }
+
+private:
+  uint32_t begin_;
+  uint32_t end_;
+  /// Wraps round if the text shrank.
+  uint32_t growth_;
+};
 
 /// Constants are put in before the checker reads a word, so it records none.
 void addConstants(const SyntaxTree& tree, const std::string& path, Inspection& inspection) {
@@ -38,12 +72,54 @@ void addConstants(const SyntaxTree& tree, const std::string& path, Inspection& i
 
 void Project::setText(const std::string& path, std::optional<std::string> text) {
   workspace_.setOverlay(path, std::move(text));
-  checked_ = false;
+  noteChange(path);
+}
+
+/// Editors report every file, those of version control too, and an unknown one makes a project load anew.
+bool Project::mayRead(const std::string& path) const {
+  const auto isBeneath = [&](const std::unique_ptr<SourceFile>& file) {
+    return file && file->path.starts_with(path + '/');
+  };
+  if (llvm::StringRef(path).contains("/.git/"))
+    return false;
+  return llvm::is_contained(kWatchedExtensions, llvm::StringRef(path).rsplit('.').second.lower()) ||
+         llvm::sys::fs::is_directory(path) || llvm::any_of(workspace_.sources().files, isBeneath);
 }
 
 void Project::changedOnDisk(const std::string& path) {
+  if (!mayRead(path))
+    return;
   workspace_.fileChanged(path);
+  noteChange(path);
+}
+
+void Project::noteChange(const std::string& path) {
   checked_ = false;
+  if (const FileId file = workspace_.findFile(path); file && !warnings_.empty())
+    earlierTexts_.try_emplace(file, workspace_.sources()[file].text());
+}
+
+void Project::moveWarnings() {
+  const Sources& sources = workspace_.sources();
+  std::map<FileId, TextChange> changes;
+  for (const auto& [file, text] : std::exchange(earlierTexts_, {}))
+    if (sources.files[file])
+      changes.try_emplace(file, text, sources[file].text());
+  const auto isLost = [&](SourceRange& range) {
+    const auto change = changes.find(range.file);
+    return range.file &&
+           (!sources.files[range.file] || (change != changes.end() && !change->second.move(range)));
+  };
+  Diagnostics kept;
+  for (Diagnostic& warning : warnings_) {
+    Diagnostic moved{warning.kind, warning.range, std::move(warning.message), {}, {}, {}, warning.severity};
+    for (Note& note : warning.notes)
+      if (!isLost(note.range))
+        moved.notes.push_back(std::move(note));
+    if (!isLost(moved.range))
+      kept.push_back(std::move(moved));
+  }
+  warnings_ = std::move(kept);
 }
 
 bool Project::refresh() {
@@ -53,22 +129,31 @@ bool Project::refresh() {
   inspections_.clear();
   try {
     workspace_.check();
+    errors_ = findErrors(workspace_);
     failure.clear();
   } catch (const Failure& cause) {
     failure = cause.what();
   }
+  moveWarnings();
   return failure.empty();
 }
 
 const Analyzer& Project::analysis() {
-  if (!std::exchange(analyzed_, true))
+  if (!std::exchange(analyzed_, true)) {
     analyzer_.analyze(workspace_);
+    warnings_ = analyzer_.diagnostics();
+  }
   return analyzer_;
 }
 
-Diagnostics Project::diagnostics() {
+bool Project::owesSlowAnalysis() const {
+  const Program& program = workspace_.program();
+  return !analyzed_ && program.calleesFirst.size() + program.unreached.size() > kMostRulesAnalyzedAtOnce;
+}
+
+Diagnostics Project::diagnostics() const {
   Diagnostics all = findErrors(workspace_);
-  llvm::append_range(all, analysis().diagnostics());
+  llvm::append_range(all, warnings_);
   return all;
 }
 

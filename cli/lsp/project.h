@@ -25,8 +25,10 @@ public:
   const CheckContext& context() const { return workspace_.context(); }
   Content contentOf(FileId file) const;
   const Analyzer& analysis();
-  /// Errors, then warnings.
-  Diagnostics diagnostics();
+  /// Whether analysis is yet to be done, and would hold typing up.
+  bool owesSlowAnalysis() const;
+  /// The errors, then the warnings of the last analysis, which follow their text through later edits.
+  Diagnostics diagnostics() const;
   /// With the file's constants, and with its occurrences in order of place.
   const Inspection& inspect(FileId file);
 
@@ -35,8 +37,16 @@ public:
   std::string failure;
 
 private:
+  bool mayRead(const std::string& path) const;
+  void noteChange(const std::string& path);
+  void moveWarnings();
+
   Workspace workspace_;
   Analyzer analyzer_;
+  Diagnostics errors_;
+  Diagnostics warnings_;
+  /// For each file that has changed since the last check, its text as `warnings_` know it.
+  std::map<FileId, std::string> earlierTexts_;
   std::map<FileId, Inspection> inspections_;
   bool checked_ = false;
   bool analyzed_ = false;

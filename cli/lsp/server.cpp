@@ -4,11 +4,12 @@
 #include "cli/lsp/diagnostics.h"
 #include "cli/lsp/features.h"
 #include "support/files.h"
-
-#include <format>
+#include "support/format.h"
 
 namespace bsm::lsp {
 namespace {
+
+constexpr std::chrono::milliseconds kPauseInTyping{300};
 
 using Feature = Json (*)(const Request&);
 
@@ -49,15 +50,24 @@ public:
   bool run() {
     while (const std::optional<Json> message = connection_.receive()) {
       guarded(idOf(*message), [&] { handle(*message); });
-      // While edits are waiting, the diagnostics of this one are already out of date.
-      if (phase_ == Phase::Serving && !connection_.hasMessage())
-        guarded({}, [&] { publisher_.publish(); });
+      // Diagnostics wait for edits, which would outdate them, and for one request, such as a completion.
+      const bool waits = message->contains("method") && message->contains("id")
+                             ? connection_.hasNotification()
+                             : connection_.hasMessage();
+      if (phase_ == Phase::Serving && !waits)
+        guarded({}, [&] { publish(); });
     }
     return phase_ == Phase::ShutDown;
   }
 
 private:
   enum class Phase : uint8_t { New, Serving, ShutDown };
+
+  void publish() {
+    publisher_.publish(Publisher::Haste::Yes);
+    if (publisher_.owesWarnings() && connection_.staysQuietFor(kPauseInTyping))
+      publisher_.publish(Publisher::Haste::No);
+  }
 
   /// No fault in one message ends the session.
   void guarded(const Json& id, llvm::function_ref<void()> work) {
@@ -101,15 +111,15 @@ private:
     if (phase_ == Phase::New)
       throw RequestError(ErrorCode::ServerNotInitialized, "the first request must be `initialize`");
     if (phase_ == Phase::ShutDown || method == "initialize")
-      throw RequestError(ErrorCode::InvalidRequest, std::format("it is too late for `{}`", method));
+      throw RequestError(ErrorCode::InvalidRequest, formatted("it is too late for `{}`", method));
     if (method == "shutdown") {
-      publisher_.publish();
+      publisher_.publish(Publisher::Haste::No);
       phase_ = Phase::ShutDown;
       return {};
     }
     const auto* feature = std::ranges::find(kFeatures, method, &std::pair<std::string_view, Feature>::first);
     if (feature == std::end(kFeatures))
-      throw RequestError(ErrorCode::MethodNotFound, std::format("there is no method `{}`", method));
+      throw RequestError(ErrorCode::MethodNotFound, formatted("there is no method `{}`", method));
     const auto stopIfCancelled = [&] {
       if (connection_.isCancelled(id))
         throw RequestError(ErrorCode::RequestCancelled, "the request was cancelled");
@@ -162,7 +172,7 @@ private:
     if (method == "textDocument/didOpen") {
       session_.setDocument(path, Document{given.at("uri"), given.at("version"), given.at("text")});
     } else if (!session_.documents().contains(path)) {
-      throw RequestError(ErrorCode::InvalidParams, std::format("{} is not open", path));
+      throw RequestError(ErrorCode::InvalidParams, formatted("{} is not open", path));
     } else if (method == "textDocument/didChange") {
       Document document = session_.documents().at(path);
       document.version = given.at("version");
@@ -178,10 +188,8 @@ private:
   }
 
   void watchFiles() {
-    constexpr int kCreatedOrDeleted = 5;
-    // A folder that is moved or deleted is reported as one change, under its own name.
-    const Json watchers{{{"globPattern", "**/*.{bsm,BSM,txt,TXT,mod,json,log,wasm,wat}"}},
-                        {{"globPattern", "**/*"}, {"kind", kCreatedOrDeleted}}};
+    // Everything, since a folder that is moved or deleted is reported only under its own name.
+    const Json watchers = Json::array({{{"globPattern", "**/*"}}});
     const Json registration{{"id", "files"},
                             {"method", "workspace/didChangeWatchedFiles"},
                             {"registerOptions", {{"watchers", watchers}}}};

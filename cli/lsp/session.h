@@ -11,6 +11,16 @@ namespace bsm::lsp {
 
 /// A file as it is now, with the project that reads it. It holds until the next edit.
 class File {
+  struct Alone {
+    Sources sources;
+    SyntaxTree tree;
+    Diagnostics errors;
+    Inspection inspection;
+  };
+  static std::unique_ptr<Alone> parseAlone(const Documents& documents, const std::string& path);
+
+  std::unique_ptr<Alone> alone_;
+
 public:
   File(const Documents& documents, Project& owner, FileId file);
   /// A file that no project reads is only parsed.
@@ -25,19 +35,6 @@ public:
 
   Project* const project = nullptr;
   const FileId id{0};
-
-private:
-  struct Alone {
-    Sources sources;
-    SyntaxTree tree;
-    Diagnostics errors;
-    Inspection inspection;
-  };
-  static std::unique_ptr<Alone> parseAlone(const Documents& documents, const std::string& path);
-
-  std::unique_ptr<Alone> alone_;
-
-public:
   Locator locator;
 };
 

@@ -96,7 +96,7 @@ class Editor:
         await self.settle()
 
     async def settle(self):
-        """The server publishes once it is idle, which is after the first of two round trips at the latest."""
+        """The server publishes after the first of two round trips at the latest."""
         for _ in range(2):
             await asyncio.wait_for(self.client.workspace_symbol_async(types.WorkspaceSymbolParams("#")), 60)
 

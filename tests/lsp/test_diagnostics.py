@@ -1,6 +1,21 @@
+import asyncio
+
 from lsprotocol import types
 
 ECONOMY = "actions/economy.bsm"
+
+
+class Watched(dict):
+    """A client's diagnostics, which puts each report on one file in a queue."""
+
+    def __init__(self, known, uri, queue):
+        super().__init__(known)
+        self.uri, self.queue = uri, queue
+
+    def __setitem__(self, uri, diagnostics):
+        super().__setitem__(uri, diagnostics)
+        if uri == self.uri:
+            self.queue.put_nowait(diagnostics)
 
 
 async def fixes(editor, name):
@@ -35,7 +50,6 @@ async def test_an_edit_is_reported_in_other_files(editor):
         "actions/land.bsm": [("unknown-name", "count_people")],
         "hooks/bom.bsm": [("unknown-name", "count_people")],
         "hooks/census.bsm": [("unknown-name", "count_people")],
-        "effects/people.bsm": [("unused-rule", "count_heads")],
     }
     await editor.replace("effects/people.bsm", "count_heads", "count_people")
     assert editor.problems() == {}
@@ -103,3 +117,21 @@ async def test_a_project_that_cannot_load_says_why_once_and_recovers(unstarted):
     editor.write("../project.bsm", 'name = "found"')
     await editor.changed_on_disk("../project.bsm", types.FileChangeType.Created)
     assert editor.problems() == {"hooks/h.bsm": [("unknown-name", "oops")]}
+
+
+async def test_in_a_large_project_warnings_follow_their_text_until_typing_pauses(editor):
+    name = "hooks/new.bsm"
+    reports = asyncio.Queue()
+    editor.client.diagnostics = Watched(editor.client.diagnostics, editor.uri(name), reports)
+
+    async def until_marked(expected):
+        while [editor.text_at(name, found.range) for found in await reports.get()] != expected:
+            pass
+
+    editor.write("actions/many.bsm", "".join(f"a{n} = {{ }}\n" for n in range(5001)))
+    await editor.changed_on_disk("actions/many.bsm", types.FileChangeType.Created)
+    await editor.open(name, "h = { effect = { every_pop = { add_savings = 1 } } }")
+    await asyncio.wait_for(until_marked(["every_pop"]), 60)
+    await editor.replace(name, "h = {", "# Slower.\nh = { every = 30  oops = 1\n")
+    assert [editor.text_at(name, found.range) for found in await reports.get()] == ["oops", "every_pop"]
+    await asyncio.wait_for(until_marked(["oops"]), 60)

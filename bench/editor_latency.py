@@ -1,0 +1,144 @@
+"""Times the language server on a project: loading, diagnostics after a keystroke, completion, and memory.
+
+It types a statement, key by key, into blocks picked at random, and closes the file unsaved. Files are
+picked in proportion to their size.
+"""
+
+import argparse
+import json
+import random
+import re
+import statistics
+import subprocess
+import time
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+Message = dict[str, Any]
+TYPED = "if = { limit = { always = yes } add_gold = 5 }"
+BLOCK = re.compile(r"^\s+[^#]*= \{\s*$")
+
+
+class Server:
+    def __init__(self, bsm: Path) -> None:
+        self.process = subprocess.Popen([bsm, "lsp"], stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+        self.requests = 0
+
+    def send(self, **message: Any) -> None:
+        assert self.process.stdin
+        body = json.dumps({"jsonrpc": "2.0", **message}).encode()
+        self.process.stdin.write(b"Content-Length: %d\r\n\r\n%s" % (len(body), body))
+        self.process.stdin.flush()
+
+    def wait_for(self, wanted: Callable[[Message], bool]) -> Message:
+        assert self.process.stdout
+        while True:
+            length = int(self.process.stdout.readline().split(b":")[1])
+            message: Message = json.loads(self.process.stdout.read(length + 2))
+            if wanted(message):
+                return message
+
+    def ask(self, method: str, params: Message) -> Any:
+        self.requests += 1
+        self.send(id=self.requests, method=method, params=params)
+        return self.wait_for(lambda message: message.get("id") == self.requests)["result"]
+
+    def wait_for_diagnostics(self, uri: str, version: int) -> None:
+        wanted = {"uri": uri, "version": version}.items()
+        self.wait_for(lambda message: wanted <= message.get("params", {}).items())
+
+    def resident_mb(self) -> float:
+        return int(subprocess.check_output(["ps", "-o", "rss=", "-p", str(self.process.pid)])) / 1024
+
+
+class Typist:
+    def __init__(self, server: Server) -> None:
+        self.server = server
+        self.edits: list[float] = []
+        self.completions: list[float] = []
+
+    def open(self, path: Path) -> list[str]:
+        text = path.read_text("utf-8-sig", errors="replace")
+        document = {"uri": path.as_uri(), "languageId": "bsm", "version": 0, "text": text}
+        self.server.send(method="textDocument/didOpen", params={"textDocument": document})
+        self.server.wait_for_diagnostics(path.as_uri(), 0)
+        return text.split("\n")
+
+    def close(self, path: Path) -> None:
+        self.server.send(method="textDocument/didClose", params={"textDocument": {"uri": path.as_uri()}})
+
+    def type_into(self, uri: str, line: int, column: int) -> None:
+        """Every fifth key also asks for a completion, before the diagnostics have come."""
+        for at, key in enumerate(TYPED):
+            start = {"line": line, "character": column + at}
+            change = {"range": {"start": start, "end": start}, "text": key}
+            document = {"uri": uri, "version": at + 1}
+            began = time.perf_counter()
+            self.server.send(
+                method="textDocument/didChange", params={"textDocument": document, "contentChanges": [change]}
+            )
+            if at % 5 == 4:
+                cursor = {"line": line, "character": column + at + 1}
+                self.server.ask("textDocument/completion", {"textDocument": document, "position": cursor})
+                self.completions.append(time.perf_counter() - began)
+                self.server.ask("workspace/symbol", {"query": "#"})
+            else:
+                self.server.wait_for_diagnostics(uri, at + 1)
+                self.edits.append(time.perf_counter() - began)
+
+
+def describe(seconds: list[float]) -> str:
+    marks = statistics.quantiles(seconds, n=100)
+    return f"median {marks[49] * 1000:.1f} ms, 95th percentile {marks[94] * 1000:.1f} ms, of {len(seconds)}"
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("project", type=Path)
+    parser.add_argument("--bsm", type=Path, default=Path(__file__).parent.parent / "build/release/bsm")
+    parser.add_argument("--game", default="")
+    parser.add_argument("--edits", type=int, default=1000)
+    arguments = parser.parse_args()
+    root = arguments.project.resolve()
+    scripts = sorted(
+        path for path in root.rglob("*") if re.search(r"/(events|\w*effects)/.*\.(txt|bsm)$", path.as_posix())
+    )
+    sizes = [path.stat().st_size for path in scripts]
+    choices = random.Random(0)
+
+    began = time.perf_counter()
+    server = Server(arguments.bsm)
+    server.ask(
+        "initialize",
+        {"capabilities": {}, "rootUri": root.as_uri(), "initializationOptions": {"game": arguments.game}},
+    )
+    server.send(method="initialized", params={})
+    typist = Typist(server)
+    typist.open(scripts[0])
+    print(f"first diagnostics: {(time.perf_counter() - began) * 1000:.0f} ms")
+    typist.close(scripts[0])
+
+    memory = [server.resident_mb()]
+    while len(typist.edits) + len(typist.completions) < arguments.edits:
+        [path] = choices.choices(scripts, sizes)
+        lines = typist.open(path)
+        if blocks := [at for at, line in enumerate(lines) if BLOCK.match(line) and line.isascii()]:
+            line = choices.choice(blocks)
+            typist.type_into(path.as_uri(), line, len(lines[line]))
+        typist.close(path)
+        server.ask("workspace/symbol", {"query": "#"})
+        memory.append(server.resident_mb())
+    print(f"diagnostics after a key: {describe(typist.edits)}")
+    print(f"completion after a key: {describe(typist.completions)}")
+    print(
+        "memory, from start to end:",
+        ", ".join(f"{memory[(len(memory) - 1) * n // 5]:.0f}" for n in range(6)),
+        "MB",
+    )
+    server.ask("shutdown", {})
+    server.send(method="exit")
+
+
+if __name__ == "__main__":
+    main()
