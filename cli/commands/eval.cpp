@@ -39,8 +39,7 @@ void checkExpression(Workspace& workspace, const std::string& expression) {
   Suggester meant(name);
   for (const llvm::StringRef known : names)
     meant.offer(known);
-  throw Failure("{}{}", message,
-                meant.best().empty() ? "" : std::format("; did you mean `{}`?", meant.best()));
+  throw Failure("{}{}", message, meant.best().empty() ? "" : formatted("; did you mean `{}`?", meant.best()));
 }
 
 Slot findRow(const Game& game, TableId table, llvm::StringRef id) {
@@ -49,7 +48,7 @@ Slot findRow(const Game& game, TableId table, llvm::StringRef id) {
   if (row == kNoRow && id.empty())
     throw Failure("--on needs a row: `{}:NAME`", name);
   if (row == kNoRow)
-    failToFind(std::format("on day {}, there is no {} `{}`", game.day(), name, id), id,
+    failToFind(formatted("on day {}, there is no {} `{}`", game.day(), name, id), id,
                game.bundle().setup.rowNames[table]);
   return row;
 }
@@ -97,7 +96,7 @@ ExitCode evaluate(EvalOptions options) {
   const Model& model = workspace.context().model;
   const TableId table = model.findTable(tableName);
   if (!table)
-    failToFind(std::format("--on takes TABLE:ROW, and there is no table `{}`", tableName), tableName,
+    failToFind(formatted("--on takes TABLE:ROW, and there is no table `{}`", tableName), tableName,
                model.tables.keys());
   if (const Diagnostics errors = findErrors(workspace); !errors.empty()) {
     printDiagnostics(errors, workspace.sources(), options.format);

@@ -1,6 +1,7 @@
 #include "cli/commands/command.h"
 #include "cli/diagnostics/render.h"
 #include "frontend/format/formatter.h"
+#include "frontend/project/lint_file.h"
 #include "frontend/source/load.h"
 #include "frontend/syntax_check.h"
 #include "support/failure.h"
@@ -9,6 +10,7 @@
 #include "support/text.h"
 
 #include <llvm/ADT/StringSet.h>
+#include <llvm/Support/Path.h>
 #include <llvm/Support/Program.h>
 
 namespace bsm {
@@ -73,11 +75,31 @@ Outcome formatFile(const std::string& path, bool named, bool check) {
   return {changed};
 }
 
+/// Leaves out what the lint.bsm of a folder's project excludes.
+void dropExcluded(std::vector<std::string>& files, const std::string& folder,
+                  const llvm::StringSet<>& named) {
+  llvm::StringRef root = folder;
+  while (!root.empty() && !llvm::sys::fs::exists(joinPath(root, kLintFile)))
+    root = llvm::sys::path::parent_path(root);
+  if (root.empty())
+    return;
+  FileStore store;
+  Project project;
+  const LintFile lint = readLintFile(root.str(), {}, store, project);
+  const std::string prefix = joinPath(root, "");
+  std::erase_if(files, [&](llvm::StringRef file) {
+    return !named.contains(file) && file.consume_front(prefix) && lint.excludes(file);
+  });
+}
+
 ExitCode formatFiles(const FmtOptions& options) {
   llvm::StringSet<> named;
   for (const std::string& path : options.paths)
     named.insert(absolutePath(path));
-  const std::vector<std::string> files = scriptFilesIn(options.paths);
+  std::vector<std::string> files = scriptFilesIn(options.paths);
+  for (const llvm::StringRef path : named.keys())
+    if (llvm::sys::fs::is_directory(path))
+      dropExcluded(files, path.str(), named);
   std::vector<Outcome> outcomes(files.size());
   forEachInParallel(files.size(), [&](size_t index) {
     outcomes[index] = formatFile(files[index], named.contains(files[index]), options.check);

@@ -2,11 +2,11 @@
 
 #include "cli/diagnostics/render.h"
 #include "frontend/workspace.h"
+#include "support/format.h"
 #include "support/text.h"
 
 #include <llvm/ADT/StringExtras.h>
 
-#include <format>
 #include <map>
 
 namespace bsm {
@@ -41,7 +41,7 @@ std::string describe(TypedValue typed, const Bundle& bundle) {
   const TableId table = typed.type.table();
   const std::vector<std::string>& names = bundle.setup.rowNames[table];
   const std::string id =
-      std::cmp_less(typed.value, names.size()) ? names[typed.value] : std::format("~{}", typed.value);
+      std::cmp_less(typed.value, names.size()) ? names[typed.value] : formatted("~{}", typed.value);
   return table == kWorld ? id : bundle.schema.tables[table].name + ":" + id;
 }
 
@@ -89,16 +89,16 @@ std::string textOf(const Line& line) {
   const ExplainedStep& step = *line.step;
   std::string text(2 * std::min<size_t>(step.depth, kDeepestIndent), ' ');
   if (line.leftOut > 0)
-    return text + std::format("... and {} more", line.leftOut);
+    return text + formatted("... and {} more", line.leftOut);
   if (line.showsRow)
-    text += std::format("[{}] ", step.row);
-  text += std::format("{}  -> {}", step.text, step.result.empty() ? "stopped" : step.result);
+    text += formatted("[{}] ", step.row);
+  text += formatted("{}  -> {}", step.text, step.result.empty() ? "stopped" : step.result);
   std::vector<std::string> operands;
   for (const ExplainedStep::Operand& operand : step.operands)
     if (!step.node->as<node::Step>() || operand.value != step.result)
       operands.push_back(
-          std::format("{} is {}", operand.text.starts_with('{') ? "{ ... }" : operand.text, operand.value));
-  return operands.empty() ? text : std::format("{}  ({})", text, llvm::join(operands, ", "));
+          formatted("{} is {}", operand.text.starts_with('{') ? "{ ... }" : operand.text, operand.value));
+  return operands.empty() ? text : formatted("{}  ({})", text, llvm::join(operands, ", "));
 }
 
 } // namespace
@@ -144,7 +144,7 @@ void printExplanation(llvm::raw_ostream& out, const Explanation& steps, const So
   for (const Line& line : lines)
     width = std::max(width, placeOf(line).size());
   for (const Line& line : lines)
-    out << std::format("{}{:{}} {}\n", indent, placeOf(line), width, printable(textOf(line)));
+    out << formatted("{}{:{}} {}\n", indent, placeOf(line), width, printable(textOf(line)));
 }
 
 } // namespace bsm

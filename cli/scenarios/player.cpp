@@ -18,7 +18,7 @@ void requireNameOf(const Scenario::Outcome& outcome, Enum last, std::string_view
   }
   diagnostics.push_back({.kind = &error::kUnknownName,
                          .range = outcome.range,
-                         .message = std::format("`{}` is not {}", outcome.name, noun),
+                         .message = formatted("`{}` is not {}", outcome.name, noun),
                          .suggestion = meant.best()});
 }
 
@@ -42,15 +42,15 @@ public:
 private:
   void fail(SourceRange range, std::string_view what, Explanation explanation = {}) {
     if (!fault)
-      fault = {range, std::format("on day {}, {}", game_.day(), what), std::move(explanation)};
+      fault = {range, formatted("on day {}, {}", game_.day(), what), std::move(explanation)};
   }
 
   void noteErrors(const DayReport& report, SourceRange step) {
     for (const ScriptError& error : report.errors)
       if (llvm::none_of(errors_, [&](const auto& known) { return known.first == nameOf(error.kind); }))
         errors_.emplace_back(nameOf(error.kind),
-                             Verdict::Fault{step, std::format("on day {}, a script error: {}", game_.day(),
-                                                              describe(error, game_.bundle()))});
+                             Verdict::Fault{step, formatted("on day {}, a script error: {}", game_.day(),
+                                                            describe(error, game_.bundle()))});
   }
 
   void failOnErrors() {
@@ -79,16 +79,16 @@ private:
       noteErrors(report, step);
       for (const auto& [sent, outcome] : llvm::zip_equal(sent_, report.commands))
         if (const auto [send, range] = sent; nameOf(outcome.result) != send->result.name)
-          fail(range, std::format("the result of `{}` is `{}`, not `{}`", send->type, nameOf(outcome.result),
-                                  send->result.name));
+          fail(range, formatted("the result of `{}` is `{}`, not `{}`", send->type, nameOf(outcome.result),
+                                send->result.name));
       sent_.clear();
     }
   }
 
   void take(const Scenario::ExpectError& expected, SourceRange step) {
     if (std::erase_if(errors_, [&](const auto& error) { return error.first == expected.kind.name; }) == 0)
-      fail(step, std::format("the step before this had no `{}` error{}", expected.kind.name,
-                             errors_.empty() ? "" : std::format(", but it had `{}`", errors_.front().first)));
+      fail(step, formatted("the step before this had no `{}` error{}", expected.kind.name,
+                           errors_.empty() ? "" : formatted(", but it had `{}`", errors_.front().first)));
   }
 
   const Probes& probes_;

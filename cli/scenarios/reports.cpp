@@ -26,9 +26,9 @@ std::string xml(std::string_view text) {
 
 void printTestCase(llvm::raw_ostream& out, const Verdict& verdict, Places& places) {
   const SourceRange range = verdict.scenario->range;
-  out << std::format(R"(    <testcase name="{0}" classname="{1}" file="{1}" line="{2}" time="{3:.3f}")",
-                     xml(printable(verdict.scenario->name)), xml(printable(places.path(range.file))),
-                     places.sources.begin(range).line, verdict.ms / 1000);
+  out << formatted(R"(    <testcase name="{0}" classname="{1}" file="{1}" line="{2}" time="{3:.3f}")",
+                   xml(printable(verdict.scenario->name)), xml(printable(places.path(range.file))),
+                   places.sources.begin(range).line, verdict.ms / 1000);
   if (!verdict.fault) {
     out << "/>\n";
     return;
@@ -36,8 +36,8 @@ void printTestCase(llvm::raw_ostream& out, const Verdict& verdict, Places& place
   std::string details;
   llvm::raw_string_ostream detailsOut(details);
   printFault(detailsOut, *verdict.fault, places);
-  out << std::format(">\n      <failure message=\"{}\">{}</failure>\n    </testcase>\n",
-                     xml(printable(verdict.fault->message)), xml(details));
+  out << formatted(">\n      <failure message=\"{}\">{}</failure>\n    </testcase>\n",
+                   xml(printable(verdict.fault->message)), xml(details));
 }
 
 } // namespace
@@ -54,12 +54,12 @@ void printVerdicts(llvm::raw_ostream& out, std::span<const Verdict> verdicts, co
   }
   const size_t failed = countFailed(verdicts);
   out << (verdicts.empty() ? "there are no scenarios in tests/\n"
-                           : std::format("{} passed, {} failed\n", verdicts.size() - failed, failed));
+                           : formatted("{} passed, {} failed\n", verdicts.size() - failed, failed));
 }
 
 void printJUnit(llvm::raw_ostream& out, std::span<const Verdict> verdicts, const Sources& sources) {
   const auto counts = [](std::span<const Verdict> some) {
-    return std::format(R"(tests="{}" failures="{}" errors="0")", some.size(), countFailed(some));
+    return formatted(R"(tests="{}" failures="{}" errors="0")", some.size(), countFailed(some));
   };
   Places places(sources);
   out << "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites " << counts(verdicts) << ">\n";
