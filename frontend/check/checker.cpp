@@ -137,7 +137,14 @@ void Checker::inspect(Inspection& inspection) {
   constexpr unsigned kMostFormsOfARule = 8;
   llvm::DenseMap<DefinitionId, unsigned> forms;
   const auto isHere = [&](const Declaration* part) { return part->file == inspection.file; };
-  for (const RuleId id : llvm::concat<const RuleId>(program.calleesFirst, program.unreached))
+  std::vector<RuleId> rules;
+  // In a mod of an existing game, those lists leave out the calls that bear on no cost.
+  if (context_.profile())
+    std::ranges::copy_if(program.rules.ids(), std::back_inserter(rules),
+                         [&](RuleId id) { return program.rules[id] != nullptr; });
+  else
+    llvm::append_range(rules, llvm::concat<const RuleId>(program.calleesFirst, program.unreached));
+  for (const RuleId id : rules)
     if (const DefinitionId definition = instances_.key(id).definition;
         llvm::any_of(context_.definitions[definition].parts, isHere) &&
         ++forms[definition] <= kMostFormsOfARule)

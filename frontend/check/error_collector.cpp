@@ -18,6 +18,9 @@ void ErrorCollector::collect(RuleId id) {
     return;
   collected_.set(id.index);
   const RuleRecord& record = instances_.record(id);
+  // Only a game built on bsm is told of the rules that nothing calls.
+  if (record.summary.errors == 0 && context_.profile())
+    return;
   for (size_t position = 0; position < record.diagnostics.size(); ++position)
     add(record, position);
   for (const auto& step : record.steps) {

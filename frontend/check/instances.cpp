@@ -47,12 +47,17 @@ RuleId Instances::intern(RuleKey key) {
   return id;
 }
 
-RuleId Instances::entryOf(DefinitionId definition) { return intern({definition}); }
+RuleId Instances::entryOf(DefinitionId definition) {
+  if (!entries_[definition])
+    entries_[definition] = intern({definition});
+  return entries_[definition];
+}
 
 void Instances::startPass(std::vector<uint32_t> changedNames) {
   ++pass_;
   changedNames_ = std::move(changedNames);
   uses_.assign(context_.definitions.size(), {});
+  entries_.resize(context_.definitions.size());
   argumentSets_ = 0;
   leastSizes_.forget();
 }
@@ -147,6 +152,7 @@ void Instances::dropUnvisited() {
     if (instance.pass == pass_ || instance.encodedKey.empty())
       continue;
     ids_.erase(instance.encodedKey);
+    entries_[instance.key.definition] = {};
     instance = {};
     context_.program.rules[id].reset();
     freeIds_.push_back(id);

@@ -150,6 +150,8 @@ private:
   std::vector<RuleId> freeIds_;
   std::vector<RuleId> fired_;
   IdVector<DefinitionId, Use> uses_;
+  /// Spares the search in `ids_`.
+  IdVector<DefinitionId, RuleId> entries_;
   std::vector<uint32_t> changedNames_;
   uint32_t pass_ = 0;
   uint32_t depth_ = 0;

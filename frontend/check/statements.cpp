@@ -43,6 +43,10 @@ Body RuleChecker::optionalBlock(const std::optional<Item>& item, Role role, Scop
 Body RuleChecker::statements(const Item& owner, llvm::ArrayRef<Item> items, Role role, Scope scope) {
   Nodes nodes;
   appendStatements(owner, items, role, scope, nodes);
+  if (nodes.size() > 1 && llvm::all_of(nodes, [](const Node& node) { return isUnknownLeaf(node.what); })) {
+    nodes.front().end = nodes.back().end;
+    nodes.truncate(1);
+  }
   return store(nodes);
 }
 
@@ -59,12 +63,14 @@ void RuleChecker::appendStatements(const Item& owner, llvm::ArrayRef<Item> items
       word = nullptr;
     const bool branches = word && (startsBranch(word->keyword) || continuesBranch(word->keyword));
     const size_t notableBefore = notable_;
+    const size_t callsBefore = rule_.calls.size();
     Statement what =
         branches ? branch(items, role, scope) : statement(items.consume_front(), word, role, scope);
-    if (profile_ && what && isNotable(*what))
-      ++notable_;
-    else if (profile_ && what && notable_ == notableBefore && !std::holds_alternative<node::Step>(*what))
+    notable_ += profile_ && what && isNotable(*what) ? 1 : 0;
+    if (profile_ && what && notable_ == notableBefore && !std::holds_alternative<node::Step>(*what)) {
       what = node::Unknown{};
+      rule_.calls.resize(callsBefore);
+    }
     const uint32_t end = std::prev(items.data())->node->valueEnd;
     if (!profile_ && !(what && std::holds_alternative<node::Call>(*what)) &&
         ++record_.summary.statements == kMaxStatements + 1)

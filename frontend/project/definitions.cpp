@@ -14,12 +14,17 @@ std::vector<uint32_t> Definitions::update(const Project& project, const FileStor
   conflicts.clear();
 
   files_.resize(project.files.size());
-  for (auto [file, found] : llvm::zip_equal(project.files, files_)) {
-    if (found.revision != store[file.id].revision)
+  for (auto [file, indexed] : llvm::zip_equal(project.files, files_)) {
+    FileDeclarations& found = indexed.found;
+    if (found.revision != store[file.id].revision) {
       found = findDeclarations(file, store[file.id], project.profile.get());
+      indexed.ids.clear();
+      for (const Declaration& declaration : found.declarations)
+        indexed.ids.push_back(intern(declaration));
+    }
     llvm::append_range(diagnostics, found.diagnostics);
-    for (const Declaration& declaration : found.declarations)
-      add(declaration, file.package, project);
+    for (const auto [id, declaration] : llvm::zip_equal(indexed.ids, found.declarations))
+      add(id, declaration, file.package, project);
   }
   for (const DefinitionId id : inLoadOrder)
     relate(id);
@@ -38,7 +43,7 @@ std::vector<uint32_t> Definitions::update(const Project& project, const FileStor
 }
 
 DefinitionId Definitions::find(HashedName name, Content content, FileId from) const {
-  const auto named = byName_.find(name.text, name.hash);
+  const auto named = hashes_.test(name.hash % kHashBits) ? byName_.find(name.text, name.hash) : byName_.end();
   DefinitionId global;
   if (named == byName_.end())
     return global;
@@ -56,7 +61,9 @@ DefinitionId Definitions::find(HashedName name, Content content, FileId from) co
 
 DefinitionId Definitions::intern(const Declaration& declaration) {
   const FileId localTo = declaration.local ? declaration.file : FileId();
-  auto& named = *byName_.try_emplace(declaration.name).first;
+  const HashedName name(declaration.name);
+  hashes_.set(name.hash % kHashBits);
+  auto& named = *byName_.try_emplace_with_hash(name.text, name.hash).first;
   for (const DefinitionId id : named.second)
     if (all_[id].content == declaration.content && all_[id].localTo == localTo &&
         all_[id].block == declaration.block)
@@ -65,8 +72,8 @@ DefinitionId Definitions::intern(const Declaration& declaration) {
       all_.add({declaration.content, named.first(), localTo, declaration.block}));
 }
 
-void Definitions::add(const Declaration& declaration, uint32_t package, const Project& project) {
-  const DefinitionId id = intern(declaration);
+void Definitions::add(DefinitionId id, const Declaration& declaration, uint32_t package,
+                      const Project& project) {
   Definition& definition = all_[id];
   if (definition.parts.empty()) {
     inLoadOrder.push_back(id);

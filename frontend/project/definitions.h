@@ -2,6 +2,8 @@
 
 #include "frontend/project/declarations.h"
 
+#include <llvm/ADT/BitVector.h>
+
 namespace bsm {
 
 using DefinitionId = Id<struct DefinitionTag>;
@@ -53,12 +55,21 @@ public:
 
 private:
   DefinitionId intern(const Declaration& declaration);
-  void add(const Declaration& declaration, uint32_t package, const Project& project);
+  void add(DefinitionId id, const Declaration& declaration, uint32_t package, const Project& project);
   void relate(DefinitionId id);
   uint64_t stampOf(const Definition& definition, const FileStore& store) const;
 
+  struct IndexedFile {
+    FileDeclarations found;
+    /// One for each declaration.
+    std::vector<DefinitionId> ids;
+  };
+  static constexpr size_t kHashBits = 1 << 18;
+
   /// In the order of the project's files.
-  std::vector<FileDeclarations> files_;
+  std::vector<IndexedFile> files_;
+  /// A bit for the hash of each name. Most words of a real mod name nothing, and this says so from the cache.
+  llvm::BitVector hashes_{kHashBits};
   IdVector<DefinitionId, Definition> all_;
   llvm::StringMap<llvm::SmallVector<DefinitionId, 1>> byName_;
 };
