@@ -5,6 +5,7 @@
 #include <llvm/Support/raw_ostream.h>
 
 #include <map>
+#include <sstream>
 
 namespace bsm {
 namespace {
@@ -23,16 +24,34 @@ ExitCode dispatch(int argc, char** argv) {
     app.parse(argc, app.ensure_utf8(argv));
     return bodies.at(app.get_subcommands().front()->get_name())();
   } catch (const CLI::ParseError& error) {
-    return app.exit(error) == 0 ? ExitCode::Done : ExitCode::WrongUsage;
+    std::ostringstream help;
+    const int code = app.exit(error, help);
+    llvm::outs() << help.str();
+    return code == 0 ? ExitCode::Done : ExitCode::WrongUsage;
   }
+}
+
+ExitCode fail(std::string_view message) {
+  llvm::WithColor::error(llvm::errs(), "bsm") << printable(message) << '\n';
+  return ExitCode::ContentAtFault;
+}
+
+ExitCode runToTheEnd(int argc, char** argv) try {
+  return dispatch(argc, argv);
+} catch (const std::exception& error) {
+  return fail(error.what());
+}
+
+/// A reader that has closed its pipe has all that it wanted, so that is no failure.
+ExitCode finishOutput(ExitCode code) {
+  llvm::outs().flush();
+  const std::error_code error = llvm::outs().error();
+  llvm::outs().clear_error();
+  return !error || error == std::errc::broken_pipe ? code
+                                                   : fail("cannot write the output: " + error.message());
 }
 
 } // namespace
 } // namespace bsm
 
-int main(int argc, char** argv) try {
-  return static_cast<int>(bsm::dispatch(argc, argv));
-} catch (const std::exception& error) {
-  llvm::WithColor::error(llvm::errs(), "bsm") << bsm::printable(error.what()) << '\n';
-  return static_cast<int>(bsm::ExitCode::ContentAtFault);
-}
+int main(int argc, char** argv) { return static_cast<int>(bsm::finishOutput(bsm::runToTheEnd(argc, argv))); }

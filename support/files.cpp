@@ -7,6 +7,8 @@
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/Path.h>
 
+#include <random>
+
 namespace bsm {
 namespace fs = llvm::sys::fs;
 namespace {
@@ -60,8 +62,10 @@ void replaceFile(const std::string& path, llvm::function_ref<void(llvm::raw_ostr
   if (exists)
     require(fs::real_path(path, target));
   int descriptor = -1;
-  llvm::SmallString<256> temporary;
-  require(fs::createUniqueFile(target + ".%%%%%%.tmp", descriptor, temporary));
+  // Not createUniqueFile(), which would replace each `%` in the folder's name too.
+  const std::string temporary =
+      (target + "." + llvm::Twine::utohexstr(std::random_device()()) + ".tmp").str();
+  require(fs::openFileForWrite(temporary, descriptor, fs::CD_CreateNew));
   llvm::scope_exit discard([&] { std::ignore = fs::remove(temporary); });
   llvm::raw_fd_ostream out(descriptor, /*shouldClose=*/true);
   require(writeAndClose(out, write));

@@ -15,6 +15,8 @@
 #include <llvm/Support/Path.h>
 #include <llvm/Support/WithColor.h>
 
+#include <csignal>
+
 namespace bsm {
 namespace {
 
@@ -162,6 +164,11 @@ private:
 
 ExitCode run(RunOptions& options) {
   requireFolders(options);
+#ifdef SIGPIPE
+  // The files are still wanted when the day lines no longer are, as with `| head`.
+  if (!options.save.empty() || !options.dump.empty() || !options.checksums.empty())
+    std::signal(SIGPIPE, SIG_IGN);
+#endif
   std::optional<CommandsByDay> commands = commandsToRun(options);
   SharedBundle bundle = commands ? bundleToRun(options) : nullptr;
   if (!bundle)

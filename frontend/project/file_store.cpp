@@ -1,6 +1,8 @@
 #include "frontend/project/file_store.h"
 
 #include "frontend/source/load.h"
+#include "support/failure.h"
+#include "support/files.h"
 #include "support/parallel.h"
 
 #include <llvm/ADT/BitVector.h>
@@ -55,6 +57,9 @@ void FileStore::load(std::span<const FileId> ids) {
 }
 
 const ParsedFile& FileStore::load(const std::string& path) {
+  // A pipe or a device in place of a manifest would never end.
+  if (bool other = false; !llvm::sys::fs::is_other(path, other) && other)
+    throw Failure("{} is not a file", displayPath(path));
   const FileId id = idOf(path);
   load({&id, 1});
   return (*this)[id];

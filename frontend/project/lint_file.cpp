@@ -1,6 +1,7 @@
 #include "frontend/project/lint_file.h"
 
 #include "frontend/read/keyed_block.h"
+#include "support/failure.h"
 #include "support/files.h"
 
 #include <llvm/Support/GlobPattern.h>
@@ -40,6 +41,10 @@ void readOptions(KeyedBlock& keys, const std::string& root, ProjectOptions& opti
   const std::string profile = path("profile");
   if (options.game.empty() && options.profile.empty()) {
     options.game = game;
+    // Errors in a profile show its lines, so a mod must not be able to name any file as one.
+    if (!profile.empty() && !isInside(root, profile))
+      throw Failure("the `profile` of {} must be inside its folder; give another with --profile",
+                    displayPath(joinPath(root, kLintFile)));
     options.profile = profile;
   }
   if (const std::string docs = path("script_docs"); options.scriptDocs.empty())

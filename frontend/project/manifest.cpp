@@ -119,7 +119,10 @@ void readManifests(const std::string& root, std::span<const std::string> moreMod
   ManifestReader reader(store, project);
   reader.readGame(root);
   for (const std::string& mod : moreMods) {
-    if (!store.exists(joinPath(mod, kModManifest)))
+    const std::string manifest = joinPath(mod, kModManifest);
+    // One that is out of reach is left for reading it to report.
+    if (!store.exists(manifest) &&
+        llvm::sys::fs::access(manifest, llvm::sys::fs::AccessMode::Exist) != std::errc::permission_denied)
       throw Failure("{} is not a mod: it has no {}", displayPath(mod), kModManifest);
     reader.readMod(mod);
   }
