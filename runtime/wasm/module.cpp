@@ -46,6 +46,8 @@ void requireOk(wabt::Result result, const wabt::Errors& errors, wabt::Location::
   const std::string message = llvm::StringRef(first->message).rtrim('.').take_front(200).str();
   if (form == wabt::Location::Type::Text)
     throw Failure("line {}, column {}: {}", first->loc.line, first->loc.first_column, message);
+  if (first->loc.offset == wabt::kInvalidOffset)
+    throw Failure("{}", message);
   throw Failure("byte {}: {}", first->loc.offset, message);
 }
 

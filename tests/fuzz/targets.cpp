@@ -2,6 +2,7 @@
 
 #include "analysis/analyzer.h"
 #include "backend/compile.h"
+#include "frontend/check/context.h"
 #include "frontend/format/formatter.h"
 #include "frontend/profile/script_docs.h"
 #include "frontend/source/load.h"
@@ -15,7 +16,7 @@
 namespace bsm::fuzz {
 namespace {
 
-const std::string kFixtures = BSM_SOURCE_DIR "/tests/fixtures";
+const std::string kGame = BSM_SOURCE_DIR "/tests/fixtures/game";
 
 void require(bool holds, const char* promise) {
   if (!holds)
@@ -55,6 +56,12 @@ std::string reseal(const FileFormat& format, llvm::StringRef file) {
   return seal(format, file.size() < frame ? "" : file.substr(header, file.size() - frame));
 }
 
+SharedBundle compileFixture(std::vector<std::string> mods) {
+  Workspace workspace({.path = kGame, .mods = std::move(mods)});
+  workspace.check();
+  return std::make_shared<VerifiedBundle>(compile(workspace).bundle);
+}
+
 void layOver(Workspace& workspace, const std::string& root, llvm::StringRef section) {
   const auto [path, text] = section.split('\n');
   const auto isPlain = [](char c) { return llvm::isAlnum(c) || c == '_' || c == '/' || c == '.'; };
@@ -80,7 +87,7 @@ void parser(std::string_view input) {
 }
 
 void checker(std::string_view input) {
-  ProjectOptions options{.path = kFixtures + "/game"};
+  ProjectOptions options{.path = kGame};
   if (llvm::StringRef text = input; text.consume_front("--- game "))
     options.game = text.split('\n').first;
   else if (text.contains("--- mods/host/"))
@@ -101,10 +108,15 @@ void checker(std::string_view input) {
 }
 
 void scriptDocs(std::string_view input) {
+  static const Profile kProfile = [] {
+    Workspace workspace({.path = kGame, .game = "vic3"});
+    workspace.check();
+    return *workspace.context().project.profile;
+  }();
   ScriptDocs docs;
   unlessRefused([&] {
     parseScriptDocs(input.starts_with('{') ? "docs.json" : "docs.log", input, docs);
-    Profile profile;
+    Profile profile = kProfile;
     applyScriptDocs(docs, profile);
     return true;
   });
@@ -123,8 +135,7 @@ void bundle(std::string_view input) {
 }
 
 void save(std::string_view input) {
-  static const std::array kBundles{loadBundle(readFile(kFixtures + "/scripts.bsmb")->getBuffer()),
-                                   loadBundle(readFile(kFixtures + "/wasm.bsmb")->getBuffer())};
+  static const std::array kBundles{compileFixture({}), compileFixture({kGame + "/mods/host"})};
   for (const SharedBundle& bundle : kBundles)
     if (auto game = unlessRefused([&] { return Game(bundle, reseal(kSaveFormat, input), {.threads = 1}); }))
       play(*game, bundle);

@@ -14,9 +14,6 @@ namespace {
 static_assert(std::endian::native == std::endian::little, "a mod's memory is read in place");
 static_assert(BSM_ONE == Fixed::kScale && BSM_NO_ROW == Setup::kEmptyLink);
 
-/// Until slots are given up, a row's slot is its serial plus one.
-bool isUncompacted(const Rows& table) { return table.nextSerial + 1 == table.slots; }
-
 /// One bit for each of 64 bytes that are 0 or 1.
 uint64_t bitsOf(const uint8_t* bytes) {
   uint64_t bits = 0;
@@ -33,10 +30,17 @@ void gather(const Cell* cells, std::span<const Slot> slots, int64_t* values) {
 
 } // namespace
 
-Slot RowFinder::search(uint64_t serial, Slot guess) const {
-  for (int step = 0; step < 8 && guess > 1 && table_.serials[guess] > serial; ++step)
-    --guess;
-  return guess != kNoRow && table_.serials[guess] == serial ? guess : table_.find(serial);
+Slot* RowFinder::remembered() {
+  if (remembered_.empty())
+    remembered_.resize(kRemembered);
+  return remembered_.data();
+}
+
+Slot RowFinder::recall(const Rows& table, uint64_t serial) {
+  Slot& slot = remembered()[serial % kRemembered];
+  if (slot >= table.slots || table.serials[slot] != serial || !table.isLive(slot))
+    slot = table.find(serial);
+  return slot;
 }
 
 Slot slotFrom(const Rows& table, bsm_row serial) {
@@ -47,7 +51,7 @@ Slot slotFrom(const Rows& table, bsm_row serial) {
   return std::lower_bound(first + 1, first + table.slots, least) - first;
 }
 
-bool findSlots(const Rows& table, std::span<const bsm_row> rows, Slot* slots) {
+bool RowFinder::findAll(const Rows& table, std::span<const bsm_row> rows, Slot* slots) {
   if (isUncompacted(table)) {
     const uint64_t count = table.slots;
     // Negative only if each slot is in [0, count); written without a comparison, so that it vectorises.
@@ -60,11 +64,10 @@ bool findSlots(const Rows& table, std::span<const bsm_row> rows, Slot* slots) {
     const auto isFound = [&](Slot slot) { return slot == kNoRow || table.isLive(slot); };
     return inRange >> 63 != 0 && (!table.hasGaps() || std::all_of(slots, slots + rows.size(), isFound));
   }
-  RowFinder finder(table);
   for (const bsm_row row : rows) {
     if (row == BSM_NO_ROW)
       *slots++ = kNoRow;
-    else if ((*slots++ = finder.find(row)) == kNoRow)
+    else if ((*slots++ = recall(table, row)) == kNoRow)
       return false;
   }
   return true;
@@ -93,16 +96,20 @@ void toModValues(const World& world, Type type, std::span<int64_t> values) {
   }
 }
 
-Listed listMarks(const Rows& table, const uint8_t* marks, Slot begin, Slot end, std::span<bsm_row> rows) {
+RowFinder::Listed RowFinder::list(const Rows& table, const uint8_t* marks, Slot begin, Slot end,
+                                  std::span<bsm_row> rows) {
   if (begin >= end || rows.empty())
     return {};
-  const uint64_t* serials = isUncompacted(table) ? nullptr : table.serials.data();
+  Slot* const known = isUncompacted(table) ? nullptr : remembered();
   size_t count = 0;
   for (Slot base = begin; base < end; base += 64) {
     uint64_t bits = bitsOf(marks + base) & UINT64_MAX >> (64 - std::min<Slot>(end - base, 64));
     for (; bits != 0; bits &= bits - 1) {
       const Slot slot = base + std::countr_zero(bits);
-      rows[count++] = serials ? serials[slot] : slot - 1;
+      const uint64_t serial = known ? table.serials[slot] : slot - 1;
+      if (known)
+        known[serial % kRemembered] = slot;
+      rows[count++] = serial;
       if (count == rows.size()) {
         end = slot + 1;
         break;

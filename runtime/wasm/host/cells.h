@@ -7,50 +7,50 @@
 /// most of what a mod's system costs beyond its own work.
 namespace bsm::wasm {
 
+/// Until slots are given up, a row's slot is its serial plus one.
+inline bool isUncompacted(const Rows& table) { return table.nextSerial + 1 == table.slots; }
+
 /// The first slot, live or not, whose serial is at least `serial`.
 Slot slotFrom(const Rows& table, bsm_row serial);
 
-/// Rows::find(), made quick for serials that mostly ascend.
+/// Lists and finds rows for one call. A mod mostly names rows that it has just been given, so their slots are
+/// remembered, and not searched for.
 class RowFinder {
 public:
-  explicit RowFinder(const Rows& table) : table_(table) {}
+  struct Listed {
+    size_t rows = 0;
+    /// Live rows that were looked at, listed or not.
+    size_t visited = 0;
+  };
 
-  Slot find(bsm_row row) {
-    // Serials grow by one a slot at least, so a row is no further from the last than its serial is.
-    const uint64_t distance = row - lastSerial_;
-    Slot slot = std::min<uint64_t>(last_ + distance, table_.slots - 1);
-    if (table_.serials[slot] != static_cast<uint64_t>(row))
-      slot = search(row, slot);
-    if (!table_.isLive(slot))
-      return kNoRow;
-    lastSerial_ = row;
-    return last_ = slot;
+  /// Fills `rows` with the serials of the slots in [begin, end) whose byte in `marks` is 1.
+  Listed list(const Rows& table, const uint8_t* marks, Slot begin, Slot end, std::span<bsm_row> rows);
+
+  /// BSM_NO_ROW gives kNoRow. False if another row is not live.
+  bool findAll(const Rows& table, std::span<const bsm_row> rows, Slot* slots);
+
+  /// kNoRow unless the row is live.
+  Slot find(const Rows& table, bsm_row row) {
+    if (!isUncompacted(table))
+      return recall(table, row);
+    const uint64_t slot = static_cast<uint64_t>(row) + 1;
+    return slot < table.slots && (!table.hasGaps() || table.isLive(slot)) ? slot : kNoRow;
   }
 
 private:
-  Slot search(uint64_t serial, Slot guess) const;
+  static constexpr size_t kRemembered = 8192;
 
-  const Rows& table_;
-  Slot last_ = kNoRow;
-  uint64_t lastSerial_ = UINT64_MAX;
+  Slot* remembered();
+  Slot recall(const Rows& table, uint64_t serial);
+
+  /// By the low bits of a serial, of any table. Each is only a guess.
+  std::vector<Slot> remembered_;
 };
-
-/// BSM_NO_ROW gives kNoRow. False if another row is not live.
-bool findSlots(const Rows& table, std::span<const bsm_row> rows, Slot* slots);
 
 /// Stored values.
 void gather(const Column& column, std::span<const Slot> slots, int64_t* values);
 
 /// Turns stored values into a mod's, in place.
 void toModValues(const World& world, Type type, std::span<int64_t> values);
-
-struct Listed {
-  size_t rows = 0;
-  /// Live rows that were looked at, listed or not.
-  size_t visited = 0;
-};
-
-/// Fills `rows` with the serials of the slots in [begin, end) whose byte in `marks` is 1.
-Listed listMarks(const Rows& table, const uint8_t* marks, Slot begin, Slot end, std::span<bsm_row> rows);
 
 } // namespace bsm::wasm

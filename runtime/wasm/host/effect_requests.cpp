@@ -1,6 +1,5 @@
 // The requests that reach beyond cells: moves, timers, actions, draws and the log.
 
-#include "runtime/wasm/host/cells.h"
 #include "runtime/wasm/host/requests.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -30,13 +29,13 @@ int32_t Requests::readTraits(const Population& population, std::span<const bsm_t
 
 int32_t Requests::queueMoves(TableId table, std::span<const bsm_move_request> moves,
                              std::span<const TraitChange> changes) {
-  RowFinder groups(world_.rows(table));
-  RowFinder places(world_.rows(schema().fields[schema().tables[table].population->place].type.table()));
+  const Rows& groups = world_.rows(table);
+  const Rows& places = world_.rows(schema().fields[schema().tables[table].population->place].type.table());
   for (const bsm_move_request& move : moves) {
     if (move.amount == 0)
       continue;
-    const MoveRequest request{table, groups.find(move.row), places.find(move.to), call_.entry.site,
-                              move.amount};
+    const MoveRequest request{table, finder_.find(groups, move.row), finder_.find(places, move.to),
+                              call_.entry.site, move.amount};
     if (request.source == kNoRow || request.place == kNoRow)
       return BSM_BAD_ROW;
     if (move.amount < 0)

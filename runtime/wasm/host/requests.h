@@ -3,6 +3,7 @@
 #include "runtime/include/bsm/mod.h"
 #include "runtime/state/moves.h"
 #include "runtime/vm/random.h"
+#include "runtime/wasm/host/cells.h"
 #include "runtime/wasm/host/guest.h"
 #include "runtime/wasm/host/names.h"
 #include "runtime/wasm/host/pending_writes.h"
@@ -99,6 +100,7 @@ private:
   Call call_;
   const World& world_;
   bool halted_ = false;
+  RowFinder finder_;
   /// Room for the request being served.
   llvm::SmallVector<Slot, 1024> slots_;
   std::vector<int64_t> values_;

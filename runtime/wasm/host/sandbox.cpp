@@ -18,7 +18,7 @@ constexpr size_t kEngineStackBytes = kStackBytes * 3 / 2;
 constexpr unsigned kThreadStackBytes = kStackBytes * 2;
 /// Clearing this much between calls is cheaper than faulting its pages in again.
 constexpr size_t kResidentBytes = 2 << 20;
-/// Each instance that may exist at once reserves over 4 GB of addresses, which spares it bounds checks.
+/// Each instance that may exist at once reserves addresses for all the memory that it may have.
 constexpr size_t kMaxInstances = 256;
 
 wasm_engine_t* newEngine(uint64_t memoryBytes, uint32_t instances) {
@@ -37,6 +37,11 @@ wasm_engine_t* newEngine(uint64_t memoryBytes, uint32_t instances) {
   wasm_config_t* config = wasm_config_new();
   wasmtime_pooling_allocation_strategy_set(config, pool.get());
   wasmtime_config_cranelift_nan_canonicalization_set(config, true);
+  // Signal handlers belong to the game engine and its crash reporter, so compiled code checks its own bounds.
+  wasmtime_config_signals_based_traps_set(config, false);
+  wasmtime_config_memory_reservation_set(config, std::max(memoryBytes, kPageBytes));
+  wasmtime_config_memory_guard_size_set(config, kPageBytes);
+  wasmtime_config_memory_may_move_set(config, false);
   wasmtime_config_max_wasm_stack_set(config, kEngineStackBytes);
   wasmtime_config_async_stack_size_set(config, kThreadStackBytes);
   return wasm_engine_new_with_config(config);

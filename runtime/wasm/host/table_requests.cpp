@@ -1,6 +1,5 @@
 // The requests that find, list, read and write rows.
 
-#include "runtime/wasm/host/cells.h"
 #include "runtime/wasm/host/requests.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -76,7 +75,7 @@ int32_t Requests::list(TableId table, const uint8_t* marks, bsm_row from, Addres
   const Rows& all = world_.rows(table);
   const bool portion = inSystem() && table == call_.entry.scope;
   const Slot begin = std::max(slotFrom(all, from), portion ? call_.begin : all.firstLive);
-  const Listed listed = listMarks(all, marks, begin, portion ? call_.end : all.slots, *out);
+  const auto listed = finder_.list(all, marks, begin, portion ? call_.end : all.slots, *out);
   guest.pay(listed.visited + listed.rows * sizeof(bsm_row));
   return listed.rows;
 }
@@ -142,7 +141,7 @@ int32_t Requests::read(int32_t field, Address rows, Address values, int32_t coun
     return BSM_BAD_POINTER;
   const Column& column = world_.column(id);
   slots_.resize_for_overwrite(count);
-  if (!findSlots(world_.rows(column.table), *serials, slots_.data()))
+  if (!finder_.findAll(world_.rows(column.table), *serials, slots_.data()))
     return BSM_BAD_ROW;
   gather(column, slots_, out->data());
   transaction.writes.overlay(id, slots_, *out);
@@ -162,7 +161,8 @@ int32_t Requests::write(int32_t field, Address rows, Address values, int32_t cou
     return BSM_BAD_POINTER;
   const Column& column = world_.column(id);
   slots_.resize_for_overwrite(count);
-  if (!findSlots(world_.rows(column.table), *serials, slots_.data()) || llvm::is_contained(slots_, kNoRow))
+  if (!finder_.findAll(world_.rows(column.table), *serials, slots_.data()) ||
+      llvm::is_contained(slots_, kNoRow))
     return BSM_BAD_ROW;
   if (!llvm::all_of(slots_, [&](Slot row) { return inPortion(column.table, row); }))
     return BSM_OUTSIDE_PORTION;
