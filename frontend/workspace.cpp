@@ -94,7 +94,10 @@ void Workspace::State::loadFiles() {
   }
   // If a file cannot be read, it may be gone.
   layoutChanged = true;
-  store.load(loaded->files);
+  std::vector<FileStore::Request> requests;
+  for (const ProjectFile& file : loaded->project.files)
+    requests.push_back({file.id, loaded->project.profile && file.content >= Content::Other});
+  store.load(std::move(requests));
   layoutChanged = false;
   for (const ProjectFile& file : loaded->project.files) {
     SourceFile& source = *store.sources.files[file.id];

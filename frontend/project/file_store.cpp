@@ -41,16 +41,18 @@ void FileStore::markChanged(const std::string& path) {
     slots_[id].changed = true;
 }
 
-void FileStore::load(std::span<const FileId> ids) {
-  std::vector<FileId> stale;
-  llvm::copy_if(ids, std::back_inserter(stale),
-                [&](FileId id) { return slots_[id].changed || !slots_[id].parsed; });
-  std::ranges::sort(stale);
-  stale.erase(llvm::unique(stale), stale.end());
-  const uint64_t firstRevision = std::exchange(revisions_, revisions_ + stale.size()) + 1;
-  forEachInParallel(stale.size(), [&](size_t index) {
-    const auto overlay = overlays_.find(path(stale[index]));
-    parse(stale[index],
+void FileStore::load(std::vector<Request> requests) {
+  std::erase_if(requests, [&](const Request& request) {
+    const Slot& slot = slots_[request.id];
+    return slot.parsed && !slot.changed && (!slot.emptied || request.syntaxOnly);
+  });
+  std::ranges::sort(requests, {},
+                    [](const Request& request) { return std::pair(request.id, request.syntaxOnly); });
+  requests.erase(std::ranges::unique(requests, {}, &Request::id).begin(), requests.end());
+  const uint64_t firstRevision = std::exchange(revisions_, revisions_ + requests.size()) + 1;
+  forEachInParallel(requests.size(), [&](size_t index) {
+    const auto overlay = overlays_.find(path(requests[index].id));
+    parse(requests[index],
           overlay == overlays_.end() ? std::nullopt : std::optional<std::string_view>(overlay->second),
           firstRevision + index);
   });
@@ -61,19 +63,24 @@ const ParsedFile& FileStore::load(const std::string& path) {
   if (bool other = false; !llvm::sys::fs::is_other(path, other) && other)
     throw Failure("{} is not a file", displayPath(path));
   const FileId id = idOf(path);
-  load({&id, 1});
+  load(std::vector<Request>{{id}});
   return (*this)[id];
 }
 
 const ParsedFile& FileStore::loadBuiltIn(const std::string& name, std::string_view text) {
   const FileId id = idOf(name);
   if (!slots_[id].parsed)
-    parse(id, text, ++revisions_);
+    parse({id}, text, ++revisions_);
   return (*this)[id];
 }
 
-void FileStore::parse(FileId id, std::optional<std::string_view> text, uint64_t revision) {
+void FileStore::parse(Request request, std::optional<std::string_view> text, uint64_t revision) {
+  const FileId id = request.id;
   LoadedFile loaded = text ? loadText(id, path(id), *text) : loadFile(id, path(id));
+  slots_[id].emptied =
+      request.syntaxOnly && !text && loaded.diagnostics.empty() && loaded.source->directives.allows.empty();
+  if (slots_[id].emptied)
+    loaded = loadText(id, path(id), "");
   auto parsed = std::make_unique<ParsedFile>(std::move(loaded.tree));
   parsed->syntaxErrors = std::move(loaded.diagnostics);
   parsed->constants = Constants(parsed->tree, parsed->constantErrors);
