@@ -78,6 +78,23 @@ private:
   }
 };
 
+/// Compiled code follows an access to memory, a division and floating-point arithmetic with a check.
+bool isChecked(const wabt::Expr& instruction) {
+  using enum wabt::ExprType;
+  const auto needsCheck = [](wabt::Opcode opcode) {
+    const llvm::StringRef name = opcode.GetName();
+    return name.contains("f32") || name.contains("f64") || name.contains(".div") || name.contains(".rem");
+  };
+  switch (instruction.type()) {
+  case Unary: return needsCheck(wabt::cast<wabt::UnaryExpr>(&instruction)->opcode);
+  case Binary: return needsCheck(wabt::cast<wabt::BinaryExpr>(&instruction)->opcode);
+  case Convert: return needsCheck(wabt::cast<wabt::ConvertExpr>(&instruction)->opcode);
+  default:
+    return llvm::is_contained({Load, LoadSplat, LoadZero, SimdLoadLane, SimdStoreLane, Store},
+                              instruction.type());
+  }
+}
+
 /// About how many times an instruction's compiled code forks or calls out, the meter's part included.
 uint64_t branchesOf(wabt::Expr& instruction) {
   using enum wabt::ExprType;
@@ -87,20 +104,7 @@ uint64_t branchesOf(wabt::Expr& instruction) {
     return 16;
   if (llvm::is_contained({CallIndirect, MemoryGrow}, instruction.type()))
     return 3;
-  return endsRun(instruction) || isCall(instruction) || bulkUnit(instruction) != 0;
-}
-
-/// Floating-point arithmetic is followed by code that makes its NaNs canonical.
-bool isFloating(const wabt::Expr& instruction) {
-  const auto* unary = wabt::dyn_cast<wabt::UnaryExpr>(&instruction);
-  const auto* binary = wabt::dyn_cast<wabt::BinaryExpr>(&instruction);
-  const auto* convert = wabt::dyn_cast<wabt::ConvertExpr>(&instruction);
-  const wabt::Opcode opcode = unary     ? unary->opcode
-                              : binary  ? binary->opcode
-                              : convert ? convert->opcode
-                                        : wabt::Opcode(wabt::Opcode::Nop);
-  const llvm::StringRef name = opcode.GetName();
-  return name.contains("f32") || name.contains("f64");
+  return isChecked(instruction) || endsRun(instruction) || isCall(instruction) || bulkUnit(instruction) != 0;
 }
 
 struct Shape {
@@ -111,7 +115,7 @@ struct Shape {
 void measure(wabt::ExprList& instructions, uint64_t loops, Shape& shape) {
   requireAtMost(kMaxLoopNesting, loops, "nested loops");
   for (wabt::Expr& instruction : instructions) {
-    shape.instructions += isFloating(instruction) ? 5 : 1;
+    ++shape.instructions;
     shape.branches += branchesOf(instruction);
     if (const auto* select = wabt::dyn_cast<wabt::SelectExpr>(&instruction))
       requireSupported(select->result_type);
