@@ -114,7 +114,7 @@ private:
   bool failed_ = false;
   int64_t result_ = 0;
   std::optional<Draws> draws_;
-  SavedNames saved_;
+  SavedValues saved_;
   Offers offers_;
   /// `membersLeft_` when offers were last ranked.
   int64_t membersLeftAtRanking_ = 0;
