@@ -31,9 +31,7 @@ std::string counted(double count, std::string_view noun) {
 std::string cadenceOf(const cost::EntryPoint& entry) {
   using Cadence = cost::EntryPoint::Cadence;
   if (!entry.hasPeriod())
-    return entry.cadence == Cadence::AtStart ? "at the start"
-           : entry.cadence == Cadence::Once  ? "once"
-                                             : "at an unknown rate";
+    return entry.cadence == Cadence::Unknown ? "at an unknown rate" : "once";
   if (entry.period < 1)
     return std::format("{} times a day", figure(1 / entry.period));
   return entry.period == 1 ? "every day" : "every " + counted(entry.period, "day");

@@ -12,7 +12,7 @@ std::string figure(double count);
 /// "1 round", "200 countries".
 std::string counted(double count, std::string_view noun);
 
-/// "every day", "every 30 days", "20 times a day", "at the start", "at an unknown rate".
+/// "every day", "every 30 days", "20 times a day", "once", "at an unknown rate".
 std::string cadenceOf(const cost::EntryPoint& entry);
 
 /// The table's name, or "row" where it is not known.

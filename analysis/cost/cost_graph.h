@@ -11,6 +11,8 @@ struct Cost {
   double estimate = 0;
   /// After guards, chances and latches.
   double expected = 0;
+  /// The same, weighted by Times::odds.
+  double likely = 0;
   Bound bound;
   /// The greatest part of `estimate` that one outermost scan makes up.
   double dearestNest = 0;

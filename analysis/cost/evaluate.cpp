@@ -13,11 +13,13 @@ void addChild(const Step& step, const Cost& child, Cost& sum) {
   const double estimate = product(times.estimate, child.estimate);
   const double expected = product(times.expected, child.expected);
   sum.dearestNest = std::max(sum.dearestNest, product(times.estimate, child.dearestNest));
+  sum.likely += product(times.expected * times.odds, child.likely);
   sum.reported |= child.reported;
   if (step.kind == Kind::Arm || step.kind == Kind::Outcome) {
     sum.estimate = std::max(sum.estimate, estimate);
     sum.expected +=
         step.kind == Kind::Outcome ? expected : times.expected * std::max(child.expected - sum.expected, 0.0);
+    sum.likely = std::min(sum.likely, sum.expected);
     sum.bound = either(sum.bound, child.bound);
     sum.moves = std::max(sum.moves, child.moves);
     return;
@@ -126,6 +128,7 @@ private:
     cost.moves = product(rows, cost.moves) + product(std::min(rows, taken), matches.moves);
     cost.estimate += scan.size;
     cost.expected += scan.size;
+    cost.likely += scan.size;
     cost.dearestNest = cost.estimate;
     cost.reported |= summaries_.sources()[scan.node->range.file].reported;
   }

@@ -13,6 +13,14 @@ using Origin = Path::Origin;
 constexpr size_t kMostFlags = 16;
 constexpr double kPlayers = 1;
 
+// Guesses at how often a test in an existing game holds. Most rows lack most flags, and few tests are so
+// independent that a long row of them passes as seldom as their product.
+constexpr double kOddsOfTest = 0.6;
+constexpr double kOddsOfFlag = 0.2;
+constexpr double kLeastOdds = 0.02;
+
+const Guard kNever{.rows = 0, .rootRows = 0, .matches = 0, .share = 0, .odds = 0};
+
 uint64_t keyOf(FieldId field, bool on) { return uint64_t{field.index} << 2 | on; }
 uint64_t keyOf(ModifierId modifier, bool on) { return uint64_t{modifier.index} << 2 | 2 | on; }
 uint64_t keyOf(std::string_view flag, bool on) { return llvm::xxh3_64bits(flag) << 1 | on; }
@@ -52,6 +60,11 @@ Guard comparing(const Program& program, const node::Compare& test, bool outcome)
   if (test.comparison != Comparison::Equal && test.comparison != Comparison::NotEqual)
     return {};
   const bool equal = (test.comparison == Comparison::Equal) == outcome;
+  const auto* number = test.left->as<node::Number>();
+  const auto* other = test.right->as<node::Number>();
+  // Mods for existing games pick a part of a rule by comparing its argument.
+  if (number && other && program.open)
+    return (number->value == other->value) == equal ? Guard{} : kNever;
   const auto* field = test.left->as<node::ReadField>();
   const auto* choice = test.right->as<node::Choice>();
   if (field && choice && test.type.kind == Type::Kind::Bool) {
@@ -72,11 +85,11 @@ Guard combined(const Summaries& summaries, Body conditions, bool outcome, bool a
   if (conditions.empty())
     return {};
   Guard guard = guardOf(summaries, conditions[0], outcome);
-  for (size_t i = 1; i < conditions.size() && (all || guard.narrows()); ++i) {
+  for (size_t i = 1; i < conditions.size(); ++i) {
     const Guard next = guardOf(summaries, conditions[i], outcome);
     all ? guard.intersect(next) : guard.unite(next);
   }
-  return all || conditions.size() == 1 || guard.narrows() ? guard : Guard{};
+  return guard;
 }
 
 } // namespace
@@ -86,6 +99,7 @@ void Guard::intersect(const Guard& other) {
   rootRows = std::min(rootRows, other.rootRows);
   matches = std::min(matches, other.matches);
   share = std::min(share, other.share);
+  odds = std::max(odds * other.odds, kLeastOdds);
   for (const FlagState& state : other.flags)
     remember(flags, state);
 }
@@ -95,13 +109,18 @@ void Guard::unite(const Guard& other) {
   rows += other.rows;
   rootRows += other.rootRows;
   share = std::min(share + other.share, 1.0);
+  odds = std::min(odds + other.odds, 1.0);
   flags.clear();
 }
 
 Guard guardOf(const Summaries& summaries, const Node& condition, bool outcome) {
   const Program& program = summaries.program();
-  if (const auto* test = condition.as<node::Compare>())
-    return comparing(program, *test, outcome);
+  if (const auto* test = condition.as<node::Compare>()) {
+    Guard guard = comparing(program, *test, outcome);
+    if (program.open && outcome && !guard.narrows() && !test->left->as<node::Number>())
+      guard.odds = kOddsOfTest;
+    return guard;
+  }
   if (const auto* logic = condition.as<node::Logic>()) {
     const bool inner = outcome != logic->negated;
     return combined(summaries, logic->body, inner, inner != logic->any);
@@ -116,12 +135,13 @@ Guard guardOf(const Summaries& summaries, const Node& condition, bool outcome) {
     return naming(kPlayers);
   // Mods for existing games switch content off in this way.
   if (const auto* always = condition.as<node::Always>(); always && program.open && always->value != outcome)
-    return {.rows = 0, .rootRows = 0, .share = 0};
+    return kNever;
   if (const auto* has = condition.as<node::HasModifier>())
     return knowing({keyOf(has->modifier, outcome)});
   if (const auto* flag = condition.as<node::Flag>(); flag && flag->use == node::Flag::Use::Test)
-    return knowing({keyOf(flag->name, outcome), flag->global});
-  return {};
+    return {.odds = outcome ? kOddsOfFlag : 1, .flags = {{keyOf(flag->name, outcome), flag->global}}};
+  const bool isTest = condition.as<node::Unknown>() || condition.as<node::Scan>();
+  return {.odds = program.open && isTest && outcome ? kOddsOfTest : 1};
 }
 
 Guard guardOf(const Summaries& summaries, Body conditions, bool outcome) {

@@ -33,6 +33,8 @@ struct Guard {
   double matches = kEndless;
   /// The share that passes by tests on other rows, as with `owner = { tag = GER }`.
   double share = 1;
+  /// In an existing game, a guess at the share that passes the other tests. No reported figure uses it.
+  double odds = 1;
   FlagStates flags;
 
   bool narrows() const { return std::min({rows, rootRows, matches}) < kEndless || share < 1; }
@@ -42,7 +44,7 @@ struct Guard {
   void unite(const Guard& other);
 };
 
-/// What is known where a condition gave `outcome`. Nothing is, for a node that is no condition.
+/// What is known where a condition gave `outcome`.
 Guard guardOf(const Summaries& summaries, const Node& condition, bool outcome);
 Guard guardOf(const Summaries& summaries, Body conditions, bool outcome);
 

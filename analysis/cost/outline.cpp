@@ -11,6 +11,7 @@ using Kind = Step::Kind;
 using Mode = node::Scan::Mode;
 
 constexpr double kTypicalRounds = 10;
+constexpr double kLeastLeft = 0.3;
 
 class Outliner {
 public:
@@ -27,6 +28,7 @@ public:
     place.prev = binding(Anchor::Kind::Prev, 0, rule.prev);
     place.root = rule.entry ? place.self : binding(Anchor::Kind::Root, context.rootRows, rule.root);
     place.parentRow = place.self.anchor;
+    place.inCondition = rule.kind == RuleKind::Condition;
     const StepId whole = open(Kind::Rule, nullptr, place);
     place = place.inside(whole);
     if (const Directives::Runs* stated = summaries_.runsAt(rule.range))
@@ -67,7 +69,7 @@ private:
   void entry(const Rule& rule, const Context& context, Place place) {
     const Entry& entry = *rule.entry;
     place.narrow(guardOf(summaries_, entry.allowed, true));
-    group(Kind::Trigger, nullptr, place, [&](Place& inner) { sequence(entry.trigger, inner); });
+    group(Kind::Trigger, nullptr, place, [&](Place& inner) { conditions(entry.trigger, inner); });
     const Guard guard = guardOf(summaries_, entry.trigger, true);
     place.narrow(guard);
     value(entry.chance, place);
@@ -83,10 +85,12 @@ private:
     sequence(rule.body, place);
     value(entry.recipient, place);
     for (const Option& option : entry.options) {
-      sequence(option.trigger, place);
+      conditions(option.trigger, place);
       value(option.aiChance, place);
     }
     group(Kind::Choice, nullptr, place, [&](Place& inner) {
+      if (program_.open && !entry.options.empty())
+        inner.times.odds /= static_cast<double>(entry.options.size());
       for (const Option& option : entry.options)
         arm(guardOf(summaries_, option.trigger, true), option.effect, inner);
     });
@@ -102,10 +106,12 @@ private:
       } else {
         add(statement, place);
       }
-      if (&statement + 1 != body.end())
+      if (place.inCondition && &statement + 1 != body.end())
         place.narrow(guardOf(summaries_, statement, goOn));
     }
   }
+
+  void conditions(Body body, const Place& place) { sequence(body, place.forRole(Role::Condition)); }
 
   void value(Value node, const Place& place) {
     if (node)
@@ -121,7 +127,7 @@ private:
 
   void add(const Node& node, const auto&, const Place& place) { children(node, place); }
   void add(const Node&, const node::Logic& logic, const Place& place) {
-    sequence(logic.body, place, !logic.any);
+    sequence(logic.body, place.forRole(Role::Condition), !logic.any);
   }
   void add(const Node&, const node::InScope& block, const Place& place) {
     sequence(block.body, place.through(program_, *block.path, saved_));
@@ -132,6 +138,19 @@ private:
   void add(const Node& node, const node::CallFormula& call, const Place& place) {
     run(Kind::Call, node, call.rule,
         call.path->isJust(Path::Origin::This) ? place : place.through(program_, *call.path, saved_));
+  }
+
+  void add(const Node&, const node::InlineFormula& formula, const Place& place) {
+    sequence(formula.body, place.forRole(Role::Formula));
+  }
+
+  /// An unknown block may be a scope block, unless it only holds a value.
+  void add(const Node&, const node::Unknown& unknown, const Place& place) {
+    for (const Node& inner : unknown.inside) {
+      const bool isValue =
+          inner.as<node::Step>() || inner.as<node::CallFormula>() || inner.as<node::Unknown>();
+      add(inner, isValue ? place : place.through(program_, {Path::Origin::Unknown}, saved_));
+    }
   }
 
   void add(const Node&, const node::Save& save, const Place& place) {
@@ -181,6 +200,8 @@ private:
         Place taken = inner;
         if (constant)
           taken.scale(total > 0 ? std::max(*summaries_.constantOf(outcome.weight), 0.0) / total : 0);
+        else if (program_.open)
+          taken.times.odds /= static_cast<double>(list.outcomes.size());
         group(constant ? Kind::Outcome : Kind::Arm, nullptr, taken,
               [&](Place& at) { sequence(outcome.body, at); });
       }
@@ -191,12 +212,14 @@ private:
     group(Kind::Choice, &node, place, [&](Place& inner) {
       FlagStates passedOver;
       for (const node::Branch::Arm& next : branch.arms) {
-        sequence(next.limit, inner);
+        conditions(next.limit, inner);
         Guard guard = guardOf(summaries_, next.limit, true);
         guard.flags.append(passedOver);
         arm(guard, next.body, inner);
         if (&next != &branch.arms.back()) {
           Guard failed = guardOf(summaries_, next.limit, false);
+          // Later arms are reached only by what this one has left.
+          failed.odds = guard.narrows() || !program_.open ? 1 : std::max(1 - guard.odds, kLeastLeft);
           inner.narrow(failed);
           passedOver = std::move(failed.flags);
         }
@@ -215,7 +238,7 @@ private:
     const StepId id = group(Kind::Loop, &node, place, [&](Place& inner) {
       Place test = inner;
       test.repeat({rounds, rounds, most + 1});
-      sequence(parts.limit, test);
+      conditions(parts.limit, test);
       inner.repeat({rounds, rounds, most});
       inner.narrow(guardOf(summaries_, parts.limit, true));
       sequence(parts.body, inner);
@@ -237,7 +260,7 @@ private:
     const uint64_t outerRelinks = std::exchange(relinks_, 0);
 
     Place member = memberOf(id, collection, size, place);
-    sequence(parts.limit, member);
+    conditions(parts.limit, member);
     const Guard guard = guardOf(summaries_, parts.limit, true);
     member.narrow(guard);
     value(parts.rank, member);
@@ -245,7 +268,11 @@ private:
       member.scale(taken / member.times.expected);
     member.times.estimate = std::min(size, taken);
     member.times.most = taken;
+    // Among many members, some will pass.
+    if (taken < size)
+      member.times.odds = std::min(member.times.odds * size / taken, 1.0);
     latch(guard, parts.body, member);
+    member.inCondition |= scan.mode == Mode::Any;
     const StepId matches = group(Kind::Matches, &node, member, [&](Place& at) { sequence(parts.body, at); });
 
     Step& step = steps_[id];

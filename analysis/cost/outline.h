@@ -30,6 +30,8 @@ struct Times {
   /// After guards, chances and latches.
   double expected = 1;
   double most = 1;
+  /// The Guard::odds of the expected runs.
+  double odds = 1;
 };
 
 /// Where a row comes from, which tells how many different rows it can be.

@@ -28,11 +28,12 @@ void Place::scale(double share) {
 
 void Place::repeat(const Times& count) {
   times = {product(times.estimate, count.estimate), product(times.expected, count.expected),
-           product(times.most, count.most)};
+           product(times.most, count.most), times.odds};
   runsPerDay = product(runsPerDay, count.expected);
 }
 
 void Place::narrow(const Guard& guard) {
+  times.odds *= guard.odds;
   if (!guard.narrows())
     return;
   if (self.anchor.isSameRow(root.anchor)) {
@@ -89,6 +90,12 @@ Place Place::through(const Program& program, const Path& path, const SavedRows& 
     row.rows = std::min(row.rows, rowsToName(program, table));
   }
   return inner;
+}
+
+Place Place::forRole(Role role) const {
+  Place same = *this;
+  same.inCondition = role == Role::Condition;
+  return same;
 }
 
 Place Place::inside(StepId step) const {

@@ -35,6 +35,7 @@ struct Place {
   Binding root;
   /// The innermost scan's member, or else the rule's own row.
   Anchor parentRow;
+  bool inCondition = false;
 
   /// Only this share of the runs goes on.
   void scale(double share);
@@ -49,6 +50,8 @@ struct Place {
 
   /// The place inside `path = { ... }`.
   Place through(const Program& program, const Path& path, const SavedRows& saved) const;
+  /// The same place, for statements of another role.
+  Place forRole(Role role) const;
   /// The place at the start of a step that is made here.
   Place inside(StepId step) const;
 };

@@ -1,5 +1,7 @@
 #include "analysis/cost/rule_graph.h"
 
+#include "analysis/cost/pulse_rows.h"
+
 #include <llvm/ADT/SetVector.h>
 
 namespace bsm::cost {
@@ -10,16 +12,18 @@ constexpr size_t kLongestSearch = 128;
 
 } // namespace
 
-RuleGraph::RuleGraph(const Summaries& all) : summaries(all) {
+RuleGraph::RuleGraph(const Summaries& all) : summaries(all), isFired_(all.program().rules.size()) {
   const Program& program = summaries.program();
   for (const RuleId id : program.entries)
     if (summaries[id].traits.fires)
       roots_.push_back(id.index);
   for (const RuleId id : program.calleesFirst) {
     flagsWritten_.insert_range(summaries[id].flagsWritten);
-    for (const Link& link : summaries[id].links)
+    for (const Link& link : summaries[id].links) {
+      isFired_[link.target] = true;
       if (link.kind == Link::Kind::Timer)
         timerTargets_.insert(link.target);
+    }
   }
 
   const Components cycles = components([](const Link&) { return true; });
@@ -31,6 +35,24 @@ RuleGraph::RuleGraph(const Summaries& all) : summaries(all) {
       if (entry->cadence == EntryPoint::Cadence::SelfArming)
         selfArming_.insert(id);
     }
+  }
+  if (program.open && !selfArming_.empty())
+    narrowPulses(cycles);
+}
+
+void RuleGraph::narrowPulses(const Components& cycles) {
+  const IdVector<RuleId, double> started = startedRows(*this, cycles);
+  for (EntryPoint& entry : entryPoints_) {
+    const Rule& rule = summaries.program().rule(entry.rule);
+    if (entry.cadence != EntryPoint::Cadence::SelfArming || summaries.runsAt(rule.range))
+      continue;
+    // What starts it is out of sight. One that nothing can stop is meant as a pulse.
+    const bool endless =
+        rule.entry->trigger.empty() && llvm::any_of(summaries[entry.rule].links, [&](const Link& link) {
+          return link.target == entry.rule && !link.conditional;
+        });
+    if (started[entry.rule] > 0 || !endless)
+      entry.rows = std::min(entry.rows, std::max(started[entry.rule], 1.0));
   }
 }
 
@@ -97,8 +119,9 @@ std::optional<EntryPoint> RuleGraph::entryPointOf(RuleId id, const Components& c
                     : schedule.onStart ? Cadence::AtStart
                                        : Cadence::Unknown;
   }
-  const bool onlyFired =
-      (rule.kind == RuleKind::Event || rule.kind == RuleKind::Action) && !schedule.irregular;
+  // A profile knows its game's actions by a pattern, which a mod's own can match too.
+  const bool onlyFired = (rule.kind == RuleKind::Event || rule.kind == RuleKind::Action) &&
+                         (!schedule.irregular || isFired_[id]);
   if (entry.cadence == Cadence::Unknown && onlyFired)
     return std::nullopt;
   if (stated && stated->once)

@@ -54,8 +54,10 @@ private:
   IdVector<RuleId, Traits> spreadTraits(const Components& components, bool throughTimers) const;
   double ownTimerDays(RuleId id, const Components& cycles) const;
   std::optional<EntryPoint> entryPointOf(RuleId id, const Components& cycles) const;
+  void narrowPulses(const Components& cycles);
 
   std::vector<uint32_t> roots_;
+  IdVector<RuleId, char> isFired_;
   IdVector<RuleId, Traits> atOnce_;
   IdVector<RuleId, Traits> ever_;
   llvm::DenseSet<uint64_t> flagsWritten_;

@@ -19,6 +19,9 @@ bool isConditional(const Node& node) {
   if (const auto* block = node.as<node::InScope>())
     return !block->path->links.empty() || block->path->origin == Path::Origin::Saved ||
            block->path->origin == Path::Origin::Unknown;
+  // A profile's groups, such as `hidden_effect`, are branches with no limit.
+  if (const auto* branch = node.as<node::Branch>())
+    return !branch->arms.front().limit.empty();
   return true;
 }
 
@@ -79,14 +82,12 @@ Summary Summaries::summarise(const Rule& rule) const {
   // In an existing game, an option waits for a click.
   const bool chosen =
       program_->open || options.size() > 1 || (!options.empty() && !options[0].trigger.empty());
-  const Node* firstOfOptions = nullptr;
-  for (const Option& option : llvm::reverse(options))
-    firstOfOptions = option.effect.empty() ? firstOfOptions : option.effect.begin();
-  bool inOption = false;
-  forEachChild(rule, [&](const Node& node) {
-    inOption |= &node == firstOfOptions;
-    add(node, inOption && chosen, inOption, summary);
-  });
+  const auto inOption = [&](const Node& node) {
+    return llvm::any_of(options, [&](const Option& option) {
+      return option.effect.begin() <= &node && &node < option.effect.end();
+    });
+  };
+  forEachChild(rule, [&](const Node& node) { add(node, chosen && inOption(node), summary); });
 
   for (const RuleId callee : rule.calls)
     summary.height = std::max(summary.height, summaries_[callee].height + 1);
@@ -98,20 +99,21 @@ Summary Summaries::summarise(const Rule& rule) const {
     addFlagsSet(*this, rule.body, summary.flagsSet);
   if (rule.kind == RuleKind::Condition) {
     std::array guards{guardOf(*this, rule.body, false), guardOf(*this, rule.body, true)};
-    if (llvm::any_of(guards, [](const Guard& guard) { return guard.narrows() || !guard.flags.empty(); }))
+    if (llvm::any_of(guards, [](const Guard& guard) {
+          return guard.narrows() || guard.odds < 1 || !guard.flags.empty();
+        }))
       summary.guards = std::make_unique<std::array<Guard, 2>>(std::move(guards));
   }
   return summary;
 }
 
-void Summaries::add(const Node& node, bool conditional, bool inOption, Summary& summary) const {
+void Summaries::add(const Node& node, bool conditional, Summary& summary) const {
   const Traits traits = ownTraits(node);
   summary.traits.add(traits);
   if (traits.fires) {
     Link& link = summary.links.emplace_back(
         node.as<node::Fire>() ? linkOf(node) : Link{&node, calleeOf(node), Link::Kind::Call});
     link.conditional |= conditional;
-    link.inOption = inOption;
   }
   if (node.as<node::Scan>())
     summary.scans.push_back(&node);
@@ -120,8 +122,7 @@ void Summaries::add(const Node& node, bool conditional, bool inOption, Summary& 
   if (traits.latched && !program_->open)
     if (const std::optional<FlagState> state = flagSetBy(*this, node))
       summary.flagsWritten.push_back(state->key);
-  forEachChild(node,
-               [&](const Node& child) { add(child, conditional || isConditional(node), inOption, summary); });
+  forEachChild(node, [&](const Node& child) { add(child, conditional || isConditional(node), summary); });
 }
 
 Traits Summaries::ownTraits(const Node& node) const {

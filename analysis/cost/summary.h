@@ -42,7 +42,6 @@ struct Link {
   RuleId target;
   Kind kind;
   bool conditional;
-  bool inOption;
   /// A Timer's constant delay, or 0.
   double days = 0;
 
@@ -101,7 +100,7 @@ private:
 
   void update(RuleId id);
   Summary summarise(const Rule& rule) const;
-  void add(const Node& node, bool conditional, bool inOption, Summary& summary) const;
+  void add(const Node& node, bool conditional, Summary& summary) const;
   std::optional<double> constantOf(Body formula) const;
 
   const Program* program_ = nullptr;

@@ -33,7 +33,9 @@ public:
         continue;
       const double runs = entry.hasPeriod() ? entry.rows : 1;
       const double rows = std::min(runs, rowsOf(program_.schema, graph_.ruleOf(root).scope));
-      arrive(root, {{.entry = &entry, .evaluation = root, .runs = runs, .allRuns = runs}, rows, rows});
+      arrive(root, {{.entry = &entry, .evaluation = root, .runs = runs, .allRuns = runs, .likelyRuns = runs},
+                    rows,
+                    rows});
     }
     for (const uint32_t index : llvm::reverse(graph_.order.targetsFirst()))
       for (const Arrival& arrival : busiest(std::move(arrivals_[OutlineId(index)])))
@@ -67,19 +69,20 @@ private:
     if (arrivals.size() < 2)
       return arrivals;
     std::ranges::stable_sort(
-        arrivals, {}, [](const Arrival& a) { return std::tuple(a.kind, a.way.entry, -a.way.allRuns); });
+        arrivals, {}, [](const Arrival& a) { return std::tuple(a.kind, a.way.entry, -a.way.likelyRuns); });
     std::vector<Arrival> kept;
     for (auto next = arrivals.begin(); next != arrivals.end();) {
       Arrival sum = *next;
       for (++next; next != arrivals.end() && next->kind == sum.kind && next->way.entry == sum.way.entry;
            ++next) {
         sum.way.allRuns += next->way.allRuns;
+        sum.way.likelyRuns += next->way.likelyRuns;
         if (next->way.evaluation == sum.way.evaluation)
           sum.way.runsInEvaluation += next->way.runsInEvaluation;
       }
       if (kept.empty() || kept.back().kind != sum.kind)
         kept.push_back(sum);
-      else if (sum.way.total(1) > kept.back().way.total(1))
+      else if (sum.way.daily(sum.way.likelyRuns) > kept.back().way.daily(kept.back().way.likelyRuns))
         kept.back() = sum;
     }
     return kept;
@@ -93,6 +96,7 @@ private:
       way.step = id;
       way.runs = product(way.runs, step.times.expected);
       way.allRuns = product(way.allRuns, step.times.expected);
+      way.likelyRuns = product(way.likelyRuns, step.times.expected * step.times.odds);
       way.runsInEvaluation = product(way.runsInEvaluation, step.times.estimate);
       if (step.kind == Kind::Scan || step.kind == Kind::Trigger) {
         way.owners = distinctRows(id, step.self, arrival);

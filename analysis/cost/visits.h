@@ -24,16 +24,16 @@ struct Visit {
   double runs = 1;
   /// The runs by this way and others like it from the same entry point.
   double allRuns = 1;
+  /// The same, weighted by Times::odds.
+  double likelyRuns = 1;
   /// How many different rows a Scan or Trigger runs on. A whole table has one owner.
   double owners = 1;
 
   /// The runs in one evaluation, if every test passes.
   double runsInEvaluation = 1;
 
-  /// A figure for one run as one for a day, or for a run of the entry point if that has no period.
-  double total(double perRun) const {
-    return product(allRuns, perRun) / (entry->hasPeriod() ? entry->period : 1);
-  }
+  /// A figure for a period as one for a day. With no period it stays one for a run.
+  double daily(double perPeriod) const { return entry->hasPeriod() ? perPeriod / entry->period : perPeriod; }
 };
 
 /// Whether `runs` on so many different rows come back to the same ones.

@@ -21,9 +21,7 @@ bool readsSavedName(const Node& test) {
 class Search {
 public:
   Search(Findings& findings, VisitId visit, const Rule& rule)
-      : findings_(findings), visit_(visit), rule_(rule),
-        members_(rankOf(findings.visits[visit], findings.graph.costs[findings.visits[visit].step].expected)) {
-  }
+      : findings_(findings), visit_(visit), rule_(rule), members_(findings.rankOf(visit)) {}
 
   void conditions(Body body) {
     if (!findings_.isWorthAnEdit(members_))
@@ -134,7 +132,7 @@ void check(Findings& findings) {
         findings.stepOf(id).kind == Step::Kind::Trigger ||
         (visit.inTrigger && polledRule(id).kind == RuleKind::Condition && findings.stepOf(id).target);
     if (isCondition && visit.entry->hasPeriod())
-      polled.offer(&polledRule(id), id, visit.total(findings.graph.costs[visit.step].expected));
+      polled.offer(&polledRule(id), id, findings.rankOf(id));
   }
   for (const VisitId id : polled.visits()) {
     const Rule& rule = polledRule(id);

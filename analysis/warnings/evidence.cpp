@@ -68,7 +68,8 @@ std::string arithmeticOf(const Findings& findings, VisitId id) {
   else if (rest < 0.99)
     factors.push_back(std::format("the {}% that get here", figure(rest * 100)));
 
-  const std::string total = counted(visit.total(members), "member");
+  const std::string total =
+      (visit.likelyRuns < visit.allRuns / 2 ? "up to " : "") + counted(findings.membersOf(id), "member");
   return entry.hasPeriod()
              ? std::format("{}, {}: {} a day", llvm::join(factors, " x "), cadenceOf(entry), total)
              : std::format("{}: {} a run", llvm::join(factors, " x "), total);
@@ -93,10 +94,6 @@ std::vector<Note> pathTo(const Findings& findings, VisitId id) {
     if (const Node* node = findings.stepOf(outer).node)
       notes.push_back({describe(findings, outer), node->range});
   return notes;
-}
-
-double rankOf(const Visit& visit, double perRun) {
-  return visit.entry->hasPeriod() ? visit.total(perRun) : 1 - 1 / (1 + visit.total(perRun));
 }
 
 } // namespace bsm

@@ -18,9 +18,6 @@ std::vector<Note> pathTo(const Findings& findings, cost::VisitId id);
 /// "the action `audit` runs every 30 days for 200 countries".
 Note noteOf(const Program& program, const cost::EntryPoint& entry);
 
-/// A figure of Visit::total() as one to rank by: what has no period comes after all that has.
-double rankOf(const cost::Visit& visit, double perRun);
-
 /// Keeps, for each key, the visit that costs most; the later of equals, which is the inner one.
 template <typename Key>
 class DearestVisits {

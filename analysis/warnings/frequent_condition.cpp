@@ -22,7 +22,7 @@ bool isWeeklyEvent(const Findings& findings, VisitId trigger) {
   const Visit& visit = findings.visits[trigger];
   const bool byAction = findings.program.rule(visit.entry->rule).kind == RuleKind::Action;
   return findings.ruleOf(trigger).kind == RuleKind::Event && (!visit.parent || byAction) &&
-         visit.entry->period <= kWeek && visit.total(1) * kWeek >= 0.999;
+         visit.entry->period <= kWeek && visit.daily(visit.allRuns) * kWeek >= 0.999;
 }
 
 void checkScans(Findings& findings, llvm::DenseSet<RuleId>& judged) {
@@ -30,7 +30,7 @@ void checkScans(Findings& findings, llvm::DenseSet<RuleId>& judged) {
     const Visit& visit = findings.visits[id];
     if (findings.stepOf(id).kind != Step::Kind::Trigger || !visit.entry->hasPeriod())
       continue;
-    const double members = visit.total(findings.graph.costs[visit.step].expected);
+    const double members = findings.weightOf(id);
     if (members == 0 || (members <= findings.thresholds.membersPerDay && !isWeeklyEvent(findings, id)))
       continue;
     judged.insert(findings.graph.outlines[visit.outline].rule);
@@ -41,7 +41,7 @@ void checkScans(Findings& findings, llvm::DenseSet<RuleId>& judged) {
         findings.warn(keyOf(rule), rule.name,
                       std::format("this condition of `{}` is polled often and holds a scan: {}", rule.name,
                                   arithmeticOf(findings, id)),
-                      members);
+                      findings.rankOf(id));
     warning.notes = pathTo(findings, id);
     warning.notes.push_back({"poll it less often, put a test that few rows pass first, or test a flag that "
                              "is set when the answer changes"});

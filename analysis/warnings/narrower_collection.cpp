@@ -116,20 +116,20 @@ void check(Findings& findings) {
   DearestVisits<const Node*> dearest;
   for (const cost::VisitId id : findings.visits.ids())
     if (findings.stepOf(id).kind == cost::Step::Kind::Scan)
-      dearest.offer(findings.stepOf(id).node, id, rankOf(findings.visits[id], findings.stepOf(id).size));
+      dearest.offer(findings.stepOf(id).node, id, findings.rankOf(id));
 
   for (const RuleId id : program.calleesFirst) {
     for (const Node* node : findings.summaries[id].scans) {
       const auto& scan = *node->as<node::Scan>();
       const Collection& table = program.schema.collections[scan.collection];
-      const std::optional<OwnerTest> found = table.kind == Collection::Kind::Table
+      const std::optional<OwnerTest> found = table.kind == Collection::Kind::Table && !table.typicalSize
                                                  ? findOwnerTest(program.schema, filterOf(scan))
                                                  : std::nullopt;
       if (!found)
         continue;
       const double rows = cost::averageSize(program.schema, table);
       const cost::VisitId visit = dearest.find(node);
-      const double members = visit ? rankOf(findings.visits[visit], rows) : 0;
+      const double members = visit ? findings.rankOf(visit) : 0;
       if (!findings.isWorthAnEdit(members))
         continue;
       const std::string key = std::format("{}{}", iteratorPrefix(scan.mode), found->collection->name);

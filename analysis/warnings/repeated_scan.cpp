@@ -11,7 +11,7 @@ bool isCostly(const Findings& findings, VisitId scan) {
   if (findings.program.open && visit.entry->cadence == EntryPoint::Cadence::AtStart)
     return false;
   const Thresholds& thresholds = findings.thresholds;
-  return visit.total(findings.stepOf(scan).size) >
+  return findings.weightOf(scan) >
          (visit.entry->hasPeriod() ? thresholds.membersPerDay : thresholds.membersPerRun);
 }
 
@@ -22,7 +22,7 @@ void report(Findings& findings, VisitId id, VisitId first) {
   Diagnostic& warning = findings.warn(
       findings.stepOf(id).node->range, findings.ruleOf(id).name,
       std::format("`{}` goes over the same rows again and again: {}", nameOf(id), arithmeticOf(findings, id)),
-      rankOf(findings.visits[id], findings.stepOf(id).size));
+      findings.rankOf(id));
   warning.notes = pathTo(findings, id);
   const bool wholeTable = findings.collectionOf(first).kind == Collection::Kind::Table;
   warning.notes.push_back(
@@ -46,11 +46,11 @@ void check(Findings& findings) {
     // Stay in the first rule that has a costly scan: what it calls has other callers, which are not at fault.
     const VisitId best = ofCause.find(first);
     if (isCostly(findings, id) && (!best || findings.visits[best].outline == visit.outline))
-      ofCause.offer(first, id, visit.total(findings.stepOf(id).size));
+      ofCause.offer(first, id, findings.rankOf(id));
   }
   DearestVisits<const Node*> ofScan;
   for (const VisitId id : ofCause.visits())
-    ofScan.offer(findings.stepOf(id).node, id, rankOf(findings.visits[id], findings.stepOf(id).size));
+    ofScan.offer(findings.stepOf(id).node, id, findings.rankOf(id));
   for (const VisitId id : ofScan.visits())
     report(findings, id, firsts[id]);
 }

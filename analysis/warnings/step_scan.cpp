@@ -20,13 +20,12 @@ bool coversTableDaily(const Findings& findings, VisitId scan) {
 }
 
 void check(Findings& findings) {
-  const auto membersOf = [&](VisitId id) { return findings.visits[id].total(findings.stepOf(id).size); };
   const double least = findings.program.open ? findings.thresholds.membersPerDay : 0;
   DearestVisits<VisitId> ofNest;
   for (const VisitId id : findings.visits.ids())
     if (findings.stepOf(id).kind == Step::Kind::Scan && coversTableDaily(findings, id) &&
-        membersOf(id) >= least && !findings.isClaimed(findings.visits[id].nest))
-      ofNest.offer(findings.visits[id].nest, id, membersOf(id));
+        findings.weightOf(id) >= least && !findings.isClaimed(findings.visits[id].nest))
+      ofNest.offer(findings.visits[id].nest, id, findings.rankOf(id));
 
   for (const VisitId id : ofNest.visits()) {
     const Node& scan = *findings.stepOf(id).node;
@@ -35,7 +34,7 @@ void check(Findings& findings) {
         std::format("`{}` visits every {} every day: {}",
                     iteratorName(findings.program, findings.sources, scan),
                     rowNoun(findings.program, findings.collectionOf(id).members), arithmeticOf(findings, id)),
-        membersOf(id));
+        findings.rankOf(id));
     warning.notes = pathTo(findings, id);
     warning.notes.push_back({findings.program.open
                                  ? "run it less often, or keep a list of the rows that matter and walk that"

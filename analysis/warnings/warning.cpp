@@ -41,6 +41,31 @@ const Collection& Findings::collectionOf(VisitId scan) const {
   return program.schema.collections[stepOf(scan).node->as<node::Scan>()->collection];
 }
 
+double Findings::membersOf(VisitId id) const {
+  const Visit& visit = visits[id];
+  const Step& step = stepOf(id);
+  return visit.daily(
+      product(visit.allRuns, step.kind == Step::Kind::Scan ? step.size : graph.costs[visit.step].expected));
+}
+
+double Findings::likelyMembersOf(VisitId id) const {
+  const Visit& visit = visits[id];
+  const Step& step = stepOf(id);
+  return visit.daily(
+      product(visit.likelyRuns, step.kind == Step::Kind::Scan ? step.size : graph.costs[visit.step].likely));
+}
+
+double Findings::weightOf(VisitId id) const {
+  // The odds are guesses, so the first two or three tests on the way take nothing off.
+  constexpr double kBenefitOfDoubt = 4;
+  return std::min(membersOf(id), kBenefitOfDoubt * likelyMembersOf(id));
+}
+
+double Findings::rankOf(VisitId id) const {
+  const double members = likelyMembersOf(id);
+  return visits[id].entry->hasPeriod() ? members : members / (1 + members);
+}
+
 void Findings::spreadClaims() {
   for (const VisitId id : visits.ids())
     insideClaim_[id] =

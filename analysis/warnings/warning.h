@@ -46,6 +46,14 @@ public:
     return !program.open || membersPerDay >= thresholds.membersPerDay / 10;
   }
 
+  /// The members a day, or a run where there is no period, if every test passes: a visited scan's own, and of
+  /// any other step all that it leads to.
+  double membersOf(cost::VisitId id) const;
+  /// What to hold against a threshold. In an existing game it is less for what stands behind many tests.
+  double weightOf(cost::VisitId id) const;
+  /// What to rank by: all that has no period comes after what has.
+  double rankOf(cost::VisitId id) const;
+
   const cost::Step& stepOf(cost::VisitId id) const { return graph.steps[visits[id].step]; }
   const Rule& ruleOf(cost::VisitId id) const { return graph.ruleOf(visits[id].outline); }
   /// What a visited scan walks.
@@ -69,6 +77,7 @@ private:
     double membersPerDay;
   };
 
+  double likelyMembersOf(cost::VisitId id) const;
   void spreadClaims();
 
   const Warning* current_ = nullptr;

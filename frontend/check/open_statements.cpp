@@ -31,6 +31,7 @@ RuleChecker::Statement RuleChecker::profileStatement(const Item& item, const Wor
   case Keyword::Switch: return switchStatement(item, role, scope);
   case Keyword::Include: return include(item, role, scope);
   case Keyword::Fire: return openFire(item, scope);
+  case Keyword::Save: return openSave(item, role, scope);
   case Keyword::Guard: return guard(item, word, scope);
   default: return flag(item, word.keyword, role, scope);
   }
@@ -69,11 +70,34 @@ RuleChecker::Statement RuleChecker::flag(const Item& item, Keyword keyword, Role
 }
 
 RuleChecker::Statement RuleChecker::switchStatement(const Item& item, Role role, Scope scope) {
+  const Items entries = in_->block(item);
+  const auto trigger = llvm::find_if(entries, [](const Item& entry) { return entry.key == "trigger"; });
+  // An argument can choose the case, and the others are then no part of this rule.
+  const bool exact = trigger != entries.end() && trigger->node->op == Operator::Equal;
+  const std::optional<Fixed> chosen = exact ? Fixed::parse(trigger->value) : std::nullopt;
   llvm::SmallVector<node::Branch::Arm> arms;
-  for (const Item& entry : in_->block(item))
-    if (const SourceRange key = in_->keyRange(entry); entry.isBlock())
-      arms.push_back({key, {store(key, node::Unknown{}), 1}, block(entry, role, scope)});
+  for (const Item& entry : entries) {
+    const std::optional<Fixed> number =
+        entry.node->op == Operator::Equal ? Fixed::parse(entry.key) : std::nullopt;
+    if (!entry.isBlock() || (chosen && number && number != chosen))
+      continue;
+    const SourceRange key = in_->keyRange(entry);
+    const bool certain = chosen && (number || entry.key == "fallback");
+    arms.push_back({key, certain ? Body() : Body{store(key, node::Unknown{}), 1}, block(entry, role, scope)});
+    if (certain)
+      break;
+  }
   return arms.empty() ? node::Any(node::Unknown{}) : node::Branch{copy<node::Branch::Arm>(arms)};
+}
+
+/// `word = name` saves the current row.
+RuleChecker::Statement RuleChecker::openSave(const Item& item, Role role, Scope scope) {
+  if (item.isBlock() || item.unresolved())
+    return unknown(item, role, scope);
+  ++notable_;
+  const Path* self = make(Path{.start = scope.self, .table = scope.self});
+  return node::Save{context_.saved.intern(item.value), Type::link(scope.self),
+                    store(in_->keyRange(item), node::Row{self})};
 }
 
 /// `word = name`, or `word = { script = name  KEY = argument }`.

@@ -153,6 +153,7 @@ private:
   Statement flag(const Item& item, Keyword keyword, Role role, Scope scope);
   Statement switchStatement(const Item& item, Role role, Scope scope);
   Statement include(const Item& item, Role role, Scope scope);
+  Statement openSave(const Item& item, Role role, Scope scope);
   Statement openFire(const Item& item, Scope scope);
   std::optional<double> duration(KeyedBlock& keys);
   void checkDocumentedScope(const Item& item, Role role, Scope scope);
