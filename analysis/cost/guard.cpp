@@ -17,6 +17,7 @@ constexpr double kPlayers = 1;
 // independent that a long row of them passes as seldom as their product.
 constexpr double kOddsOfTest = 0.6;
 constexpr double kOddsOfFlag = 0.2;
+constexpr double kOddsOfGlobalFlag = 0.4;
 constexpr double kLeastOdds = 0.02;
 
 const Guard kNever{.rows = 0, .rootRows = 0, .matches = 0, .share = 0, .odds = 0};
@@ -46,6 +47,12 @@ Guard throughPath(const Program& program, const Path& path, Guard inner) {
   else if (program.open && path.origin != Origin::Row && rows < kEndless)
     inner.share = std::min(inner.share, rows / rowsToName(program, path.table));
   return inner;
+}
+
+/// An unknown test that holds known ones is most often a scope block.
+Guard onUnknownRow(const Guard& inner) {
+  const double odds = inner.rows < kEndless ? std::min(inner.odds, kOddsOfFlag) : inner.odds;
+  return {.rootRows = inner.rootRows, .share = inner.share, .odds = std::min(odds, kOddsOfTest)};
 }
 
 Guard sameRow(const Program& program, const Path& subject, const Path& other) {
@@ -110,7 +117,12 @@ void Guard::unite(const Guard& other) {
   rootRows += other.rootRows;
   share = std::min(share + other.share, 1.0);
   odds = std::min(odds + other.odds, 1.0);
-  flags.clear();
+  // "Not yet set, or set before today" is how a mod makes the first of many rows do a job for the whole world.
+  flags.append(other.flags);
+  llvm::erase_if(flags, [](const FlagState& state) { return !state.global || !state.named || state.key % 2 == 1; });
+  flags.truncate(std::min(flags.size(), kMostFlags));
+  for (FlagState& state : flags)
+    state.days = 1;
 }
 
 Guard guardOf(const Summaries& summaries, const Node& condition, bool outcome) {
@@ -130,7 +142,7 @@ Guard guardOf(const Summaries& summaries, const Node& condition, bool outcome) {
   if (const auto* call = condition.as<node::Call>())
     return summaries[call->rule].guard(outcome != call->negated);
   if (const auto* named = condition.as<node::NamesRows>(); named && outcome)
-    return naming(named->rows);
+    return {.rows = std::min(named->rows, kEndless), .share = named->share};
   if (const auto* isAi = condition.as<node::IsAi>(); isAi && isAi->expected != outcome)
     return naming(kPlayers);
   // Mods for existing games switch content off in this way.
@@ -139,7 +151,10 @@ Guard guardOf(const Summaries& summaries, const Node& condition, bool outcome) {
   if (const auto* has = condition.as<node::HasModifier>())
     return knowing({keyOf(has->modifier, outcome)});
   if (const auto* flag = condition.as<node::Flag>(); flag && flag->use == node::Flag::Use::Test)
-    return {.odds = outcome ? kOddsOfFlag : 1, .flags = {{keyOf(flag->name, outcome), flag->global}}};
+    return {.odds = !outcome ? 1 : flag->global ? kOddsOfGlobalFlag : kOddsOfFlag,
+            .flags = {{keyOf(flag->name, outcome), flag->global, 0, true}}};
+  if (const auto* unknown = condition.as<node::Unknown>(); unknown && outcome && !unknown->inside.empty())
+    return onUnknownRow(guardOf(summaries, unknown->inside, true));
   const bool isTest = condition.as<node::Unknown>() || condition.as<node::Scan>();
   return {.odds = program.open && isTest && outcome ? kOddsOfTest : 1};
 }

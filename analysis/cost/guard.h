@@ -17,8 +17,11 @@ struct FlagState {
   uint64_t key = 0;
   /// It belongs to the world, and not to the current row.
   bool global = false;
-  /// For a state that is set: how long it lasts, or 0 for ever.
+  /// How long the state lasts once it is set, or for one that is tested, how long its opposite can keep the test
+  /// from passing. 0 is for ever.
   double days = 0;
+  /// A game's variable, which can hold a value as well as be there.
+  bool named = false;
 
   uint64_t oppositeKey() const { return key ^ 1; }
 };

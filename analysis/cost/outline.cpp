@@ -13,6 +13,8 @@ using Mode = node::Scan::Mode;
 constexpr double kTypicalRounds = 10;
 constexpr double kLeastLeft = 0.3;
 
+double orCampaign(double days) { return days > 0 ? days : kCampaignDays; }
+
 class Outliner {
 public:
   Outliner(const RuleGraph& rules, OutlineOf outlineOf, IdVector<StepId, Step>& steps)
@@ -313,7 +315,7 @@ private:
     for (const FlagState& tested : guard.flags)
       for (const FlagState& state : set)
         if (state.key == tested.oppositeKey() && !rules_.isWritten(tested.key))
-          place.limitRate(state.global ? 1 : place.self.rows, state.days > 0 ? state.days : kCampaignDays);
+          place.limitRate(state.global ? 1 : place.self.rows, std::min(orCampaign(state.days), orCampaign(tested.days)));
   }
 
   void run(Kind kind, const Node& node, RuleId rule, const Place& place, double pastTrigger = 1) {

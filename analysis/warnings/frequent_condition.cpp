@@ -20,9 +20,10 @@ bool isPolledDaily(const Program& program, const EntryPoint& entry) {
 /// Whether a visited trigger is an event's that is tested weekly, by the event's own period or an action's.
 bool isWeeklyEvent(const Findings& findings, VisitId trigger) {
   const Visit& visit = findings.visits[trigger];
-  const bool byAction = findings.program.rule(visit.entry->rule).kind == RuleKind::Action;
+  const RuleKind start = findings.program.rule(visit.entry->rule).kind;
+  const bool byAction = start == RuleKind::Action || start == RuleKind::Polled;
   return findings.ruleOf(trigger).kind == RuleKind::Event && (!visit.parent || byAction) &&
-         visit.entry->period <= kWeek && visit.daily(visit.allRuns) * kWeek >= 0.999;
+         visit.entry->period <= kWeek && visit.daily(visit.likelyRuns) * kWeek >= 0.999 && findings.isWorthAnEdit(findings.weightOf(trigger));
 }
 
 void checkScans(Findings& findings, llvm::DenseSet<RuleId>& judged) {

@@ -40,10 +40,10 @@ RuleChecker::Statement RuleChecker::profileStatement(const Item& item, const Wor
 RuleChecker::Statement RuleChecker::guard(const Item& item, const Word& word, Scope scope) {
   const std::optional<bool> asked = parseFlag(item.value);
   // `tag = ROOT` names no row in particular.
-  if (item.isBlock() || (!asked && model_.vocabulary.find(item.value)))
+  if (item.isBlock() || (!asked && word.share == 1 && model_.vocabulary.find(item.value)))
     return unknown(item, Role::Condition, scope);
   ++notable_;
-  const node::NamesRows named{word.rows};
+  const node::NamesRows named{word.rows, word.share};
   if (asked.value_or(word.answer) == word.answer)
     return named;
   return node::Logic{true, true, {store(in_->keyRange(item), named), 1}};

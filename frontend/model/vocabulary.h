@@ -32,8 +32,9 @@ struct Word {
   Keyword keyword;
   /// A bit for each Role in which it starts a statement.
   uint8_t roles = 0;
-  /// For a Guard: the rows that pass, and the answer that they give if it asks yes or no.
+  /// For a Guard: the rows or share that pass, and the answer that they give if it asks yes or no.
   double rows = 1;
+  double share = 1;
   bool answer = true;
 
   bool startsStatement(Role role) const { return (roles >> static_cast<unsigned>(role) & 1U) != 0; }

@@ -133,9 +133,11 @@ struct IsAi {
 
 // Conditions that only a game profile gives.
 
-/// Holds for at most `rows` rows of the current table: `tag = GER`, `is_player = yes`.
+/// Holds for at most `rows` rows of the current table: `tag = GER`, `is_player = yes`. Or else it holds for
+/// a `share` of any table's rows: `is_owned_by = ROOT`.
 struct NamesRows {
   double rows;
+  double share = 1;
 };
 /// Tests, as a condition, or sets, as an effect, a flag on the current row or a global one.
 struct Flag {
