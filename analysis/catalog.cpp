@@ -31,10 +31,10 @@ std::string closestKind(std::string_view name) {
 Diagnostic notAWarning(const DiagnosticKind& kind, std::string_view name, SourceRange range) {
   if (findKind(name))
     return {&kind, range,
-            std::format("`{}` is an error, and only warnings can be allowed or given a level", name)};
+            formatted("`{}` is an error, and only warnings can be allowed or given a level", name)};
   return {.kind = &kind,
           .range = range,
-          .message = std::format("there is no warning `{}`", name),
+          .message = formatted("there is no warning `{}`", name),
           .suggestion = closestKind(name)};
 }
 

@@ -2,10 +2,9 @@
 
 #include "analysis/catalog.h"
 #include "frontend/errors.h"
+#include "support/format.h"
 
 #include <llvm/ADT/STLExtras.h>
-
-#include <format>
 
 namespace bsm {
 
@@ -24,7 +23,7 @@ WarningSettings::WarningSettings(const LintSettings& given, Diagnostics& errors)
     else
       errors.push_back(
           {&error::kManifest, range,
-           std::format("there is no threshold `{}`, only `members_per_day` and `members_per_run`", name)});
+           formatted("there is no threshold `{}`, only `members_per_day` and `members_per_run`", name)});
   }
 }
 

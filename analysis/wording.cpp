@@ -1,31 +1,32 @@
 #include "analysis/wording.h"
 
+#include "support/format.h"
+
 #include <cmath>
-#include <format>
 
 namespace bsm {
 
 std::string figure(double count) {
   constexpr std::string_view kUnits = "MBT";
   if (count >= 1e15)
-    return std::format("{:.1e}", count);
+    return formatted("{:.1e}", count);
   if (std::round(count) >= 1e6) {
     const auto unit = std::min(static_cast<size_t>(std::log10(count + 0.5) / 3) - 2, kUnits.size() - 1);
     return figure(count / std::pow(1000, unit + 2)) + kUnits[unit];
   }
   if (count < 10)
-    return std::format("{:.2g}", count);
+    return formatted("{:.2g}", count);
   const int64_t whole = std::llround(count);
-  return whole < 1000 ? std::to_string(whole) : std::format("{},{:03}", whole / 1000, whole % 1000);
+  return whole < 1000 ? std::to_string(whole) : formatted("{},{:03}", whole / 1000, whole % 1000);
 }
 
 std::string counted(double count, std::string_view noun) {
   const std::string number = figure(count);
   if (number == "1" || noun.ends_with('s') || noun.size() < 2)
-    return std::format("{} {}", number, noun);
+    return formatted("{} {}", number, noun);
   if (noun.ends_with('y') && std::string_view("aeou").find(noun[noun.size() - 2]) == std::string_view::npos)
-    return std::format("{} {}ies", number, noun.substr(0, noun.size() - 1));
-  return std::format("{} {}s", number, noun);
+    return formatted("{} {}ies", number, noun.substr(0, noun.size() - 1));
+  return formatted("{} {}s", number, noun);
 }
 
 std::string cadenceOf(const cost::EntryPoint& entry) {
@@ -33,7 +34,7 @@ std::string cadenceOf(const cost::EntryPoint& entry) {
   if (!entry.hasPeriod())
     return entry.cadence == Cadence::Unknown ? "at an unknown rate" : "once";
   if (entry.period < 1)
-    return std::format("{} times a day", figure(1 / entry.period));
+    return formatted("{} times a day", figure(1 / entry.period));
   return entry.period == 1 ? "every day" : "every " + counted(entry.period, "day");
 }
 
@@ -51,7 +52,7 @@ std::string iteratorName(const Program& program, const Sources& sources, const N
   if (written.find_first_of("$\"") == std::string_view::npos)
     return std::string(written);
   const auto& what = *scan.as<node::Scan>();
-  return std::format("{}{}", iteratorPrefix(what.mode), program.schema.collections[what.collection].name);
+  return formatted("{}{}", iteratorPrefix(what.mode), program.schema.collections[what.collection].name);
 }
 
 } // namespace bsm

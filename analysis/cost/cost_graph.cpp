@@ -4,26 +4,31 @@
 
 #include <llvm/ADT/Sequence.h>
 
-#include <cmath>
 
 namespace bsm::cost {
 namespace {
 
 /// Keeps the graph linear in the text. A rule that is run in more contexts shares the nearest outline.
 constexpr size_t kMostOutlinesOfRule = 8;
+constexpr size_t kStepsOfRule = 8;
 
+/// An existing game's sizes are guesses, so contexts that are no further apart than this share one too.
+constexpr double kCloseEnough = 2;
+
+/// The factor between the figures that differ most.
 double distance(const Context& a, const Context& b) {
   const auto apart = [](double x, double y) {
     constexpr double kTiny = 1e-9;
-    return std::abs(std::log(x + kTiny) - std::log(y + kTiny));
+    return (std::max(x, y) + kTiny) / (std::min(x, y) + kTiny);
   };
-  return apart(a.rows, b.rows) + apart(a.rootRows, b.rootRows) + apart(a.runsPerDay, b.runsPerDay) +
-         apart(a.pastTrigger, b.pastTrigger);
+  return std::max({apart(a.rows, b.rows), apart(a.rootRows, b.rootRows), apart(a.runsPerDay, b.runsPerDay), apart(a.pastTrigger, b.pastTrigger)});
 }
 
 } // namespace
 
 CostGraph::CostGraph(const RuleGraph& graph, std::span<const Root> starts) : rules(graph) {
+  // Growing the steps would copy them, and take fresh pages each time.
+  steps.reserve(kStepsOfRule * rules.summaries.program().calleesFirst.size());
   for (const auto& [rule, context] : starts)
     roots.push_back(outlineOf(rule, context));
   for (OutlineId id(0); outlines.has(id); ++id.index) {
@@ -45,14 +50,17 @@ OutlineId CostGraph::outlineOf(RuleId rule, Context context) {
   if (!traits.latched)
     context.runsPerDay = 0;
   if (!traits.latched && !traits.guarded)
-    context.rows = context.rootRows = 0;
+    context.rows = 0;
+  if (!traits.guarded)
+    context.rootRows = 0;
   auto& known = outlinesOfRule_[rule];
-  for (const OutlineId id : known)
-    if (outlines[id].context == context)
-      return id;
-  if (known.size() < kMostOutlinesOfRule)
-    return known.emplace_back(outlines.add({rule, context}));
-  return std::ranges::min(known, {}, [&](OutlineId id) { return distance(outlines[id].context, context); });
+  if (!known.empty()) {
+    const auto distanceTo = [&](OutlineId id) { return distance(outlines[id].context, context); };
+    const OutlineId nearest = std::ranges::min(known, {}, distanceTo);
+    if (known.size() == kMostOutlinesOfRule || distanceTo(nearest) <= (rules.summaries.program().open ? kCloseEnough : 1))
+      return nearest;
+  }
+  return known.emplace_back(outlines.add({rule, context}));
 }
 
 llvm::SmallVector<StepId> CostGraph::childrenOf(StepId parent) const {

@@ -116,10 +116,13 @@ void Guard::unite(const Guard& other) {
   rows += other.rows;
   rootRows += other.rootRows;
   share = std::min(share + other.share, 1.0);
-  odds = std::min(odds + other.odds, 1.0);
-  // "Not yet set, or set before today" is how a mod makes the first of many rows do a job for the whole world.
+  // Alternatives mostly hold together, or not at all.
+  odds = std::min(std::max(odds, other.odds) + std::min(odds, other.odds) / 4, 1.0);
+  // "Not yet set, or set before today" is how a mod makes the first of many rows do a job for the whole
+  // world.
   flags.append(other.flags);
-  llvm::erase_if(flags, [](const FlagState& state) { return !state.global || !state.named || state.key % 2 == 1; });
+  llvm::erase_if(flags,
+                 [](const FlagState& state) { return !state.global || !state.named || state.key % 2 == 1; });
   flags.truncate(std::min(flags.size(), kMostFlags));
   for (FlagState& state : flags)
     state.days = 1;
@@ -151,7 +154,9 @@ Guard guardOf(const Summaries& summaries, const Node& condition, bool outcome) {
   if (const auto* has = condition.as<node::HasModifier>())
     return knowing({keyOf(has->modifier, outcome)});
   if (const auto* flag = condition.as<node::Flag>(); flag && flag->use == node::Flag::Use::Test)
-    return {.odds = !outcome ? 1 : flag->global ? kOddsOfGlobalFlag : kOddsOfFlag,
+    return {.odds = !outcome       ? 1
+                    : flag->global ? kOddsOfGlobalFlag
+                                   : kOddsOfFlag,
             .flags = {{keyOf(flag->name, outcome), flag->global, 0, true}}};
   if (const auto* unknown = condition.as<node::Unknown>(); unknown && outcome && !unknown->inside.empty())
     return onUnknownRow(guardOf(summaries, unknown->inside, true));

@@ -17,8 +17,8 @@ struct FlagState {
   uint64_t key = 0;
   /// It belongs to the world, and not to the current row.
   bool global = false;
-  /// How long the state lasts once it is set, or for one that is tested, how long its opposite can keep the test
-  /// from passing. 0 is for ever.
+  /// How long the state lasts once it is set, or for one that is tested, how long its opposite can keep the
+  /// test from passing. 0 is for ever.
   double days = 0;
   /// A game's variable, which can hold a value as well as be there.
   bool named = false;

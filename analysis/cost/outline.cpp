@@ -33,7 +33,7 @@ public:
     place.inCondition = rule.kind == RuleKind::Condition;
     const StepId whole = open(Kind::Rule, nullptr, place);
     place = place.inside(whole);
-    if (const Directives::Runs* stated = summaries_.runsAt(rule.range))
+    if (const Directives::Runs* stated = summaries_.runsOf(rule))
       place.limitRate(*stated);
     if (rule.entry)
       entry(rule, context, place);
@@ -315,7 +315,8 @@ private:
     for (const FlagState& tested : guard.flags)
       for (const FlagState& state : set)
         if (state.key == tested.oppositeKey() && !rules_.isWritten(tested.key))
-          place.limitRate(state.global ? 1 : place.self.rows, std::min(orCampaign(state.days), orCampaign(tested.days)));
+          place.limitRate(state.global ? 1 : place.self.rows,
+                          std::min(orCampaign(state.days), orCampaign(tested.days)));
   }
 
   void run(Kind kind, const Node& node, RuleId rule, const Place& place, double pastTrigger = 1) {

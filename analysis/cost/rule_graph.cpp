@@ -44,7 +44,7 @@ void RuleGraph::narrowPulses(const Components& cycles) {
   const IdVector<RuleId, double> started = startedRows(*this, cycles);
   for (EntryPoint& entry : entryPoints_) {
     const Rule& rule = summaries.program().rule(entry.rule);
-    if (entry.cadence != EntryPoint::Cadence::SelfArming || summaries.runsAt(rule.range))
+    if (entry.cadence != EntryPoint::Cadence::SelfArming || summaries.runsOf(rule))
       continue;
     // What starts it is out of sight. One that nothing can stop is meant as a pulse.
     const bool endless =
@@ -105,7 +105,7 @@ std::optional<EntryPoint> RuleGraph::entryPointOf(RuleId id, const Components& c
   const Program& program = summaries.program();
   const Rule& rule = program.rule(id);
   const Schedule& schedule = rule.entry->schedule;
-  const Directives::Runs* stated = summaries.runsAt(rule.range);
+  const Directives::Runs* stated = summaries.runsOf(rule);
 
   EntryPoint entry{id, Cadence::Periodic, schedule.rows.value_or(rowsOf(program.schema, rule.scope, 1)),
                    schedule.every};

@@ -91,7 +91,7 @@ Summary Summaries::summarise(const Rule& rule) const {
 
   for (const RuleId callee : rule.calls)
     summary.height = std::max(summary.height, summaries_[callee].height + 1);
-  summary.traits.latched |= !(*sources_)[rule.range.file].directives.runs.empty() ||
+  summary.traits.latched |= (summary.testedBits & summary.setBits) != 0 || !(*sources_)[rule.range.file].directives.runs.empty() ||
                             (rule.entry && (rule.entry->cooldown > 0 || rule.entry->fireOnce));
   if (rule.kind == RuleKind::Formula)
     summary.constant = constantOf(rule.body);
@@ -119,10 +119,25 @@ void Summaries::add(const Node& node, bool conditional, Summary& summary) const 
     summary.scans.push_back(&node);
   if (const auto* loop = node.as<node::While>())
     summary.hasOpenLoop |= !loop->parts->count && !loop->parts->max;
-  if (traits.latched && !program_->open)
-    if (const std::optional<FlagState> state = flagSetBy(*this, node))
-      summary.flagsWritten.push_back(state->key);
+  addFlags(node, summary);
   forEachChild(node, [&](const Node& child) { add(child, conditional || isConditional(node), summary); });
+}
+
+void Summaries::addFlags(const Node& node, Summary& summary) const {
+  const auto bitOf = [](const FlagState& state) { return uint64_t{1} << (state.key >> 1) % 64; };
+  if (const auto* call = node.as<node::Call>()) {
+    const Summary& callee = summaries_[call->rule];
+    for (const FlagState& state : callee.flagsSet)
+      summary.setBits |= bitOf(state);
+    summary.testedBits |= callee.guards ? callee.testedBits : 0;
+  } else if (const std::optional<FlagState> state = flagSetBy(*this, node)) {
+    summary.setBits |= bitOf(*state);
+    if (!program_->open)
+      summary.flagsWritten.push_back(state->key);
+  } else if (node.as<node::Flag>() || node.as<node::HasModifier>() || node.as<node::Compare>()) {
+    for (const FlagState& tested : guardOf(*this, node, true).flags)
+      summary.testedBits |= bitOf(tested);
+  }
 }
 
 Traits Summaries::ownTraits(const Node& node) const {
@@ -142,12 +157,7 @@ Traits Summaries::ownTraits(const Node& node) const {
           [](const Compare& n) { return Traits{.guarded = isNamedRow(n.left) || isNamedRow(n.right)}; },
           [](const NamesRows&) { return Traits{.guarded = true}; },
           [](const IsAi&) { return Traits{.guarded = true}; },
-          [](const Flag& n) { return Traits{.latched = n.use != Flag::Use::Test}; },
-          [](const AddModifier&) { return Traits{.latched = true}; },
-          [](const RemoveModifier&) { return Traits{.latched = true}; },
-          [&](const ChangeField& n) {
-            return Traits{.latched = schema.fields[n.field].type.kind == Type::Kind::Bool,
-                          .relinks = linkBits(schema, n.field)};
+          [&](const ChangeField& n) { return Traits{.relinks = linkBits(schema, n.field)};
           },
           [&](const Create& n) {
             Traits traits{.savesNames = static_cast<bool>(n.saveAs)};
@@ -200,6 +210,22 @@ Link Summaries::linkOf(const Node& fire) const {
     link.days = !draw || program_->open ? std::trunc((*soonest + *latest) / 2) : 0;
   }
   return link;
+}
+
+const Directives::Runs* Summaries::runsOf(const Rule& rule) const {
+  const SourceFile& file = (*sources_)[rule.range.file];
+  if (file.directives.runs.empty())
+    return nullptr;
+  if (const Directives::Runs* onBlock = rule.kind == RuleKind::Polled ? runsAt(rule.entry->triggerKey) : nullptr)
+    return onBlock;
+  const auto after =
+      std::ranges::upper_bound(file.directives.runs, rule.range.begin, {}, &Directives::Runs::entryBegin);
+  if (after == file.directives.runs.begin())
+    return nullptr;
+  // In `country_event = { id = name }`, the definition starts before its name.
+  const llvm::StringRef between =
+      file.text({rule.range.file, std::prev(after)->entryBegin, rule.range.begin});
+  return between.empty() || (program_->open && !between.contains('}')) ? &*std::prev(after) : nullptr;
 }
 
 const Directives::Runs* Summaries::runsAt(SourceRange start) const {

@@ -18,7 +18,7 @@ struct Traits {
   bool savesNames : 1 = false;
   /// A test that names rows, so the cost depends on how many rows get here.
   bool guarded : 1 = false;
-  /// A flag, cooldown or `runs` comment, so the cost depends on how often it runs.
+  /// A latch, cooldown or `runs` comment, so the cost depends on how often it runs.
   bool latched : 1 = false;
   /// The linkBit() of each link that may come to point elsewhere.
   uint64_t relinks = 0;
@@ -59,6 +59,9 @@ struct Summary {
   std::unique_ptr<std::array<Guard, 2>> guards;
   /// What an effect always leaves set.
   FlagStates flagsSet;
+  /// A bit for each flag that it tests and sets; flags may share one. With none in common it has no latch.
+  uint64_t testedBits = 0;
+  uint64_t setBits = 0;
 
   // In the rule's own text.
   llvm::SmallVector<Link, 0> links;
@@ -88,7 +91,8 @@ public:
   /// Nothing for a null value, and for one that is computed.
   std::optional<double> constantOf(Value value) const;
   Link linkOf(const Node& fire) const;
-  /// The `runs` comment on the definition or statement that starts at `start`, or null.
+  /// The `runs` comment on a definition, or on the statement that starts at `start`; null if there is none.
+  const Directives::Runs* runsOf(const Rule& rule) const;
   const Directives::Runs* runsAt(SourceRange start) const;
 
 private:
@@ -101,6 +105,7 @@ private:
   void update(RuleId id);
   Summary summarise(const Rule& rule) const;
   void add(const Node& node, bool conditional, Summary& summary) const;
+  void addFlags(const Node& node, Summary& summary) const;
   std::optional<double> constantOf(Body formula) const;
 
   const Program* program_ = nullptr;

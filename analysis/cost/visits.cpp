@@ -24,10 +24,10 @@ struct Arrival {
 class VisitFinder {
 public:
   explicit VisitFinder(const CostGraph& graph)
-      : graph_(graph), program_(graph.rules.summaries.program()), arrivals_(graph.outlines.size()),
-        states_(graph.steps.size()) {}
+      : graph_(graph), program_(graph.rules.summaries.program()), arrivals_(graph.outlines.size()) {}
 
   IdVector<VisitId, Visit> run() && {
+    visits_.reserve(2 * graph_.steps.size());
     for (const auto& [entry, root] : llvm::zip_equal(graph_.rules.entryPoints(), graph_.roots)) {
       if (!root)
         continue;
@@ -88,10 +88,14 @@ private:
     return kept;
   }
 
+  State& stateOf(StepId id) { return states_[id.index - first_.index]; }
+
   void walk(OutlineId outline, const Arrival& arrival) {
+    first_ = graph_.outlines[outline].first;
+    states_.resize(std::max<size_t>(states_.size(), graph_.stepsOf(outline).size()));
     for (const StepId id : graph_.stepsOf(outline)) {
       const Step& step = graph_.steps[id];
-      Visit& way = states_[id].way = step.parent ? states_[step.parent].way : arrival.way;
+      Visit& way = stateOf(id).way = step.parent ? stateOf(step.parent).way : arrival.way;
       way.outline = outline;
       way.step = id;
       way.runs = product(way.runs, step.times.expected);
@@ -100,7 +104,7 @@ private:
       way.runsInEvaluation = product(way.runsInEvaluation, step.times.estimate);
       if (step.kind == Kind::Scan || step.kind == Kind::Trigger) {
         way.owners = distinctRows(id, step.self, arrival);
-        states_[id].members = product(way.owners, step.size);
+        stateOf(id).members = product(way.owners, step.size);
         way.inTrigger |= step.kind == Kind::Trigger;
         if (step.kind == Kind::Scan && !way.nest)
           way.nest = VisitId(visits_.size());
@@ -114,7 +118,7 @@ private:
 
   void follow(StepId id, const Arrival& from) {
     const Step& step = graph_.steps[id];
-    Arrival next{states_[id].way, distinctRows(id, step.self, from)};
+    Arrival next{stateOf(id).way, distinctRows(id, step.self, from)};
     const Anchor::Kind root = graph_.ruleOf(next.way.outline).entry ? Anchor::Kind::This : Anchor::Kind::Root;
     next.roots = step.kind == Kind::Call ? distinctRows(id, {root}, from) : next.selves;
     next.prevs = distinctRows(id, step.prev, from);
@@ -129,20 +133,20 @@ private:
 
   /// How many different rows the anchor gives at a step: no more than the runs of any step on the way from
   /// it.
-  double distinctRows(StepId at, const Anchor& anchor, const Arrival& arrival) const {
+  double distinctRows(StepId at, const Anchor& anchor, const Arrival& arrival) {
     double rows = anchor.mostRows;
     if (anchor.kind == Anchor::Kind::Unknown)
-      return std::min(rows, states_[at].way.runs);
+      return std::min(rows, stateOf(at).way.runs);
     if (anchor.kind == Anchor::Kind::Saved && anchor.scan)
-      return std::min({rows, states_[at].way.runs, states_[anchor.scan].way.runs});
+      return std::min({rows, stateOf(at).way.runs, stateOf(anchor.scan).way.runs});
     for (; at != anchor.scan; at = graph_.steps[at].parent)
-      rows = std::min(rows, states_[at].way.runs);
+      rows = std::min(rows, stateOf(at).way.runs);
     switch (anchor.kind) {
     case Anchor::Kind::Fixed: return std::min(rows, arrival.fixed);
     case Anchor::Kind::This: return std::min(rows, arrival.selves);
     case Anchor::Kind::Root: return std::min(rows, arrival.roots);
     case Anchor::Kind::Prev: return std::min(rows, arrival.prevs);
-    case Anchor::Kind::Member: return std::min(rows, states_[anchor.scan].members);
+    case Anchor::Kind::Member: return std::min(rows, stateOf(anchor.scan).members);
     default: return rows;
     }
   }
@@ -150,7 +154,9 @@ private:
   const CostGraph& graph_;
   const Program& program_;
   IdVector<OutlineId, std::vector<Arrival>> arrivals_;
-  IdVector<StepId, State> states_;
+  /// Of the outline that is being walked, which starts at `first_`.
+  std::vector<State> states_;
+  StepId first_;
   IdVector<VisitId, Visit> visits_;
 };
 

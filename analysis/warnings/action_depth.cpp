@@ -39,8 +39,8 @@ public:
     bool inAction = isAction(id);
     while (const Link* link = notes.size() < kMostNotes ? chains_[id].deepest[inAction].link : nullptr) {
       const bool call = link->kind == Link::Kind::Call;
-      notes.push_back({std::format("`{}` {} `{}`", program_.rule(id).name, call ? "calls" : "fires",
-                                   program_.rule(link->target).name),
+      notes.push_back({formatted("`{}` {} `{}`", program_.rule(id).name, call ? "calls" : "fires",
+                                 program_.rule(link->target).name),
                        link->node->range});
       id = link->target;
       inAction = call ? inAction : isAction(id);
@@ -113,16 +113,16 @@ void check(Findings& findings) {
     const Rule& rule = program.rule(id);
     if (const Link* cycle = chains.cycleOf(id)) {
       findings
-          .warn(rule.range, rule.name, std::format("`{}` starts a chain that goes round for ever", rule.name))
-          .notes = {{std::format("this fires `{}` at once, which always leads back here",
-                                 program.rule(cycle->target).name),
+          .warn(rule.range, rule.name, formatted("`{}` starts a chain that goes round for ever", rule.name))
+          .notes = {{formatted("this fires `{}` at once, which always leads back here",
+                               program.rule(cycle->target).name),
                      cycle->node->range},
                     {"put a condition on the cycle, or a delay such as `days = 1`"}};
     } else if (!program.open && chains.levelsOf(id) > limit) {
       Diagnostic& warning =
           findings.warn(rule.range, rule.name,
-                        std::format("`{}` starts a chain of {} levels, and the `action_depth` limit is {}",
-                                    rule.name, chains.levelsOf(id), limit));
+                        formatted("`{}` starts a chain of {} levels, and the `action_depth` limit is {}",
+                                  rule.name, chains.levelsOf(id), limit));
       warning.notes = chains.deepestChain(id);
       warning.notes.push_back(
           {"call a named effect in place of a fire, or break the chain with a delay such as `days = 1`"});

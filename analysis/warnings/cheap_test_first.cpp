@@ -101,11 +101,10 @@ private:
 
   void report(const Node& statement, SourceRange test, std::span<const SourceRange> movable) {
     const auto [scan, holder] = firstScan(statement, rule_);
-    Diagnostic& warning =
-        findings_.warn(scan->range, holder->name,
-                       std::format("`{}` runs before a cheap test that could spare it",
-                                   iteratorName(findings_.program, findings_.sources, *scan)),
-                       members_ / 2);
+    Diagnostic& warning = findings_.warn(scan->range, holder->name,
+                                         formatted("`{}` runs before a cheap test that could spare it",
+                                                   iteratorName(findings_.program, findings_.sources, *scan)),
+                                         members_ / 2);
     warning.notes = pathTo(findings_, visit_);
     if (scan != &statement)
       warning.notes.push_back({"this holds the scan", statement.range});
@@ -156,7 +155,7 @@ trigger = {
 
 `--fix` moves the tests that hold no scan, with their comments, ahead of the first scan. It leaves the order
 alone where it could matter: when a test computes something that can stop on an error, saves a name or is not
-known to bsm, or the rule has parameters. In a mod for an existing game it is reported from 1,000 members a day.)"},
+known to bsm, or the rule has parameters. In a mod for an existing game it is reported from 50 members a day.)"},
     check};
 
 } // namespace bsm

@@ -7,11 +7,12 @@ void checkInside(Findings& findings, const Rule& rule, const Node& node, TableId
   if (const auto* loop = node.as<node::While>();
       loop && !loop->parts->count && !loop->parts->max && !loop->parts->limit.empty()) {
     const StateSet reads = findings.access.of(loop->parts->limit, scope).reads;
-    if (!findings.access.of(loop->parts->body, scope).writes.mayOverlap(reads))
+    // A limit that may read anything overlaps even nothing, and the body need not be looked at.
+    if (!reads.mayOverlap({}) && !findings.access.of(loop->parts->body, scope).writes.mayOverlap(reads))
       findings
           .warn(node.range, rule.name,
                 "this loop changes nothing that its `limit` reads, so once it starts it never ends")
-          .notes = {{std::format(
+          .notes = {{formatted(
           "it is stopped after {}; change what the `limit` reads, or give the loop a `count` or `max`",
           counted(findings.program.settings.limits.loop, "round"))}};
   }

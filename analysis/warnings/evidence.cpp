@@ -35,11 +35,11 @@ std::string rowsOfEntry(const Program& program, const EntryPoint& entry) {
 std::string describe(const Findings& findings, VisitId id) {
   const Step& step = findings.stepOf(id);
   if (!step.target)
-    return std::format("inside this {} of {}", step.kind == Step::Kind::Scan ? "scan" : "loop",
-                       sizeOf(findings, id));
-  return std::format(
-      "`{}` {} `{}`{}", findings.ruleOf(id).name, step.kind == Step::Kind::Call ? "calls" : "fires",
-      findings.graph.ruleOf(step.target).name, step.kind == Step::Kind::Timer ? " after a delay" : "");
+    return formatted("inside this {} of {}", step.kind == Step::Kind::Scan ? "scan" : "loop",
+                     sizeOf(findings, id));
+  return formatted("`{}` {} `{}`{}", findings.ruleOf(id).name,
+                   step.kind == Step::Kind::Call ? "calls" : "fires", findings.graph.ruleOf(step.target).name,
+                   step.kind == Step::Kind::Timer ? " after a delay" : "");
 }
 
 } // namespace
@@ -48,39 +48,46 @@ std::string arithmeticOf(const Findings& findings, VisitId id) {
   const Visit& visit = findings.visits[id];
   const EntryPoint& entry = *visit.entry;
   std::vector<std::string> factors;
-  double shown = 1;
-  if (entry.hasPeriod() && entry.rows != 1) {
-    factors.push_back(rowsOfEntry(findings.program, entry));
-    shown = entry.rows;
-  }
+  // The rows, members or rounds that were last started on, which the next factor's runs are a part of.
+  std::string whole = entry.hasPeriod() ? rowsOfEntry(findings.program, entry) : counted(1, "run");
+  double size = entry.hasPeriod() ? entry.rows : 1;
+  double runs = 1;
+  const auto addFactor = [&](double nextRuns) {
+    const double part = nextRuns / runs;
+    if (part < size * 0.99)
+      factors.push_back(figure(part) + " of " + whole);
+    else if (part > size * 1.01)
+      factors.push_back(counted(part, "time"));
+    else if (size != 1 || !factors.empty())
+      factors.push_back(whole);
+    runs = nextRuns;
+  };
   for (const VisitId outer : wayTo(findings, id)) {
-    if (std::string size = sizeOf(findings, outer); !size.empty()) {
-      factors.push_back(std::move(size));
-      shown = product(shown, findings.stepOf(outer).size);
+    if (std::string repeats = sizeOf(findings, outer); !repeats.empty()) {
+      addFactor(findings.visits[outer].runs);
+      whole = std::move(repeats);
+      size = findings.stepOf(outer).size;
     }
   }
-  const Step& step = findings.stepOf(id);
-  const bool isScan = step.kind == Step::Kind::Scan;
-  const double members = isScan ? step.size : findings.graph.costs[visit.step].expected;
-  factors.push_back(isScan ? sizeOf(findings, id) : counted(members, "member"));
-  if (const double rest = visit.allRuns / shown; rest > 1.01)
-    factors.push_back(counted(rest, "call"));
-  else if (rest < 0.99)
-    factors.push_back(std::format("the {}% that get here", figure(rest * 100)));
+  addFactor(visit.runs);
+  const bool isScan = findings.stepOf(id).kind == Step::Kind::Scan;
+  factors.push_back(isScan ? sizeOf(findings, id) : counted(findings.graph.costs[visit.step].expected, "member"));
+  if (visit.allRuns > visit.runs * 1.01)
+    factors.push_back(counted(visit.allRuns / visit.runs, "call"));
 
   const std::string total =
       (visit.likelyRuns < visit.allRuns / 2 ? "up to " : "") + counted(findings.membersOf(id), "member");
   return entry.hasPeriod()
-             ? std::format("{}, {}: {} a day", llvm::join(factors, " x "), cadenceOf(entry), total)
-             : std::format("{}: {} a run", llvm::join(factors, " x "), total);
+             ? formatted("{}, {}: {} a day", llvm::join(factors, " x "), cadenceOf(entry), total)
+             : formatted("{}: {} a run", llvm::join(factors, " x "), total);
 }
 
 Note noteOf(const Program& program, const EntryPoint& entry) {
   const Rule& rule = program.rule(entry.rule);
   const bool selfArming = entry.cadence == EntryPoint::Cadence::SelfArming;
-  return {std::format("the {} `{}` {} {}{}", rule.entry->label, rule.name,
-                      selfArming ? "fires itself" : "runs", cadenceOf(entry),
-                      entry.hasPeriod() && entry.rows != 1 ? " for " + rowsOfEntry(program, entry) : ""),
+  return {formatted("the {} `{}` {} {}{}", rule.entry->label, rule.name, selfArming ? "fires itself" : "runs",
+                    cadenceOf(entry),
+                    entry.hasPeriod() && entry.rows != 1 ? " for " + rowsOfEntry(program, entry) : ""),
           rule.range};
 }
 
@@ -88,7 +95,7 @@ std::vector<Note> pathTo(const Findings& findings, VisitId id) {
   std::vector<Note> notes{noteOf(findings.program, *findings.visits[id].entry)};
   const llvm::SmallVector<VisitId> way = wayTo(findings, id);
   if (!way.empty() && findings.visits[way.front()].parent)
-    notes.push_back({std::format("it leads, by a long way, to `{}`", findings.ruleOf(way.front()).name),
+    notes.push_back({formatted("it leads, by a long way, to `{}`", findings.ruleOf(way.front()).name),
                      findings.ruleOf(way.front()).range});
   for (const VisitId outer : way)
     if (const Node* node = findings.stepOf(outer).node)

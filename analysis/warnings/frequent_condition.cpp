@@ -23,7 +23,8 @@ bool isWeeklyEvent(const Findings& findings, VisitId trigger) {
   const RuleKind start = findings.program.rule(visit.entry->rule).kind;
   const bool byAction = start == RuleKind::Action || start == RuleKind::Polled;
   return findings.ruleOf(trigger).kind == RuleKind::Event && (!visit.parent || byAction) &&
-         visit.entry->period <= kWeek && visit.daily(visit.likelyRuns) * kWeek >= 0.999 && findings.isWorthAnEdit(findings.weightOf(trigger));
+         visit.entry->period <= kWeek && visit.daily(visit.likelyRuns) * kWeek >= 0.999 &&
+         findings.isWorthAnEdit(findings.weightOf(trigger));
 }
 
 void checkScans(Findings& findings, llvm::DenseSet<RuleId>& judged) {
@@ -40,8 +41,8 @@ void checkScans(Findings& findings, llvm::DenseSet<RuleId>& judged) {
     const Rule& rule = findings.ruleOf(id);
     Diagnostic& warning =
         findings.warn(keyOf(rule), rule.name,
-                      std::format("this condition of `{}` is polled often and holds a scan: {}", rule.name,
-                                  arithmeticOf(findings, id)),
+                      formatted("this condition of `{}` is polled often and holds a scan: {}", rule.name,
+                                arithmeticOf(findings, id)),
                       findings.rankOf(id));
     warning.notes = pathTo(findings, id);
     warning.notes.push_back({"poll it less often, put a test that few rows pass first, or test a flag that "
@@ -59,9 +60,9 @@ void check(Findings& findings) {
     const double tests = entry.rows / entry.period;
     Diagnostic& warning =
         findings.warn(keyOf(rule), rule.name,
-                      std::format("the trigger of `{}` is polled daily: {}, {}: {} a day", rule.name,
-                                  counted(entry.rows, rowNoun(findings.program, rule.scope)),
-                                  cadenceOf(entry), counted(tests, "test")),
+                      formatted("the trigger of `{}` is polled daily: {}, {}: {} a day", rule.name,
+                                counted(entry.rows, rowNoun(findings.program, rule.scope)), cadenceOf(entry),
+                                counted(tests, "test")),
                       tests);
     warning.notes = {noteOf(findings.program, entry),
                      {"fire the event from what makes its trigger true, or poll it less often"}};
@@ -84,7 +85,7 @@ unrest.1 = { scope = country  every = 5  trigger = { any_owned_province = { unre
 ```
 
 Fire the event from the effect that makes it true, poll it less often, or have that effect set a flag and test
-the flag.)"},
+the flag. In a mod for an existing game, the second kind is reported from 50 members a day.)"},
     check};
 
 } // namespace bsm

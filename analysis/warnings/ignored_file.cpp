@@ -10,7 +10,7 @@ void check(Findings& findings) {
     findings.warn(range, "", "this file is in a folder that nothing loads").notes = {
         {meantFolder.empty()
              ? "move it to the folder for what it defines, such as `events`, or exclude it in lint.bsm"
-             : std::format("did you mean the folder `{}`?", meantFolder)}};
+             : formatted("did you mean the folder `{}`?", meantFolder)}};
 }
 
 } // namespace

@@ -5,7 +5,7 @@ namespace {
 
 void check(Findings& findings) {
   for (const auto& [key, range] : findings.program.findings.settingsInMods)
-    findings.warn(range, key, std::format("`{}` has no effect in a mod", key)).notes = {
+    findings.warn(range, key, formatted("`{}` has no effect in a mod", key)).notes = {
         {"only the game's project.bsm sets it"}};
 }
 

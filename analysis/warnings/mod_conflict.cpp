@@ -7,13 +7,13 @@ void check(Findings& findings) {
   for (const LoadFindings::Conflict& conflict : findings.program.findings.conflicts) {
     Diagnostic& warning =
         findings.warn(conflict.later, conflict.name,
-                      std::format("the mods `{}` and `{}` both give the {} `{}`, and only this one counts",
-                                  conflict.earlierMod, conflict.laterMod, conflict.kind, conflict.name));
+                      formatted("the mods `{}` and `{}` both give the {} `{}`, and only this one counts",
+                                conflict.earlierMod, conflict.laterMod, conflict.kind, conflict.name));
     if (conflict.earlier.file)
-      warning.notes.push_back({std::format("`{}` gives it here", conflict.earlierMod), conflict.earlier});
+      warning.notes.push_back({formatted("`{}` gives it here", conflict.earlierMod), conflict.earlier});
     warning.notes.push_back(
-        {std::format("rename it, or if it is meant to win, add `depends = {{ {} }}` to the mod.bsm of `{}`",
-                     conflict.earlierMod, conflict.laterMod)});
+        {formatted("rename it, or if it is meant to win, add `depends = {{ {} }}` to the mod.bsm of `{}`",
+                   conflict.earlierMod, conflict.laterMod)});
   }
 }
 

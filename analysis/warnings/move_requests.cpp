@@ -16,9 +16,9 @@ void check(Findings& findings) {
       continue;
     findings
         .warn(system.range, system.name,
-              std::format("`{}` can pass the `move_requests` limit of {}: {} in a portion x {}: {}",
-                          system.name, figure(settings.limits.moveRequests), counted(rows, "row"),
-                          counted(moves, "move"), counted(cost::product(rows, moves), "request")))
+              formatted("`{}` can pass the `move_requests` limit of {}: {} in a portion x {}: {}",
+                        system.name, figure(settings.limits.moveRequests), counted(rows, "row"),
+                        counted(moves, "move"), counted(cost::product(rows, moves), "request")))
         .notes = {{"such a portion loses all its moves and writes; give the iterator or loop round the move "
                    "a `max`, or lower "
                    "`portion_rows` in project.bsm"}};

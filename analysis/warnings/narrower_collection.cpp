@@ -22,29 +22,29 @@ Body filterOf(const node::Scan& scan) {
                                                                                     : Body{};
 }
 
-const Collection* collectionBy(const Schema& schema, const Node& link, const Node& owner) {
+const Collection* collectionBy(const Schema& schema, TableId members, const Node& link, const Node& owner) {
   const Path* from = link.as<node::Row>() ? pathOf(link) : nullptr;
   const Path* to = owner.as<node::Row>() ? pathOf(owner) : nullptr;
   if (!from || !to || from->origin != Origin::This || from->links.size() != 1 || to->origin == Origin::This ||
       to->origin == Origin::Unknown)
     return nullptr;
   const auto found = llvm::find_if(schema.collections, [&](const Collection& collection) {
-    return collection.kind == Collection::Kind::Linked && collection.link == from->links[0];
+    return collection.kind == Collection::Kind::Linked && collection.link == from->links[0] && collection.members == members;
   });
   return found == schema.collections.end() ? nullptr : &*found;
 }
 
-std::optional<OwnerTest> findOwnerTest(const Schema& schema, Body filter) {
+std::optional<OwnerTest> findOwnerTest(const Schema& schema, TableId members, Body filter) {
   for (const Node& test : filter) {
     if (const auto* logic = test.as<node::Logic>(); logic && !logic->any && !logic->negated)
-      if (const std::optional<OwnerTest> inner = findOwnerTest(schema, logic->body))
+      if (const std::optional<OwnerTest> inner = findOwnerTest(schema, members, logic->body))
         return inner;
     const auto* compare = test.as<node::Compare>();
     if (!compare || compare->comparison != Comparison::Equal)
       continue;
-    if (const Collection* collection = collectionBy(schema, *compare->left, *compare->right))
+    if (const Collection* collection = collectionBy(schema, members, *compare->left, *compare->right))
       return OwnerTest{&test, compare->right, collection};
-    if (const Collection* collection = collectionBy(schema, *compare->right, *compare->left))
+    if (const Collection* collection = collectionBy(schema, members, *compare->right, *compare->left))
       return OwnerTest{&test, compare->left, collection};
   }
   return std::nullopt;
@@ -106,7 +106,7 @@ std::vector<TextEdit> fixOf(Findings& findings, const Rule& rule, const Node& no
   const bool outerValues = scan.parts->quota || (scan.parts->max && !scan.parts->max->as<node::Number>());
   if (owner.origin == Origin::Prev || outerValues || usesPrev(findings.program, node, *found.owner))
     return {};
-  return {{node.range, std::format("{} = {{ {}", findings.sources.text(found.owner->range), key)},
+  return {{node.range, formatted("{} = {{ {}", findings.sources.text(found.owner->range), key)},
           dropTest,
           {{node.range.file, node.end, node.end}, " }"}};
 }
@@ -123,23 +123,24 @@ void check(Findings& findings) {
       const auto& scan = *node->as<node::Scan>();
       const Collection& table = program.schema.collections[scan.collection];
       const std::optional<OwnerTest> found = table.kind == Collection::Kind::Table && !table.typicalSize
-                                                 ? findOwnerTest(program.schema, filterOf(scan))
+                                                 ? findOwnerTest(program.schema, table.members, filterOf(scan))
                                                  : std::nullopt;
       if (!found)
         continue;
       const double rows = cost::averageSize(program.schema, table);
       const cost::VisitId visit = dearest.find(node);
-      const double members = visit ? findings.rankOf(visit) : 0;
-      if (!findings.isWorthAnEdit(members))
+      if (program.open && !(visit && findings.visits[visit].entry->hasPeriod()))
         continue;
-      const std::string key = std::format("{}{}", iteratorPrefix(scan.mode), found->collection->name);
+      // Halved, so that it follows a cost warning at the same place.
+      const double members = visit ? findings.rankOf(visit) / 2 : 0;
+      const std::string key = formatted("{}{}", iteratorPrefix(scan.mode), found->collection->name);
       const std::string_view noun = rowNoun(program, table.members);
       Diagnostic& warning =
           findings.warn(node->range, program.rule(id).name,
-                        std::format("`{}` searches {} for the {} or so that `{}` of `{}` holds",
-                                    iteratorName(program, findings.sources, *node), counted(rows, noun),
-                                    figure(cost::averageSize(program.schema, *found->collection)), key,
-                                    findings.sources.text(found->owner->range)),
+                        formatted("`{}` searches {} for the {} or so that `{}` of `{}` holds",
+                                  iteratorName(program, findings.sources, *node), counted(rows, noun),
+                                  figure(cost::averageSize(program.schema, *found->collection)), key,
+                                  findings.sources.text(found->owner->range)),
                         members);
       warning.notes = {{"this test keeps only those", found->test->whole()}};
       warning.fix = fixOf(findings, program.rule(id), *node, *found, key);
@@ -164,8 +165,8 @@ every_owned_province = { limit = { port = yes }  add_grain = 1 }
 
 `--fix` makes this change, inside a scope block where the owner is not the current row. It leaves the scan
 alone if the result could differ: when the body changes the link or destroys rows, a test before it can stop on
-an error, the scope block would change `prev`, or the rule has parameters. In a mod for an existing game there
-is no fix, and it is reported from 1,000 members a day.)"},
+an error, the scope block would change `prev`, or the rule has parameters. In a mod for an existing game it is
+reported only in what runs periodically, and has no fix, since what its statements change is not known.)"},
     check};
 
 } // namespace bsm

@@ -21,14 +21,14 @@ void report(Findings& findings, VisitId id, VisitId first) {
   };
   Diagnostic& warning = findings.warn(
       findings.stepOf(id).node->range, findings.ruleOf(id).name,
-      std::format("`{}` goes over the same rows again and again: {}", nameOf(id), arithmeticOf(findings, id)),
+      formatted("`{}` goes over the same rows again and again: {}", nameOf(id), arithmeticOf(findings, id)),
       findings.rankOf(id));
   warning.notes = pathTo(findings, id);
   const bool wholeTable = findings.collectionOf(first).kind == Collection::Kind::Table;
   warning.notes.push_back(
-      {std::format("run `{}` once{} and keep the result, put a test that few rows pass before it, or {}",
-                   nameOf(first), wholeTable ? "" : " for each owner",
-                   wholeTable ? "walk only the rows that matter" : "run it less often")});
+      {formatted("run `{}` once{} and keep the result, put a test that few rows pass before it, or {}",
+                 nameOf(first), wholeTable ? "" : " for each owner",
+                 wholeTable ? "walk only the rows that matter" : "run it less often")});
   findings.claim(id);
 }
 

@@ -39,12 +39,12 @@ void report(Findings& findings, VisitId id) {
   const double evaluation = findings.graph.costOf(visit.evaluation).estimate;
   Diagnostic& warning = findings.warn(
       scan.range, findings.ruleOf(id).name,
-      std::format("`{}` takes one evaluation past the `scan` limit of {}: {}{}: {}{}",
-                  iteratorName(findings.program, findings.sources, scan),
-                  figure(findings.program.settings.limits.scan),
-                  visit.runsInEvaluation > 1 ? counted(visit.runsInEvaluation, "time") + " x " : "",
-                  nestOf(findings, visit.step), counted(members, "member"),
-                  figure(members) == figure(evaluation) ? "" : ", of " + figure(evaluation) + " in all"),
+      formatted("`{}` takes one evaluation past the `scan` limit of {}: {}{}: {}{}",
+                iteratorName(findings.program, findings.sources, scan),
+                figure(findings.program.settings.limits.scan),
+                visit.runsInEvaluation > 1 ? counted(visit.runsInEvaluation, "time") + " x " : "",
+                nestOf(findings, visit.step), counted(members, "member"),
+                figure(members) == figure(evaluation) ? "" : ", of " + figure(evaluation) + " in all"),
       kEndless);
   warning.notes = pathTo(findings, id);
   warning.notes.push_back(

@@ -31,9 +31,9 @@ void check(Findings& findings) {
     const Node& scan = *findings.stepOf(id).node;
     Diagnostic& warning = findings.warn(
         scan.range, findings.ruleOf(id).name,
-        std::format("`{}` visits every {} every day: {}",
-                    iteratorName(findings.program, findings.sources, scan),
-                    rowNoun(findings.program, findings.collectionOf(id).members), arithmeticOf(findings, id)),
+        formatted("`{}` visits every {} every day: {}",
+                  iteratorName(findings.program, findings.sources, scan),
+                  rowNoun(findings.program, findings.collectionOf(id).members), arithmeticOf(findings, id)),
         findings.rankOf(id));
     warning.notes = pathTo(findings, id);
     warning.notes.push_back({findings.program.open

@@ -7,7 +7,7 @@ void check(Findings& findings) {
   if (findings.program.open)
     return;
   for (const auto& [name, range] : findings.program.findings.uncalledRules)
-    findings.warn(range, name, std::format("nothing uses `{}`", name));
+    findings.warn(range, name, formatted("nothing uses `{}`", name));
 }
 
 } // namespace

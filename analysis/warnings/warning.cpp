@@ -67,13 +67,14 @@ double Findings::rankOf(VisitId id) const {
 }
 
 void Findings::spreadClaims() {
+  const auto isClaim = [&](const Step& step) { return step.kind == Step::Kind::Scan && claims_.contains(step.node); };
   for (const VisitId id : visits.ids())
     insideClaim_[id] =
-        claims_.contains(stepOf(id).node) || (visits[id].parent && insideClaim_[visits[id].parent]);
+        isClaim(stepOf(id)) || (visits[id].parent && insideClaim_[visits[id].parent]);
   for (const uint32_t outline : graph.order.targetsFirst()) {
     for (const StepId id : graph.stepsOf(OutlineId(outline)) | std::views::reverse) {
       const Step& step = graph.steps[id];
-      if (step.runsAtOnce() ? holdsClaim_[graph.outlines[step.target].first] : claims_.contains(step.node))
+      if (step.runsAtOnce() ? holdsClaim_[graph.outlines[step.target].first] : isClaim(step))
         holdsClaim_[id] = true;
       if (step.parent && holdsClaim_[id])
         holdsClaim_[step.parent] = true;

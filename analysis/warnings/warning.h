@@ -4,9 +4,9 @@
 #include "analysis/settings.h"
 #include "analysis/wording.h"
 #include "frontend/rules/access.h"
+#include "support/format.h"
 
 #include <deque>
-#include <format>
 
 namespace bsm {
 
@@ -43,7 +43,7 @@ public:
   /// Whether to suggest a small change that saves some of these members. In a game's own scripts it always
   /// is, but mods for existing games hold thousands of harmless cases.
   bool isWorthAnEdit(double membersPerDay) const {
-    return !program.open || membersPerDay >= thresholds.membersPerDay / 10;
+    return !program.open || membersPerDay >= thresholds.membersPerDay / 200;
   }
 
   /// The members a day, or a run where there is no period, if every test passes: a visited scan's own, and of

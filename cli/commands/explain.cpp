@@ -1,9 +1,8 @@
 #include "analysis/catalog.h"
 #include "cli/commands/command.h"
 #include "cli/diagnostics/render.h"
+#include "support/format.h"
 #include "support/text.h"
-
-#include <format>
 
 namespace bsm {
 namespace {
@@ -22,7 +21,7 @@ std::string wrapped(std::string_view text) {
 
 void printList() {
   for (const DiagnosticKind* kind : allKinds())
-    llvm::outs() << std::format("{:20} {:8} {}\n", kind->name, severityName(kind->severity), kind->summary);
+    llvm::outs() << formatted("{:20} {:8} {}\n", kind->name, severityName(kind->severity), kind->summary);
 }
 
 void printReference() {
@@ -32,10 +31,10 @@ void printReference() {
                   "or change its level.\n\n"
                   "| Rule | Level | Meaning |\n|---|---|---|\n";
   for (const DiagnosticKind* kind : allKinds())
-    llvm::outs() << std::format("| [`{0}`](#{0}) | {1} | {2} |\n", kind->name, severityName(kind->severity),
-                                kind->summary);
+    llvm::outs() << formatted("| [`{0}`](#{0}) | {1} | {2} |\n", kind->name, severityName(kind->severity),
+                              kind->summary);
   for (const DiagnosticKind* kind : allKinds())
-    llvm::outs() << std::format("\n## {}\n\n{}\n\n{}\n", kind->name, kind->summary, wrapped(kind->help));
+    llvm::outs() << formatted("\n## {}\n\n{}\n\n{}\n", kind->name, kind->summary, wrapped(kind->help));
 }
 
 void printRule(const std::string& name) {
@@ -43,11 +42,11 @@ void printRule(const std::string& name) {
   if (!kind) {
     const std::string meant = closestKind(name);
     throw CLI::ValidationError(
-        std::format("there is no error or warning `{}`; {}", printable(name),
-                    meant.empty() ? "`bsm explain` lists them" : "did you mean `" + meant + "`?"));
+        formatted("there is no error or warning `{}`; {}", printable(name),
+                  meant.empty() ? "`bsm explain` lists them" : "did you mean `" + meant + "`?"));
   }
-  llvm::outs() << std::format("{}[{}]: {}\n\n{}\n", severityName(kind->severity), kind->name, kind->summary,
-                              wrapped(kind->help));
+  llvm::outs() << formatted("{}[{}]: {}\n\n{}\n", severityName(kind->severity), kind->name, kind->summary,
+                            wrapped(kind->help));
 }
 
 } // namespace

@@ -2,10 +2,10 @@
 #include "cli/cost/cost_report.h"
 #include "cli/diagnostics/excerpt.h"
 #include "cli/diagnostics/json.h"
+#include "support/format.h"
 
 #include <llvm/ADT/MapVector.h>
 
-#include <format>
 #include <map>
 
 namespace bsm {
@@ -30,7 +30,7 @@ public:
         continue;
       const Rule& rule = report_.program.rule(line.entry->rule);
       Json& frame = entries.emplace_back(frameAt(rule.range, "entry", rule.name, line.membersPerRun));
-      frame["about"] = std::format("{}, {}", rule.entry->label, cadenceOf(*line.entry));
+      frame["about"] = formatted("{}, {}", rule.entry->label, cadenceOf(*line.entry));
       frame["times"] = line.runsPerDay.value_or(1);
       frame["daily"] = line.runsPerDay.has_value();
       frame["rule"] = indexOf(line.outline);

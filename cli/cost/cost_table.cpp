@@ -1,8 +1,7 @@
 #include "analysis/wording.h"
 #include "cli/cost/cost_report.h"
+#include "support/format.h"
 #include "support/text.h"
-
-#include <format>
 
 namespace bsm {
 
@@ -15,16 +14,20 @@ void renderCostTable(llvm::raw_ostream& out, const CostReport& report) {
   row("members/day", "share", "runs/day", "members/run", "bound", "entry point");
   for (const cost::EntryCost& line : report.entries) {
     const Rule& rule = report.program.rule(line.entry->rule);
+    // One definition of an existing game can have several polled blocks.
+    const SourceRange block = rule.kind == RuleKind::Polled ? rule.entry->triggerKey : SourceRange();
+    const std::string name =
+        block.file ? formatted("{} ({})", rule.name, report.sources.text(block)) : std::string(rule.name);
     const bool hasShare = line.membersPerDay && report.membersPerDay > 0;
     row(cell(line.membersPerDay),
-        hasShare ? std::format("{:.0f}%", 100 * *line.membersPerDay / report.membersPerDay) : "",
+        hasShare ? formatted("{:.0f}%", 100 * *line.membersPerDay / report.membersPerDay) : "",
         cell(line.runsPerDay), figure(line.membersPerRun), cell(line.membersBound),
-        printable(std::format("{} {}  {}", rule.entry->label, rule.name, places.label(rule.range))));
+        printable(formatted("{} {}  {}", rule.entry->label, name, places.label(rule.range))));
   }
-  out << std::format("\n{} a day from {}{}. It is known when {:.0f}% of the scans run.\n",
-                     counted(report.membersPerDay, "member"), counted(report.entryCount, "entry point"),
-                     report.entries.size() < report.entryCount ? " (--top shows more)" : "",
-                     100 * report.placedShare);
+  out << formatted("\n{} a day from {}{}. It is known when {:.0f}% of the scans run.\n",
+                   counted(report.membersPerDay, "member"), counted(report.entryCount, "entry point"),
+                   report.entries.size() < report.entryCount ? " (--top shows more)" : "",
+                   100 * report.placedShare);
 }
 
 } // namespace bsm

@@ -1,7 +1,6 @@
 #include "cli/diagnostics/render.h"
+#include "support/format.h"
 #include "support/text.h"
-
-#include <format>
 
 namespace bsm {
 namespace {
@@ -13,7 +12,7 @@ std::string escaped(std::string_view text, std::string_view special) {
     if (special.find(byte) == std::string_view::npos)
       result += byte;
     else
-      result += std::format("%{:02X}", byte);
+      result += formatted("%{:02X}", byte);
   }
   return printable(result);
 }
@@ -27,11 +26,11 @@ void renderGithub(llvm::raw_ostream& out, const Diagnostics& diagnostics, const 
     if (const SourceRange range = diagnostic.range; range.file) {
       const LineColumn begin = sources.begin(range);
       const LineColumn end = sources.end(range);
-      out << std::format("file={},line={},endLine={},", escaped(places.path(range.file), "%\r\n:,"),
-                         begin.line, end.line);
+      out << formatted("file={},line={},endLine={},", escaped(places.path(range.file), "%\r\n:,"), begin.line,
+                       end.line);
       // GitHub takes columns only within one line.
       if (begin.line == end.line)
-        out << std::format("col={},endColumn={},", begin.column, end.column);
+        out << formatted("col={},endColumn={},", begin.column, end.column);
     }
     std::string message = fullMessage(diagnostic);
     for (const Note& note : diagnostic.notes)

@@ -1,8 +1,7 @@
 #include "cli/diagnostics/render.h"
 
 #include "support/files.h"
-
-#include <format>
+#include "support/format.h"
 
 namespace bsm {
 
@@ -11,7 +10,7 @@ std::string_view severityName(Severity severity) { return severity == Severity::
 std::string fullMessage(const Diagnostic& diagnostic) {
   if (diagnostic.suggestion.empty())
     return diagnostic.message;
-  return std::format("{}; did you mean `{}`?", diagnostic.message, diagnostic.suggestion);
+  return formatted("{}; did you mean `{}`?", diagnostic.message, diagnostic.suggestion);
 }
 
 std::string Places::path(FileId file) {
@@ -23,7 +22,7 @@ std::string Places::path(FileId file) {
 
 std::string Places::label(SourceRange range) {
   const LineColumn at = sources.begin(range);
-  return std::format("{}:{}:{}", path(range.file), at.line, at.column);
+  return formatted("{}:{}:{}", path(range.file), at.line, at.column);
 }
 
 } // namespace bsm

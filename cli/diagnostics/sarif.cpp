@@ -1,10 +1,9 @@
 #include "cli/diagnostics/json.h"
+#include "support/format.h"
 
 #include <llvm/ADT/MapVector.h>
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/Path.h>
-
-#include <format>
 
 namespace bsm {
 namespace {
@@ -17,7 +16,7 @@ std::string uriOf(std::string_view path) {
     if (llvm::isAlnum(byte) || kept.find(byte) != std::string_view::npos)
       uri += byte;
     else
-      uri += std::format("%{:02X}", static_cast<unsigned char>(byte));
+      uri += formatted("%{:02X}", static_cast<unsigned char>(byte));
   }
   return uri;
 }

@@ -2,11 +2,10 @@
 
 #include "cli/diagnostics/excerpt.h"
 #include "cli/diagnostics/render.h"
+#include "support/format.h"
 
 #include <llvm/Support/Process.h>
 #include <llvm/Support/Unicode.h>
-
-#include <format>
 
 namespace bsm {
 namespace {
@@ -33,7 +32,7 @@ public:
   void render(const Diagnostic& diagnostic) {
     const Colour colour = diagnostic.severity == Severity::Error ? Colour::RED : Colour::YELLOW;
     place(diagnostic.range);
-    bold(colour, std::format("{}[{}]: ", severityName(diagnostic.severity), diagnostic.kind->name));
+    bold(colour, formatted("{}[{}]: ", severityName(diagnostic.severity), diagnostic.kind->name));
     bold(Colour::SAVEDCOLOR, printable(fullMessage(diagnostic)));
     out_ << '\n';
     if (diagnostic.range.file)
@@ -66,7 +65,7 @@ private:
 
   void source(SourceRange range, Colour colour) {
     const Excerpt excerpt = excerptOf(places_.sources, range);
-    const std::string number = std::format("{:5}", places_.sources.begin(range).line);
+    const std::string number = formatted("{:5}", places_.sources.begin(range).line);
     bold(Colour::BLUE, number + " | ");
     out_ << excerpt.before << excerpt.marked << excerpt.after << '\n';
     bold(Colour::BLUE, std::string(number.size(), ' ') + " | ");

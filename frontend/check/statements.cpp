@@ -22,7 +22,9 @@ bool isNotable(const node::Any& what) {
   return std::visit(
       Overloaded{
           [](const node::Compare& test) {
- return test.right->as<node::Row>() || (test.left->as<node::Number>() && test.right->as<node::Number>()); },
+            return test.right->as<node::Row>() ||
+                   (test.left->as<node::Number>() && test.right->as<node::Number>());
+          },
           [](const node::Unknown& unknown) { return unknown.hidesScans; },
           []<typename T>(const T&) {
             return llvm::is_one_of<T, node::Scan, node::While, node::Fire, node::Flag, node::Always>::value;

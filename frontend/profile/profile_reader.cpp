@@ -135,7 +135,8 @@ private:
       KeyedBlock guard(in_, item);
       Word word = *Vocabulary::meaning("guard");
       word.share = std::min(positive(guard, "share").value_or(1), 1.0);
-      word.rows = positive(guard, "rows").value_or(word.share < 1 ? std::numeric_limits<double>::infinity() : 1);
+      word.rows =
+          positive(guard, "rows").value_or(word.share < 1 ? std::numeric_limits<double>::infinity() : 1);
       if (const std::optional<Item> answer = guard.take("answer"))
         word.answer = in_.flag(*answer).value_or(true);
       guard.rejectRest();

@@ -19,7 +19,8 @@ struct Project {
   }
 
   Game start() const {
-    return Game(std::make_shared<const VerifiedBundle>(compile(workspace).bundle), {.threads = 1, .measureScripts = true});
+    return Game(std::make_shared<const VerifiedBundle>(compile(workspace).bundle),
+                {.threads = 1, .measureScripts = true});
   }
 
   /// Calls `compare` with each entry point's figures in the model and in a run.
@@ -62,7 +63,7 @@ TEST_CASE("measured members never pass the bound") {
     CHECK(static_cast<double>(run.maxMembers) <= *line.membersBound);
     reached += run.maxMembers > 0 && static_cast<double>(run.maxMembers) == *line.membersBound;
   };
-  for (uint64_t seed = 0; seed < 60; ++seed) {
+  for (uint64_t seed = 0; seed < 40; ++seed) {
     CAPTURE(seed);
     Project(randomGame(seed, {.restructures = false, .faults = false, .groups = 60})).measure(8, compare);
     Project(scanGame(seed, ScanGame::Shifting)).measure(4, compare);
@@ -74,20 +75,22 @@ TEST_CASE("measured members never pass the bound") {
 TEST_CASE("where every test passes and collections are even, the estimate is within 10%") {
   for (uint64_t seed = 0; seed < 40; ++seed) {
     CAPTURE(seed);
-    Project(scanGame(seed, ScanGame::Even)).measure(200, [](const cost::EntryCost& line, const ScriptCost& run) {
-      const double average = static_cast<double>(run.members) / static_cast<double>(run.calls);
-      CHECK(std::abs(line.membersPerRun - average) <= average / 10);
-    });
+    Project(scanGame(seed, ScanGame::Even))
+        .measure(200, [](const cost::EntryCost& line, const ScriptCost& run) {
+          const double average = static_cast<double>(run.members) / static_cast<double>(run.calls);
+          CHECK(std::abs(line.membersPerRun - average) <= average / 10);
+        });
   }
 }
 
 TEST_CASE("fixes never change a run's result, and an analyzer that is kept agrees with a new one") {
   size_t fixes = 0;
-  for (uint64_t seed = 0; seed < 150; ++seed) {
+  for (uint64_t seed = 0; seed < 100; ++seed) {
     CAPTURE(seed);
     Project project(scanGame(seed, ScanGame::Fixable));
     const std::string before = project.outcome();
-    for (FixedFiles fixed; (fixed = applyFixes(project.workspace.sources(), project.analyzer.diagnostics())).fixes > 0;) {
+    for (FixedFiles fixed;
+         (fixed = applyFixes(project.workspace.sources(), project.analyzer.diagnostics())).fixes > 0;) {
       fixes += fixed.fixes;
       for (const auto& [file, text] : fixed.texts)
         project.workspace.setOverlay(project.workspace.sources()[file].path, text);

@@ -28,9 +28,10 @@ struct Way {
   Table to;
 };
 
-const std::array<std::vector<Way>, 3> kCollections{{{{"owned_province", Province}, {"ally", Country}, {"province", Province}},
-                                                    {{"resident", Pop}, {"resident", Pop}, {"country", Country}},
-                                                    {{"country", Country}}}};
+const std::array<std::vector<Way>, 3> kCollections{
+    {{{"owned_province", Province}, {"ally", Country}, {"province", Province}},
+     {{"resident", Pop}, {"resident", Pop}, {"country", Country}},
+     {{"country", Country}}}};
 const std::array<std::vector<Way>, 3> kLinks{{{{"capital", Province}, {"rival", Country}, {"root", Country}},
                                               {{"owner", Country}, {"root", Country}},
                                               {{"location", Province}, {"location.owner", Country}}}};
@@ -41,28 +42,36 @@ public:
   Generator(uint64_t seed, ScanGame kind) : random_(seed), kind_(kind) {}
 
   GameFiles files() {
-    GameFiles files{{"project.bsm", "name = scans"}, {"schema/world.bsm", kSchema}, {"setup/world.bsm", setup()}};
+    GameFiles files{
+        {"project.bsm", "name = scans"}, {"schema/world.bsm", kSchema}, {"setup/world.bsm", setup()}};
     for (; rules_ < kRules; ++rules_) {
       files["effects/e.bsm"] += formatted("effect{} = {{ {} }}\n", rules_, effects(Country, 2));
-      files["events/e.bsm"] += formatted("event.{} = {{ scope = country  every = 2  trigger = {{ {} }}", rules_, tests(Country, 2));
+      files["events/e.bsm"] += formatted("event.{} = {{ scope = country  every = 2  trigger = {{ {} }}",
+                                         rules_, tests(Country, 2));
       files["events/e.bsm"] += formatted("  immediate = {{ {} }} }}\n", effects(Country, 2));
     }
-    files["actions/a.bsm"] = formatted("a = {{ scope = country  every = 1  effect = {{ {} }} }}\n", effects(Country, 3));
+    files["actions/a.bsm"] =
+        formatted("a = {{ scope = country  every = 1  effect = {{ {} }} }}\n", effects(Country, 3));
     return files;
   }
 
 private:
   unsigned below(size_t count) { return random_() % count; }
   const Way& pick(const std::vector<Way>& ways) { return ways[below(ways.size())]; }
-  unsigned spread(unsigned row, unsigned owners) { return kind_ == ScanGame::Even ? row % owners : below(1 + below(owners)); }
+  unsigned spread(unsigned row, unsigned owners) {
+    return kind_ == ScanGame::Even ? row % owners : below(1 + below(owners));
+  }
   std::string gap() { return below(3) == 0 ? "  # why\n" : below(2) == 0 ? "\n" : "  "; }
 
   std::string setup() {
     std::string text;
     for (unsigned row = 0; row < kCountries; ++row)
-      text += formatted("country = {{ c{0} = {{ x = {0}  capital = p{0}  rival = c{1}  ally = {{ c0 c1 c2 }} }} }}\n", row, (row + 1) % kCountries);
+      text += formatted(
+          "country = {{ c{0} = {{ x = {0}  capital = p{0}  rival = c{1}  ally = {{ c0 c1 c2 }} }} }}\n", row,
+          (row + 1) % kCountries);
     for (unsigned row = 0; row < kProvinces; ++row)
-      text += formatted("province = {{ p{0} = {{ x = {0}  owner = c{1} }} }}\n", row, spread(row, kCountries));
+      text +=
+          formatted("province = {{ p{0} = {{ x = {0}  owner = c{1} }} }}\n", row, spread(row, kCountries));
     for (unsigned row = 0; row < kPops; ++row)
       text += formatted("pop = {{ g{0} = {{ x = {0}  location = p{1} }} }}\n", row, spread(row, kProvinces));
     return text;
@@ -72,7 +81,8 @@ private:
     if (depth > 0 && below(2) == 0) {
       const Way& way = pick(kCollections[table]);
       const bool visitsAll = kind_ == ScanGame::Even || below(4) == 0;
-      return formatted("any_{} = {{ {} {} }}", way.name, visitsAll ? "count >= 0" : "", tests(way.to, depth - 1));
+      return formatted("any_{} = {{ {} {} }}", way.name, visitsAll ? "count >= 0" : "",
+                       tests(way.to, depth - 1));
     }
     if (kind_ != ScanGame::Fixable)
       return "x >= 0";
@@ -94,7 +104,8 @@ private:
 
   std::string change(Table table) {
     if (kind_ == ScanGame::Even || table == Country || below(2) == 0)
-      return kind_ == ScanGame::Fixable ? "set_x = { value = x  add = root.x  add = 1  modulo = 7 }" : "add_x = 1";
+      return kind_ == ScanGame::Fixable ? "set_x = { value = x  add = root.x  add = 1  modulo = 7 }"
+                                        : "add_x = 1";
     if (table == Pop)
       return "set_location = location.owner.rival.capital";
     return below(2) == 0 ? "set_owner = owner.rival" : "root.rival.capital = { set_owner = root }";
@@ -103,7 +114,8 @@ private:
   std::string scan(Table table, unsigned depth) {
     const Way& way = pick(kCollections[table]);
     const std::string_view prefix = std::array{"every", "every", "random", "ordered"}[below(4)];
-    const std::string head = formatted("{}_{} = {{ {}", prefix, way.name, prefix == "ordered" ? "order_by = x  max = 2" : "");
+    const std::string head =
+        formatted("{}_{} = {{ {}", prefix, way.name, prefix == "ordered" ? "order_by = x  max = 2" : "");
     const std::string limit = tests(way.to, depth - 1);
     return formatted("{} limit = {{ {} }} {} }}", head, limit, effects(way.to, depth - 1));
   }
@@ -120,7 +132,8 @@ private:
     case 4:
       if (table == Country && rules_ > 0) {
         const unsigned rule = below(rules_);
-        return below(2) == 0 ? formatted("effect{} = yes", rule) : formatted("trigger_event = event.{}", rule);
+        return below(2) == 0 ? formatted("effect{} = yes", rule)
+                             : formatted("trigger_event = event.{}", rule);
       }
       [[fallthrough]];
     default: return scan(table, depth);
