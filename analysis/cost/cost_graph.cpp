@@ -4,7 +4,6 @@
 
 #include <llvm/ADT/Sequence.h>
 
-
 namespace bsm::cost {
 namespace {
 
@@ -21,7 +20,8 @@ double distance(const Context& a, const Context& b) {
     constexpr double kTiny = 1e-9;
     return (std::max(x, y) + kTiny) / (std::min(x, y) + kTiny);
   };
-  return std::max({apart(a.rows, b.rows), apart(a.rootRows, b.rootRows), apart(a.runsPerDay, b.runsPerDay), apart(a.pastTrigger, b.pastTrigger)});
+  return std::max({apart(a.rows, b.rows), apart(a.rootRows, b.rootRows), apart(a.runsPerDay, b.runsPerDay),
+                   apart(a.pastTrigger, b.pastTrigger)});
 }
 
 } // namespace
@@ -57,7 +57,8 @@ OutlineId CostGraph::outlineOf(RuleId rule, Context context) {
   if (!known.empty()) {
     const auto distanceTo = [&](OutlineId id) { return distance(outlines[id].context, context); };
     const OutlineId nearest = std::ranges::min(known, {}, distanceTo);
-    if (known.size() == kMostOutlinesOfRule || distanceTo(nearest) <= (rules.summaries.program().open ? kCloseEnough : 1))
+    if (known.size() == kMostOutlinesOfRule ||
+        distanceTo(nearest) <= (rules.summaries.program().open ? kCloseEnough : 1))
       return nearest;
   }
   return known.emplace_back(outlines.add({rule, context}));

@@ -91,7 +91,8 @@ Summary Summaries::summarise(const Rule& rule) const {
 
   for (const RuleId callee : rule.calls)
     summary.height = std::max(summary.height, summaries_[callee].height + 1);
-  summary.traits.latched |= (summary.testedBits & summary.setBits) != 0 || !(*sources_)[rule.range.file].directives.runs.empty() ||
+  summary.traits.latched |= (summary.testedBits & summary.setBits) != 0 ||
+                            !(*sources_)[rule.range.file].directives.runs.empty() ||
                             (rule.entry && (rule.entry->cooldown > 0 || rule.entry->fireOnce));
   if (rule.kind == RuleKind::Formula)
     summary.constant = constantOf(rule.body);
@@ -157,8 +158,7 @@ Traits Summaries::ownTraits(const Node& node) const {
           [](const Compare& n) { return Traits{.guarded = isNamedRow(n.left) || isNamedRow(n.right)}; },
           [](const NamesRows&) { return Traits{.guarded = true}; },
           [](const IsAi&) { return Traits{.guarded = true}; },
-          [&](const ChangeField& n) { return Traits{.relinks = linkBits(schema, n.field)};
-          },
+          [&](const ChangeField& n) { return Traits{.relinks = linkBits(schema, n.field)}; },
           [&](const Create& n) {
             Traits traits{.savesNames = static_cast<bool>(n.saveAs)};
             for (const Assignment& assignment : n.fields)
@@ -216,7 +216,8 @@ const Directives::Runs* Summaries::runsOf(const Rule& rule) const {
   const SourceFile& file = (*sources_)[rule.range.file];
   if (file.directives.runs.empty())
     return nullptr;
-  if (const Directives::Runs* onBlock = rule.kind == RuleKind::Polled ? runsAt(rule.entry->triggerKey) : nullptr)
+  if (const Directives::Runs* onBlock =
+          rule.kind == RuleKind::Polled ? runsAt(rule.entry->triggerKey) : nullptr)
     return onBlock;
   const auto after =
       std::ranges::upper_bound(file.directives.runs, rule.range.begin, {}, &Directives::Runs::entryBegin);

@@ -71,7 +71,8 @@ std::string arithmeticOf(const Findings& findings, VisitId id) {
   }
   addFactor(visit.runs);
   const bool isScan = findings.stepOf(id).kind == Step::Kind::Scan;
-  factors.push_back(isScan ? sizeOf(findings, id) : counted(findings.graph.costs[visit.step].expected, "member"));
+  factors.push_back(isScan ? sizeOf(findings, id)
+                           : counted(findings.graph.costs[visit.step].expected, "member"));
   if (visit.allRuns > visit.runs * 1.01)
     factors.push_back(counted(visit.allRuns / visit.runs, "call"));
 

@@ -29,7 +29,8 @@ const Collection* collectionBy(const Schema& schema, TableId members, const Node
       to->origin == Origin::Unknown)
     return nullptr;
   const auto found = llvm::find_if(schema.collections, [&](const Collection& collection) {
-    return collection.kind == Collection::Kind::Linked && collection.link == from->links[0] && collection.members == members;
+    return collection.kind == Collection::Kind::Linked && collection.link == from->links[0] &&
+           collection.members == members;
   });
   return found == schema.collections.end() ? nullptr : &*found;
 }
@@ -122,9 +123,10 @@ void check(Findings& findings) {
     for (const Node* node : findings.summaries[id].scans) {
       const auto& scan = *node->as<node::Scan>();
       const Collection& table = program.schema.collections[scan.collection];
-      const std::optional<OwnerTest> found = table.kind == Collection::Kind::Table && !table.typicalSize
-                                                 ? findOwnerTest(program.schema, table.members, filterOf(scan))
-                                                 : std::nullopt;
+      const std::optional<OwnerTest> found =
+          table.kind == Collection::Kind::Table && !table.typicalSize
+              ? findOwnerTest(program.schema, table.members, filterOf(scan))
+              : std::nullopt;
       if (!found)
         continue;
       const double rows = cost::averageSize(program.schema, table);

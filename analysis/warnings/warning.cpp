@@ -67,10 +67,11 @@ double Findings::rankOf(VisitId id) const {
 }
 
 void Findings::spreadClaims() {
-  const auto isClaim = [&](const Step& step) { return step.kind == Step::Kind::Scan && claims_.contains(step.node); };
+  const auto isClaim = [&](const Step& step) {
+    return step.kind == Step::Kind::Scan && claims_.contains(step.node);
+  };
   for (const VisitId id : visits.ids())
-    insideClaim_[id] =
-        isClaim(stepOf(id)) || (visits[id].parent && insideClaim_[visits[id].parent]);
+    insideClaim_[id] = isClaim(stepOf(id)) || (visits[id].parent && insideClaim_[visits[id].parent]);
   for (const uint32_t outline : graph.order.targetsFirst()) {
     for (const StepId id : graph.stepsOf(OutlineId(outline)) | std::views::reverse) {
       const Step& step = graph.steps[id];
