@@ -9,8 +9,6 @@
 #include "support/parallel.h"
 #include "support/text.h"
 
-#include <llvm/ADT/StringSet.h>
-#include <llvm/Support/Path.h>
 #include <llvm/Support/Program.h>
 
 namespace bsm {
@@ -28,13 +26,17 @@ void reportErrors(LoadedFile file) {
   renderText(llvm::errs(), file.diagnostics, sources);
 }
 
-/// Credits, notes and licences are .txt files too, and most of them parse, as a list of words.
-bool isProse(const LoadedFile& file) {
+/// How a file came to be chosen.
+enum class Found : uint8_t { Named, InProject, Elsewhere };
+
+/// Credits, notes and other programs' settings are .txt files too, and most of them parse.
+bool looksLikeScript(const LoadedFile& file, Found found) {
+  if (found == Found::Named || llvm::StringRef(file.source->path).ends_with_insensitive(".bsm"))
+    return true;
   const auto entries = file.tree.root().children();
   const auto isWord = [](const SyntaxNode& node) { return node.op == Operator::None && node.isScalar(); };
-  const auto words = llvm::count_if(entries, isWord);
-  return !llvm::StringRef(file.source->path).ends_with_insensitive(".bsm") &&
-         words > llvm::count_if(entries, std::not_fn(isWord));
+  return llvm::count_if(entries, isWord) <= llvm::count_if(entries, std::not_fn(isWord)) &&
+         (found == Found::InProject || llvm::any_of(entries, std::mem_fn(&SyntaxNode::isBlock)));
 }
 
 ExitCode formatStandardInput(bool check) {
@@ -62,9 +64,9 @@ struct Outcome {
   std::optional<LoadedFile> broken;
 };
 
-Outcome formatFile(const std::string& path, bool named, bool check) {
+Outcome formatFile(const std::string& path, Found found, bool check) {
   LoadedFile file = loadFile(FileId(0), path);
-  if (!named && isProse(file))
+  if (!looksLikeScript(file, found))
     return {};
   if (!file.diagnostics.empty())
     return {.broken = std::move(file)};
@@ -75,38 +77,40 @@ Outcome formatFile(const std::string& path, bool named, bool check) {
   return {changed};
 }
 
-/// Leaves out what the lint.bsm of a folder's project excludes.
-void dropExcluded(std::vector<std::string>& files, const std::string& folder,
-                  const llvm::StringSet<>& named) {
-  llvm::StringRef root = folder;
-  while (!root.empty() && !llvm::sys::fs::exists(joinPath(root, kLintFile)))
-    root = llvm::sys::path::parent_path(root);
-  if (root.empty())
-    return;
-  FileStore store;
-  Project project;
-  const LintFile lint = readLintFile(root.str(), {}, store, project);
-  const std::string prefix = joinPath(root, "");
-  std::erase_if(files, [&](llvm::StringRef file) {
-    return !named.contains(file) && file.consume_front(prefix) && lint.excludes(file);
-  });
+std::optional<std::string> projectRootOf(const std::string& folder) try {
+  return findProjectRoot({folder});
+} catch (const Failure&) {
+  return std::nullopt;
+}
+
+/// In a folder, what its project's lint.bsm excludes is left out.
+std::map<std::string, Found> chooseFiles(const std::vector<std::string>& paths) {
+  std::map<std::string, Found> files;
+  for (const std::string& path : paths) {
+    if (!llvm::sys::fs::is_directory(path)) {
+      files[absolutePath(path)] = Found::Named;
+      continue;
+    }
+    const std::optional<std::string> root = projectRootOf(path);
+    FileStore store;
+    Project project;
+    const LintFile lint = root ? readLintFile(*root, {}, store, project) : LintFile();
+    for (const std::string& file : scriptFilesIn({&path, 1}))
+      if (!root || !lint.excludes(file.substr(joinPath(*root, "").size())))
+        files.try_emplace(file, root ? Found::InProject : Found::Elsewhere);
+  }
+  return files;
 }
 
 ExitCode formatFiles(const FmtOptions& options) {
-  llvm::StringSet<> named;
-  for (const std::string& path : options.paths)
-    named.insert(absolutePath(path));
-  std::vector<std::string> files = scriptFilesIn(options.paths);
-  for (const llvm::StringRef path : named.keys())
-    if (llvm::sys::fs::is_directory(path))
-      dropExcluded(files, path.str(), named);
+  const auto files = llvm::to_vector_of<std::pair<std::string, Found>, 0>(chooseFiles(options.paths));
   std::vector<Outcome> outcomes(files.size());
   forEachInParallel(files.size(), [&](size_t index) {
-    outcomes[index] = formatFile(files[index], named.contains(files[index]), options.check);
+    outcomes[index] = formatFile(files[index].first, files[index].second, options.check);
   });
 
   bool failed = false;
-  for (auto [path, outcome] : llvm::zip(files, outcomes)) {
+  for (auto [path, outcome] : llvm::zip(llvm::make_first_range(files), outcomes)) {
     failed = failed || outcome.broken || (outcome.changed && options.check);
     if (outcome.changed)
       llvm::outs() << (options.check ? "would format " : "formatted ") << printable(displayPath(path))
