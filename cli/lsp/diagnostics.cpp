@@ -37,7 +37,7 @@ TextEdit allowance(const Diagnostic& warning, const SourceFile& source) {
 } // namespace
 
 void Publisher::publish(Haste haste) {
-  if (!std::exchange(stale_, false) && !(owesWarnings_ && haste == Haste::No))
+  if (!std::exchange(stale_, false) && (!owesWarnings_ || haste == Haste::Yes))
     return;
   owesWarnings_ = false;
   Reports reports = gather(haste);

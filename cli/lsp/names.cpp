@@ -73,10 +73,23 @@ private:
         searchWord(tree_.value(node), false);
     }
     const std::span<const Occurrence> key = within(inspection_, node.keyBegin, node.keyEnd);
+    if (!key.empty() && key.front().symbol == Symbol{Kind::Keyword, "command"})
+      searchCommand(node);
     if (node.isBlock() && !key.empty() && isCall(key.front().symbol.kind) && !key.front().declares)
       for (const SyntaxNode& argument : node.children())
         if (argument.isScalar())
           searchWord(tree_.value(argument), false);
+  }
+
+  /// A scenario's command gives its parameters bare rows and enum values.
+  void searchCommand(const SyntaxNode& command) const {
+    for (const SyntaxNode& argument : command.children()) {
+      const bool byKey = symbol_.kind == Kind::SavedName;
+      if ((byKey || symbol_.kind == Kind::Row || symbol_.kind == Kind::EnumValue) &&
+          !llvm::is_contained({"player", "type", "result", "event", "option"}, tree_.key(argument)) &&
+          (byKey ? tree_.key(argument) : tree_.value(argument)) == symbol_.name)
+        found_.push_back({byKey ? tree_.keyRange(argument) : tree_.valueRange(argument), symbol_});
+    }
   }
 
   void searchWord(llvm::StringRef word, bool declares) const {

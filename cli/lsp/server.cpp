@@ -136,7 +136,8 @@ private:
                supports("/workspace/didChangeWatchedFiles/dynamicRegistration"),
                supports("/workspace/inlayHint/refreshSupport"),
                supports("/workspace/semanticTokens/refreshSupport")};
-    if (const Json& game = optionalAt(params, "/initializationOptions/game"); game.is_string() && game != "")
+    if (const Json& game = optionalAt(params, "/initializationOptions/game");
+        game.is_string() && !game.get<std::string>().empty())
       session_.options.game = game;
     for (const Json& folder : optionalAt(params, "/workspaceFolders"))
       folders_.push_back(pathOfDocument(folder.at("uri")));

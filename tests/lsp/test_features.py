@@ -153,6 +153,7 @@ async def test_references_cross_mods_and_tell_tables_apart(editor):
         ("schema/world.bsm", "|owned_province", "owned_province"),
         ("formulas/economy.bsm", "|army_upkeep", "army_upkeep"),
         ("formulas/economy.bsm", "add = |trade_bonus", "trade_bonus"),
+        ("setup/countries.bsm", "|brevia =", "brevia"),
         ("events/war.bsm", "id = |war.2", "war.2"),
         ("commands/rule.bsm", "@|regiment_cost", "regiment_cost"),
     ],

@@ -54,6 +54,7 @@ std::vector<std::string> tokensOf(const std::string& text) {
 
 std::vector<std::pair<SyntaxKind, uint32_t>> shapeOf(const ParseResult& parsed) {
   std::vector<std::pair<SyntaxKind, uint32_t>> shape;
+  shape.reserve(parsed.tree.nodes.size());
   for (const SyntaxNode& node : parsed.tree.nodes)
     shape.emplace_back(node.kind, node.size);
   return shape;
