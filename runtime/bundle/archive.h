@@ -26,6 +26,9 @@ struct FileFormat {
 inline constexpr FileFormat kBundleFormat{"bundle", "BSMB", 1};
 inline constexpr FileFormat kSaveFormat{"save", "BSMS", 1};
 
+/// Bytes of LEB128.
+inline constexpr size_t kLongestInteger = 10;
+
 /// Puts a header before the payload and a checksum after it.
 std::string seal(const FileFormat& format, std::string_view payload);
 /// The payload. Throws Failure unless the bytes are a whole file of this format and version.
@@ -98,8 +101,8 @@ public:
 
   template <typename T>
   void integer(T value) {
-    constexpr size_t kLongest = 10;
-    used_ += llvm::encodeSLEB128(static_cast<int64_t>(value), reinterpret_cast<uint8_t*>(room(kLongest)));
+    used_ +=
+        llvm::encodeSLEB128(static_cast<int64_t>(value), reinterpret_cast<uint8_t*>(room(kLongestInteger)));
   }
   size_t length(size_t count) {
     integer(count);
@@ -137,7 +140,8 @@ public:
     const auto* first = reinterpret_cast<const uint8_t*>(rest_.data());
     unsigned size = 0;
     const char* error = nullptr;
-    value = static_cast<T>(llvm::decodeSLEB128(first, &size, first + rest_.size(), &error));
+    value = static_cast<T>(
+        llvm::decodeSLEB128(first, &size, first + std::min(rest_.size(), kLongestInteger), &error));
     if (error)
       fail();
     rest_.remove_prefix(size);
