@@ -151,8 +151,10 @@ void FunctionBuilder::jumpIfEmpty(Register row, Label& target) {
 }
 
 const FunctionBuilder::Fact* FunctionBuilder::find(Register row, FieldId field) const {
-  const auto* found = llvm::find_if(
-      facts_, [&](const Fact& fact) { return fact.holds && fact.row == row && fact.field == field; });
+  const auto* found = llvm::find_if(facts_, [&](const Fact& fact) {
+    return fact.holds && fact.row == row && fact.field == field &&
+           (!field || fact.learntAt >= firstVisibleFact);
+  });
   return found == facts_.end() ? nullptr : found;
 }
 

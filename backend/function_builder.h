@@ -74,6 +74,8 @@ public:
 
   /// The statement that instructions come from.
   SourceRange statement;
+  /// No field that was loaded before this time is used again.
+  uint64_t firstVisibleFact = 0;
 
 private:
   struct Fact {

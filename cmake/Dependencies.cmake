@@ -8,6 +8,9 @@ add_library(bsm_llvm INTERFACE IMPORTED)
 target_include_directories(bsm_llvm INTERFACE ${LLVM_INCLUDE_DIRS})
 target_link_libraries(bsm_llvm INTERFACE LLVMSupport)
 
+# Only Highway's headers are used.
+find_path(HIGHWAY_INCLUDE_DIR hwy/highway.h REQUIRED)
+
 # ANTLR ships no CMake package.
 find_program(ANTLR4_TOOL antlr4 REQUIRED)
 find_path(ANTLR4_INCLUDE_DIR antlr4-runtime.h PATH_SUFFIXES antlr4-runtime REQUIRED)

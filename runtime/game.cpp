@@ -1,5 +1,6 @@
 #include "runtime/game.h"
 
+#include "runtime/batch/kernels.h"
 #include "runtime/day/scheduler.h"
 #include "runtime/state/dump.h"
 #include "runtime/state/save.h"
@@ -83,6 +84,11 @@ std::vector<PartChecksum> Game::partChecksums() const { return hashParts(*state_
 std::string Game::save() const { return encodeSave(*state_); }
 void Game::dump(llvm::raw_ostream& out) const { dumpWorld(*state_, out); }
 
-std::vector<std::string> instructionSets() { return {}; }
+std::vector<std::string> instructionSets() {
+  std::vector<std::string> names;
+  for (const Kernels* kernels : availableKernels())
+    names.emplace_back(kernels->name);
+  return names;
+}
 
 } // namespace bsm

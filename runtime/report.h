@@ -99,6 +99,12 @@ struct ScriptCost {
   /// Of a wasm export.
   uint64_t fuel = 0;
   double ms = 0;
+
+  /// Those of one call.
+  void addMembers(uint64_t visited) {
+    members += visited;
+    maxMembers = std::max(maxMembers, visited);
+  }
 };
 
 /// The hash of one part of the state, such as `pop.wealth` or `timers`.

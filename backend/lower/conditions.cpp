@@ -27,18 +27,25 @@ bool failsOnZero(const node::Compare& compare) {
 void Lowering::test(Body all, bool when, Label& target) { testUntil(all, false, when, target); }
 
 void Lowering::testUntil(Body nodes, bool decisive, bool when, Label& target) {
-  if (decisive == when) {
-    for (const Node& node : nodes)
-      test(node, when, target);
-  } else if (nodes.empty()) {
-    code_.jump(target);
-  } else {
-    Label decided;
-    for (size_t position = 0; position + 1 < nodes.size(); ++position)
-      test(nodes[position], decisive, decided);
-    test(nodes[nodes.size() - 1], when, target);
-    code_.bind(decided);
+  if (nodes.empty() && decisive != when)
+    return code_.jump(target);
+  Label decided;
+  const auto testEach = [&](Body some) {
+    for (const Node& node : some) {
+      // The last one is the answer, whichever way it comes out.
+      const bool answers = decisive == when || &node + 1 == nodes.end();
+      test(node, answers ? when : decisive, answers ? target : decided);
+    }
+  };
+  for (const Node* next = nodes.begin(); next != nodes.end();) {
+    const FunctionBuilder::Temporaries temporaries(code_);
+    const size_t hoisted =
+        hoist({next, static_cast<size_t>(nodes.end() - next)}, code_.temporary({}), testEach);
+    if (hoisted == 0)
+      testEach({next, 1});
+    next += std::max<size_t>(hoisted, 1);
   }
+  code_.bind(decided);
 }
 
 void Lowering::test(const Node& node, bool when, Label& target) {

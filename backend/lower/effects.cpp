@@ -138,6 +138,8 @@ void Lowering::effect(const node::While& loop) {
   test(parts.limit, false, done);
   code_.emit({.op = Opcode::Repeat, .a = rounds, .y = first});
   code_.bind(done);
+  // In a batch, the lanes that go round again overwrite what the others loaded on their way out.
+  code_.forgetFields();
 }
 
 void Lowering::effect(const node::Save& save) {

@@ -26,7 +26,11 @@ Opcode opcodeOf(node::Step::Op op) {
 
 Register Lowering::formula(Body body) {
   Running running{code_.temporary({}), code_.number({})};
-  steps(body, running);
+  const size_t hoisted = hoist(body, running.own, [&](Body leading) {
+    steps(leading, running);
+    settle(running);
+  });
+  steps({body.begin() + hoisted, body.size() - hoisted}, running);
   return running.now;
 }
 

@@ -138,6 +138,28 @@ void Lowering::every(const node::Scan& every, Role role, std::optional<Register>
   code_.bind(done);
 }
 
+size_t Lowering::hoist(Body nodes, Register result, llvm::function_ref<void(Body)> body) {
+  const bool runsOnOneRow = code_.typeOf(scope_.self) == Type::link(kWorld) && scanDepth_ == 0;
+  if (!optimise_ || runsOnOneRow || (hoisted_ && hoisted_->child == scope_.self))
+    return 0;
+  Anchor anchor(program_, scope_.self == kRoot);
+  const size_t count = anchor.extend(nodes);
+  if (!anchor.isWorthHoisting())
+    return 0;
+  const Register parent =
+      anchor.link ? link(anchor.link, scope_.self) : code_.constant(Type::link(kWorld), 0);
+  Label end;
+  code_.jump({Opcode::Hoist, result, parent}, end);
+  {
+    const llvm::SaveAndRestore<std::optional<Hoisted>> inside(hoisted_,
+                                                              Hoisted{scope_.self, anchor.link, parent});
+    const llvm::SaveAndRestore closed(code_.firstVisibleFact, code_.clock());
+    body({nodes.begin(), count});
+  }
+  code_.bind(end);
+  return count;
+}
+
 void Lowering::pickAndRun(size_t count, bool orFirst, llvm::function_ref<void(size_t)> bodies) {
   Label done;
   const Register picked = code_.temporary({});

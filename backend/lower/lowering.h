@@ -1,6 +1,7 @@
 #pragma once
 
 #include "backend/function_builder.h"
+#include "backend/lower/anchor.h"
 
 #include <llvm/Support/SaveAndRestore.h>
 
@@ -36,6 +37,12 @@ private:
     Register own;
     Register now;
   };
+  /// Inside a Hoist, `parent` is the only way to the `link` of `child`.
+  struct Hoisted {
+    Register child = 0;
+    FieldId link;
+    Register parent = 0;
+  };
   /// Makes a row `this` while it lives.
   struct Inside : llvm::SaveAndRestore<Scope> {
     Inside(Lowering& lowering, Register row) : SaveAndRestore(lowering.scope_, {row, lowering.scope_.self}) {}
@@ -66,8 +73,13 @@ private:
   /// Runs `bodies(n)` for the n that was offered and drawn.
   void pickAndRun(size_t count, bool orFirst, llvm::function_ref<void(size_t)> bodies);
 
+  /// If enough of the leading nodes depend on one parent row alone, runs `body` on those inside a Hoist and
+  /// gives their number. `body` leaves any result in `result`.
+  size_t hoist(Body nodes, Register result, llvm::function_ref<void(Body)> body);
+
   // values.cpp
   Register row(const Path& path);
+  Register link(FieldId field, Register from);
   /// `type` is for a value that has none of its own. If it is empty: a jump to `ifEmpty`, or without one, 0.
   Register value(const Node& node, Type type, Label* ifEmpty = nullptr);
   Register untracedValue(const Node& node, Type type, Label* ifEmpty);
@@ -139,6 +151,7 @@ private:
   FunctionBuilder code_;
   Scope scope_;
   Register scanDepth_ = 0;
+  std::optional<Hoisted> hoisted_;
 };
 
 /// Adds the rule's entry point to the bundle, without its functions, so that others can fire it.

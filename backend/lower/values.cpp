@@ -13,9 +13,14 @@ Register Lowering::row(const Path& path) {
   case Path::Origin::Saved: current = saved(SavedNameId(path.index), Type::link(path.start), nullptr); break;
   default: break;
   }
-  for (const FieldId link : path.links)
-    current = code_.load(link, current);
+  for (const FieldId field : path.links)
+    current = link(field, current);
   return current;
+}
+
+Register Lowering::link(FieldId field, Register from) {
+  return hoisted_ && hoisted_->child == from && hoisted_->link == field ? hoisted_->parent
+                                                                        : code_.load(field, from);
 }
 
 Register Lowering::saved(SavedNameId name, Type type, Label* ifEmpty) {
@@ -27,6 +32,11 @@ Register Lowering::saved(SavedNameId name, Type type, Label* ifEmpty) {
 }
 
 Register Lowering::value(const Node& node, Type type, Label* ifEmpty) {
+  if (node.as<node::CallFormula>()) {
+    const Register result = code_.temporary({});
+    if (hoist({&node, 1}, result, [&](Body) { code_.copy(result, untracedValue(node, type, ifEmpty)); }) > 0)
+      return result;
+  }
   if (!traced_ || node.as<node::Number>() || node.as<node::Choice>())
     return untracedValue(node, type, ifEmpty);
   Label empty;

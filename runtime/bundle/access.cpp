@@ -12,13 +12,12 @@ public:
   explicit AccessFinder(const Bundle& bundle) : bundle_(bundle) {}
 
   FieldAccess run(std::span<const Instruction> code, Register own) {
-    pending_.push_back({code, own, false});
+    pending_.push_back({code, own});
     while (!pending_.empty()) {
       const Part part = pending_.pop_back_val();
       for (const Instruction& instruction : part.code) {
         noteWrites(instruction, part);
-        if (!part.fired)
-          noteReads(instruction, part.own);
+        noteReads(instruction, part.own);
       }
     }
     return std::move(access_);
@@ -28,16 +27,15 @@ private:
   struct Part {
     std::span<const Instruction> code;
     Register own;
-    bool fired;
   };
 
-  void follow(FunctionId function, Register own, bool fired) {
-    if (seen_.insert({function, own * 2U + fired}).second)
-      pending_.push_back({bundle_.codeOf(bundle_.functions[function]), own, fired});
+  void follow(FunctionId function, Register own) {
+    if (seen_.insert({function, own}).second)
+      pending_.push_back({bundle_.codeOf(bundle_.functions[function]), own});
   }
 
   void noteReads(const Instruction& instruction, Register own) {
-    if (isLoad(instruction.op) || instruction.op == Opcode::AddTo) {
+    if (isLoad(instruction.op) || (instruction.op == Opcode::AddTo && instruction.b == own)) {
       (instruction.b == own ? access_.ownReads : access_.otherReads).insert(FieldId(instruction.x));
     } else if (info(instruction.op).index == Index::Collection) {
       const Collection& collection = bundle_.schema.collections[CollectionId(instruction.x)];
@@ -60,9 +58,10 @@ private:
     } else if (op == Opcode::Move) {
       (a == part.own ? access_.movesOwn : access_.movesOthers) = true;
     } else if (op == Opcode::Call) {
-      follow(FunctionId(x), part.own == kRoot ? kRoot : b == part.own ? kThis : kNoOwnRow, part.fired);
+      follow(FunctionId(x), part.own == kRoot ? kRoot : b == part.own ? kThis : kNoOwnRow);
     } else if (op == Opcode::Fire) {
-      follow(bundle_.entries[EntryId(x)].body, a == part.own ? kRoot : kNoOwnRow, true);
+      access_.notePassOver(bundle_.entries[EntryId(x)], a == part.own);
+      follow(bundle_.entries[EntryId(x)].body, a == part.own ? kRoot : kNoOwnRow);
     }
   }
 
@@ -74,10 +73,17 @@ private:
 
 } // namespace
 
+void FieldAccess::notePassOver(const EntryPoint& entry, bool onOwnRow) {
+  if (entry.cooldown)
+    (onOwnRow ? ownReads : otherReads).insert(entry.cooldown);
+  if (entry.hasRun)
+    otherReads.insert(entry.hasRun);
+}
+
 bool FieldAccess::rowsAreIndependent() const {
   const auto readOnOthers = [&](FieldId field) { return otherReads.contains(field); };
-  const auto read = [&](FieldId field) { return otherReads.contains(field) || ownReads.contains(field); };
-  return llvm::none_of(ownWrites, readOnOthers) && llvm::none_of(otherWrites, read);
+  const auto used = [&](FieldId field) { return uses(field); };
+  return llvm::none_of(ownWrites, readOnOthers) && llvm::none_of(otherWrites, used);
 }
 
 FieldAccess findAccess(const Bundle& bundle, std::span<const Instruction> code, Register own) {

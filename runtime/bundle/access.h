@@ -6,20 +6,26 @@
 
 namespace bsm {
 
-/// The fields that some code uses, on one row, its *own*, and on any other.
+/// The fields that some code uses, with all that it calls and fires, on one row, its *own*, and on any other.
 struct FieldAccess {
   using Fields = llvm::SmallSetVector<FieldId, 8>;
 
-  /// By the code and what it calls. Walking a collection reads its link on other rows.
+  /// Walking a collection reads its link on other rows. Adding to another row's field only writes it.
   Fields otherReads;
   Fields ownReads;
-  /// By what it fires, too.
+
   Fields ownWrites;
   Fields otherWrites;
   bool movesOwn = false;
   bool movesOthers = false;
 
-  /// Whether running it on one row changes no field that it reads when run on another.
+  /// Whether it would notice a write to the field that was made from another row.
+  bool uses(FieldId field) const {
+    return otherReads.contains(field) || ownReads.contains(field) || ownWrites.contains(field);
+  }
+  /// Adds what is read to tell whether an event is passed over.
+  void notePassOver(const EntryPoint& entry, bool onOwnRow);
+  /// Whether running it on one row changes no field that it uses when run on another, moves aside.
   bool rowsAreIndependent() const;
 };
 

@@ -111,6 +111,10 @@ struct EntryPoint {
   bool observers = false;
 
   bool canBeTimed() const { return kind == Kind::Event || kind == Kind::Action; }
+  /// Its level in a chain, when it is fired at once from `level`.
+  uint64_t levelAfter(uint64_t level, bool byAction) const {
+    return level + (kind == Kind::Event && byAction ? 0 : 1);
+  }
   bool isDue(int64_t day) const { return day == 0 ? onStart : every != 0 && day % every == offset; }
 };
 

@@ -123,7 +123,7 @@ void SystemRunner::runPortion(Worker& worker, SlotRange rows, const Writes& writ
     }
   }
   const size_t queuedBefore = queue.size();
-  Portion portion{&queue};
+  Portion portion{&queue, workers_.size()};
   worker.interpreter.portion = &portion;
   worker.interpreter.runRows(rows.first, rows.end, allowance);
   worker.interpreter.portion = nullptr;

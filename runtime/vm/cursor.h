@@ -39,6 +39,34 @@ public:
     return kNoRow;
   }
 
+  /// Slots that follow one another in a cursor, live or not: those of `slots`, or without any, those from
+  /// `first` on.
+  struct Run {
+    const Slot* slots = nullptr;
+    Slot first = 0;
+    size_t count = 0;
+
+    Slot operator[](size_t position) const { return slots ? slots[position] : first + position; }
+  };
+
+  /// At most `most`, and none only after the last. skip() passes over some of them.
+  Run peek(size_t most) {
+    if (at_ != end_ || nextChunk())
+      return {at_, 0, std::min<size_t>(most, end_ - at_)};
+    return {nullptr, slot_, std::min<size_t>(most, endSlot_ - slot_)};
+  }
+  void skip(size_t count) {
+    if (at_ != end_)
+      at_ += count;
+    else
+      slot_ += count;
+  }
+  /// Roughly.
+  size_t left() const {
+    return (end_ - at_) + (chunks_.empty() ? 0 : chunks_.size() * chunks_.front().size()) +
+           (endSlot_ - slot_);
+  }
+
   /// Goes on from a copy in `storage`, so that the collection may change.
   void detach(std::vector<Slot>& storage) {
     storage.clear();

@@ -165,6 +165,11 @@ struct Effects {
     return rejectMove(i, i->x == 0 ? kSourceIsGone : "the new value of a trait is empty");
   }
 
+  Next step(Is<Opcode::Offer>, const Instruction* i, int64_t* r) const {
+    vm.offers_.add(r[i->a], r[i->b]);
+    return i + 1;
+  }
+
   Next step(Is<Opcode::Log>, const Instruction* i, int64_t*) const {
     vm.journal->log(vm.bundle_.texts[i->x]);
     return i + 1;
@@ -177,6 +182,22 @@ struct Effects {
     if (vm.trace && vm.trace->size() < Evaluation::kTraceEvents)
       vm.trace->push_back({i->x, logical(i->a), logical(i->b)});
     return i + 1;
+  }
+
+  /// One of the instructions that a batch postpones.
+  Next replay(const Instruction* i, int64_t* r) const {
+    switch (i->op) {
+    case Opcode::StoreNumber: return step(Is<Opcode::StoreNumber>(), i, r);
+    case Opcode::AddTo: return step(Is<Opcode::AddTo>(), i, r);
+    case Opcode::StoreWord: return step(Is<Opcode::StoreWord>(), i, r);
+    case Opcode::StoreByte: return step(Is<Opcode::StoreByte>(), i, r);
+    case Opcode::StoreLink: return step(Is<Opcode::StoreLink>(), i, r);
+    case Opcode::Offer: return step(Is<Opcode::Offer>(), i, r);
+    case Opcode::Trait: return step(Is<Opcode::Trait>(), i, r);
+    case Opcode::Move: return step(Is<Opcode::Move>(), i, r);
+    case Opcode::RejectMove: return step(Is<Opcode::RejectMove>(), i, r);
+    default: return step(Is<Opcode::Log>(), i, r);
+    }
   }
 
   Interpreter& vm;

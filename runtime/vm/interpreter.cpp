@@ -9,7 +9,13 @@ namespace bsm {
 Interpreter::Interpreter(GameState& state, const Linkage& linkage, const GameOptions& options)
     : costs(state.bundle.entries.size()), state_(state), world_(state.world), bundle_(state.bundle),
       linkage_(linkage), code_(bundle_.code.data()), measure_(options.measureScripts),
-      saved_(bundle_.savedNames.size()) {}
+      saved_(bundle_.savedNames.size()) {
+  for (const Kernels* kernels : availableKernels())
+    if (!batcher_ && (options.instructionSet.empty() || options.instructionSet == kernels->name))
+      batcher_ = std::make_unique<Batcher>(*this, *kernels);
+}
+
+Interpreter::~Interpreter() = default;
 
 void Interpreter::select(EntryId entry, uint64_t position) {
   entry_ = entry;
@@ -30,10 +36,19 @@ void Interpreter::runRows(Slot first, Slot end, uint64_t allowance) {
   const EntryPoint& entry = bundle_.entries[entry_];
   Cursor rows(world_.rows(entry.scope), first, end);
   uint64_t spent = 0;
-  while (const Slot row = portion && portion->faulted ? kNoRow : rows.next()) {
+  size_t untilBatch = batcher_ ? 0 : SIZE_MAX;
+  while (!portionFaulted()) {
+    if (untilBatch == 0 && spent <= allowance) {
+      untilBatch = batcher_->runRows(rows, spent, allowance);
+      continue;
+    }
+    const Slot row = rows.next();
+    if (row == kNoRow)
+      return;
     if (spent > allowance)
       return journal->limitError(ErrorKind::DayWork, entry.site, state_.limits());
     spent += run(row);
+    --untilBatch;
   }
 }
 
@@ -95,9 +110,7 @@ void Interpreter::leave() {
   if (!measure_)
     return;
   ScriptCost& cost = costs[link.entry];
-  const uint64_t members = link.membersLeft - membersLeft_;
-  cost.members += members;
-  cost.maxMembers = std::max(cost.maxMembers, members);
+  cost.addMembers(link.membersLeft - membersLeft_);
   if (!chain_.empty()) {
     cost.ms += clocks_.back().ms();
     clocks_.pop_back();

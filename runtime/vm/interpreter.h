@@ -1,5 +1,6 @@
 #pragma once
 
+#include "runtime/batch/pace.h"
 #include "runtime/game.h"
 #include "runtime/state/moves.h"
 #include "runtime/vm/cursor.h"
@@ -9,9 +10,13 @@
 
 namespace bsm {
 
+class Batcher;
+
 /// Where a system's portion puts its moves.
 struct Portion {
   MoveQueue* queue = nullptr;
+  /// How many threads share the system's rows.
+  size_t threads = 1;
   uint64_t requests = 0;
   /// It asked for more than `move_requests`.
   bool faulted = false;
@@ -21,6 +26,7 @@ struct Portion {
 class Interpreter {
 public:
   Interpreter(GameState& state, const Linkage& linkage, const GameOptions& options);
+  ~Interpreter();
 
   /// If measuring, adds its lifetime to an entry point's cost.
   class Timing {
@@ -65,6 +71,7 @@ private:
   /// The instructions: those that compute and steer, and those that change the world.
   friend struct Machine;
   friend struct Effects;
+  friend class Batcher;
 
   struct Frame {
     /// The Call or Fire that made the next frame; null in the innermost.
@@ -85,8 +92,12 @@ private:
     /// 1, or 0 for members that have been charged already.
     int64_t charge = 1;
     std::vector<Slot> copy;
+    /// Counts down to the member at which a batch is tried. From 0, that is never reached.
+    size_t untilBatch = 0;
+    BatchPace pace;
   };
 
+  bool portionFaulted() const { return portion && portion->faulted; }
   bool isPassedOver(const EntryPoint& entry, Slot row) const;
   /// Counts an event or action as entered at `level`. False if a limit stops that.
   bool charge(uint64_t level, SiteId site);
@@ -129,6 +140,8 @@ private:
   std::vector<RunningScan> scans_;
   /// The function whose constants the outermost frame holds.
   FunctionId framed_;
+  /// Null if it is to run only a row at a time.
+  std::unique_ptr<Batcher> batcher_;
 };
 
 } // namespace bsm

@@ -3,6 +3,7 @@
 // The interpreter's dispatch loop, and the instructions that compute and steer. `i` is the instruction and
 // `r` the registers. The verifier has proved every operand, so none is checked here.
 
+#include "runtime/batch/batcher.h"
 #include "runtime/bundle/verify_data.h"
 #include "runtime/bytecode/arithmetic.h"
 #include "runtime/vm/effects.h"
@@ -82,7 +83,7 @@ struct Machine : Effects {
 
   Next step(Is<Opcode::Jump>, const Instruction* i, int64_t*) const { return vm.code_ + i->y; }
   Next step(Is<Opcode::IfEmpty>, const Instruction* i, int64_t* r) const { return jumpIf(!isLive(i, r), i); }
-  Next step(Is<Opcode::IfLive>, const Instruction* i, int64_t* r) const { return jumpIf(isLive(i, r), i); }
+  Next step(Is<Opcode::Hoist>, const Instruction* i, int64_t*) const { return i + 1; }
 
   Next setOrJump(const Instruction* i, int64_t* r, std::optional<int64_t> value) const {
     r[i->a] = value.value_or(0);
@@ -106,13 +107,18 @@ struct Machine : Effects {
     Interpreter::RunningScan& scan = scanOf(vm.code_ + i->y);
     scan.cursor = Cursor(vm.world_, CollectionId(i->x), r[i->b]);
     scan.charge = 1;
+    scan.untilBatch = 0;
     if (vm.state_.verified->scanNeedsCopy(i - vm.code_))
       scan.cursor.detach(scan.copy);
     return vm.code_ + i->y;
   }
 
-  Next step(Is<Opcode::Fold>, const Instruction* i, int64_t* r) const {
-    return step(Is<Opcode::Scan>(), i, r);
+  [[gnu::noinline]] Next step(Is<Opcode::Fold>, const Instruction* i, int64_t* r) const {
+    const Next next = step(Is<Opcode::Scan>(), i, r);
+    if (Interpreter::RunningScan& scan = scanOf(next);
+        vm.batcher_ && scan.cursor.left() >= BatchPace::kFewestLanes)
+      scan.untilBatch = vm.batcher_->startFold(i, scan) + 1;
+    return next;
   }
 
   [[gnu::noinline]] Next step(Is<Opcode::ScanBest>, const Instruction* i, int64_t* r) const {
@@ -125,11 +131,14 @@ struct Machine : Effects {
     vm.offers_.clear();
     scan.cursor = Cursor(vm.world_.rows(TableId(i->x)), scan.copy);
     scan.charge = 0;
+    scan.untilBatch = 0;
     return vm.code_ + i->y;
   }
 
   [[gnu::always_inline]] Next step(Is<Opcode::Next>, const Instruction* i, int64_t* r) const {
     Interpreter::RunningScan& scan = scanOf(i);
+    if (--scan.untilBatch == 0) [[unlikely]]
+      scan.untilBatch = vm.batcher_->runMembers(vm.code_ + i->y - 1, scan, r);
     const Slot member = scan.cursor.next();
     if (member == kNoRow)
       return i + 1;
@@ -182,9 +191,8 @@ struct Machine : Effects {
     if (vm.isPassedOver(entry, row))
       return i + 1;
     const Interpreter::Link outer = vm.chain_.back();
-    const bool sharesLevel = entry.kind == EntryPoint::Kind::Event &&
-                             vm.bundle_.entries[outer.entry].kind == EntryPoint::Kind::Action;
-    const uint64_t level = outer.level + (sharesLevel ? 0 : 1);
+    const uint64_t level =
+        entry.levelAfter(outer.level, vm.bundle_.entries[outer.entry].kind == EntryPoint::Kind::Action);
     if (!vm.charge(level, vm.siteOf(i)))
       return &kStop;
     vm.chain_.push_back({id, level, vm.membersLeft_});
@@ -219,16 +227,8 @@ struct Machine : Effects {
     return jumpIf(!vm.draws().chance({r[i->a]}), i);
   }
 
-  Next step(Is<Opcode::Offer>, const Instruction* i, int64_t* r) const {
-    vm.offers_.add(r[i->a], r[i->b]);
-    return i + 1;
-  }
-
   [[gnu::noinline]] Next step(Is<Opcode::Pick>, const Instruction* i, int64_t* r) const {
-    std::optional<int64_t> picked = vm.offers_.pick(vm.draws());
-    if (!picked && i->x == 1)
-      picked = vm.offers_.first();
-    vm.offers_.clear();
+    const std::optional<int64_t> picked = vm.offers_.pick(vm.draws(), /*orFirst=*/i->x == 1);
     return setOrJump(i, r, picked ? std::optional(fit(vm.typeOf(i->a), *picked)) : std::nullopt);
   }
 

@@ -1,17 +1,20 @@
 #include "runtime/vm/offers.h"
 
+#include <llvm/ADT/ScopeExit.h>
+
 #include <algorithm>
 #include <span>
 
 namespace bsm {
 
-std::optional<int64_t> Offers::pick(Draws& draws) const {
+std::optional<int64_t> Offers::pick(Draws& draws, bool orFirst) {
+  const llvm::scope_exit useUp([&] { clear(); });
   const auto weight = [](const Offer& offer) { return std::max<int64_t>(offer.rank, 0); };
   fixed::Wide total = 0;
   for (const Offer& offer : offers_)
     total += weight(offer);
   if (total == 0)
-    return std::nullopt;
+    return orFirst && !offers_.empty() ? std::optional(offers_.front().value) : std::nullopt;
   int dropped = 0;
   while (total >> dropped > INT64_MAX)
     ++dropped;

@@ -16,6 +16,12 @@ inline constexpr Slot kWorldRow = 1;
 /// marker.
 inline size_t cellSize(Type type) { return type.isNumeric() ? 8 : type.kind == Type::Kind::Bool ? 1 : 4; }
 
+inline int64_t readCell(const void* cells, size_t size, Slot slot) {
+  if (size == 8)
+    return static_cast<const int64_t*>(cells)[slot];
+  return size == 4 ? static_cast<const uint32_t*>(cells)[slot] : static_cast<const uint8_t*>(cells)[slot];
+}
+
 /// One field of every slot. A number or int is its Fixed::raw, and a link is a slot of the linked table,
 /// which is empty unless that slot is live. Slots that are not live hold 0.
 struct Column {
@@ -33,10 +39,7 @@ struct Column {
     return static_cast<Cell*>(data);
   }
 
-  int64_t get(Slot slot) const {
-    const size_t size = cellSize(type);
-    return size == 8 ? cells<int64_t>()[slot] : size == 4 ? cells<uint32_t>()[slot] : cells<uint8_t>()[slot];
-  }
+  int64_t get(Slot slot) const { return readCell(data, cellSize(type), slot); }
 
   void put(Slot slot, int64_t value) const {
     if (const size_t size = cellSize(type); size == 8)

@@ -137,9 +137,12 @@ pop = {{ rows = {}
         "name = \"Random\"\nportion_rows = " + word({"7", "64", "100", "4096"}) + "\nlimits = {";
     if (options_.faults)
       for (const auto& [key, most] : std::vector<std::pair<std::string, size_t>>{
-               {"scan", 400}, {"work", 40}, {"day_work", 3000}, {"move_requests", 40}, {"action_depth", 3}})
+               {"scan", 400}, {"work", 8}, {"move_requests", 40}, {"action_depth", 1}})
         text += sometimes(4, [&] { return join({" ", key, " = ", digits(most, 1)}); });
-    return text + std::format(" loop = 6  timers = 500  table_rows = {} }}\n", options_.groups + 200);
+    const uint64_t dayWork = options_.faults && oneIn(4) ? 1 + below(3000) : options_.dayWork;
+    if (text.find("scan") == std::string::npos)
+      text += std::format(" scan = {}", std::min<uint64_t>(options_.dayWork, 1'000'000));
+    return text + std::format(" day_work = {}", dayWork) + std::format(" loop = 6  timers = 500  table_rows = {} }}\n", options_.groups + 200);
   }
 
   std::string setup() {

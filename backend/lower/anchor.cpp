@@ -1,0 +1,77 @@
+#include "backend/lower/anchor.h"
+
+#include <llvm/ADT/STLExtras.h>
+
+namespace bsm {
+namespace {
+
+/// Keeps each search short, since one starts at every statement.
+constexpr unsigned kMostNodes = 150;
+constexpr unsigned kFewestInstructions = 4;
+
+} // namespace
+
+size_t Anchor::extend(Body nodes) {
+  size_t taken = 0;
+  for (Anchor wider = *this; taken < nodes.size() && wider.visit(nodes[taken], 0); ++taken)
+    *this = wider;
+  return taken;
+}
+
+bool Anchor::isWorthHoisting() const { return scans_ || (link && instructions_ >= kFewestInstructions); }
+
+bool Anchor::visit(const Path& path, unsigned depth) {
+  using enum Path::Origin;
+  instructions_ += path.links.size();
+  if (path.origin == World || path.origin == Row || (path.origin == This && depth > 0) ||
+      (path.origin == Prev && depth > 1))
+    return true;
+  const bool fromThis =
+      path.origin == This || (path.origin == Prev && depth == 1) || (path.origin == Root && rootIsThis_);
+  if (!fromThis || path.links.empty() || (link && link != path.links.front()))
+    return false;
+  --instructions_;
+  link = path.links.front();
+  return true;
+}
+
+bool Anchor::visitCall(const Rule& callee, unsigned depth) {
+  if (depth == 0)
+    return llvm::all_of(callee.body, [&](const Node& node) { return visit(node, 0); });
+  // Inside the parent, a callee of any size will do, so one that is too large to search counts as dear.
+  Anchor inside = *this;
+  const bool searched =
+      llvm::all_of(callee.body, [&](const Node& node) { return inside.visit(node, depth); });
+  if (searched)
+    *this = inside;
+  else
+    scans_ = true;
+  return searched || (inside.nodes_ > kMostNodes && !callee.root && (!callee.prev || depth > 1));
+}
+
+bool Anchor::visit(const Node& node, unsigned depth) {
+  if (++nodes_ > kMostNodes || node.as<node::ReadSaved>() || node.as<node::Draw>())
+    return false;
+  instructions_ += node.as<node::Step>() || node.as<node::Compare>() || node.as<node::ReadField>();
+  const Path* path = pathOf(node);
+  if (const RuleId callee = calleeOf(node)) {
+    const bool moves = path && !path->isJust(Path::Origin::This);
+    return (!moves || visit(*path, depth)) && visitCall(program_->rule(callee), depth + moves);
+  }
+  if (path && !visit(*path, depth))
+    return false;
+  const auto* scan = node.as<node::Scan>();
+  const bool usesThis =
+      node.as<node::HasModifier>() || node.as<node::IsAi>() ||
+      (scan && program_->schema.collections[scan->collection].kind != Collection::Kind::Table);
+  if (usesThis && depth == 0)
+    return false;
+  scans_ = scans_ || scan;
+  bool keeps = true;
+  forEachChild(node, [&](const Node& child) {
+    keeps = keeps && visit(child, depth + (scan || node.as<node::InScope>()));
+  });
+  return keeps;
+}
+
+} // namespace bsm

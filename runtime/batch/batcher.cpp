@@ -1,0 +1,194 @@
+#include "runtime/batch/batcher.h"
+
+#include "runtime/vm/effects.h"
+
+#include <numeric>
+
+namespace bsm {
+namespace {
+
+constexpr size_t kNever = SIZE_MAX;
+
+} // namespace
+
+Batcher::Batcher(Interpreter& interpreter, const Kernels& kernels)
+    : vm_(interpreter), kernels_(kernels),
+      rowExecutor_(vm_.state_, vm_.linkage_, kernels, vm_.measure_ ? &vm_.costs : nullptr),
+      memberExecutor_(vm_.state_, vm_.linkage_, kernels, nullptr) {}
+
+size_t Batcher::runRows(Cursor& rows, uint64_t& spent, uint64_t allowance) {
+  const EntryPoint& entry = vm_.bundle_.entries[vm_.entry_];
+  const Limits& limits = vm_.state_.limits();
+  if (rows.left() < BatchPace::kFewestLanes || limits.work == 0 || limits.actionDepth == 0 ||
+      !rowExecutor_.canEnter(vm_.bundle_.functions[entry.body]))
+    return kNever;
+  if (const std::pair now(vm_.entry_, vm_.state_.day); std::exchange(running_, now) != now) {
+    rowExecutor_.forget();
+    rowPace_ = BatchPace(vm_.world_.rows(entry.scope).liveCount / (vm_.portion ? vm_.portion->threads : 1));
+  }
+  const Plan& plan = plans_.try_emplace(&entry, vm_.bundle_, entry).first->second;
+  const Cursor::Run run = rows.peek(rowPace_.lanes());
+  const int64_t left = allowance - spent;
+  const BatchResult batch =
+      rowExecutor_.runEntry({&plan, rowPace_.horizon(), left, static_cast<int64_t>(limits.dayWork),
+                             vm_.drawSource_, vm_.portion != nullptr},
+                            vm_.entry_, run);
+
+  const uint64_t revision = vm_.world_.revision();
+  const bool goesOn = plan.isIndependent && batch.deferred.count() <= run.count / 4 * 3;
+  size_t lane = 0;
+  do {
+    Budget budget{static_cast<int64_t>(allowance - spent), entry.canBeTimed() ? 1 : 0};
+    const size_t first = std::exchange(lane, commit(batch, run, lane, budget));
+    spent = allowance - budget.left;
+    if (vm_.measure_)
+      addCosts(batch, batch.started & Mask::range(first, lane));
+    if (lane == run.count || !goesOn)
+      break;
+    spent += vm_.run(run[lane++]);
+  } while (lane < run.count && spent <= allowance && vm_.world_.revision() == revision &&
+           !vm_.portionFaulted());
+  rows.skip(lane);
+
+  if (lane == run.count && vm_.world_.revision() == revision) {
+    rowPace_.wentOn(lane);
+    return 0;
+  }
+  // What the interpreter runs next may change anything, unless this is a system.
+  if (!vm_.portion)
+    rowExecutor_.forget();
+  return rowPace_.stoppedAfter(lane);
+}
+
+size_t Batcher::startFold(const Instruction* fold, Interpreter::RunningScan& scan) {
+  constexpr size_t kLikelyToEndWithin = 32;
+  const FunctionId function = vm_.frame_.function;
+  if (!memberExecutor_.canEnter(vm_.bundle_.functions[function]))
+    return kNever;
+  const bool exits = memberExecutor_.regionOf(function, fold).exits;
+  scan.pace = exits ? BatchPace(0, kWordLanes) : BatchPace(scan.cursor.left());
+  return exits ? kLikelyToEndWithin : 0;
+}
+
+size_t Batcher::runMembers(const Instruction* fold, Interpreter::RunningScan& scan, int64_t* registers) {
+  const FunctionId function = vm_.frame_.function;
+  const Plan& plan =
+      plans_.try_emplace(fold, vm_.bundle_, memberExecutor_.regionOf(function, fold), fold->a).first->second;
+  memberExecutor_.forget();
+  for (;;) {
+    const Cursor::Run run = scan.cursor.peek(scan.pace.lanes());
+    if (run.count == 0)
+      return kNever;
+    const int64_t left = vm_.membersLeft_;
+    const BatchResult batch = memberExecutor_.runFold(
+        {.plan = &plan, .horizon = scan.pace.horizon(), .fuel = left, .memoFuel = left, .saved = &vm_.saved_},
+        function, fold, registers, run);
+    Budget budget{left, 1, registers[fold->c]};
+    const size_t done = commit(batch, run, 0, budget);
+    vm_.membersLeft_ = budget.left;
+    registers[fold->c] = budget.sum;
+    scan.cursor.skip(done);
+    if (done < run.count)
+      return scan.pace.stoppedAfter(done);
+    scan.pace.wentOn(done);
+  }
+}
+
+size_t Batcher::commit(const BatchResult& batch, Cursor::Run rows, size_t first, Budget& budget) {
+  size_t end = std::min(batch.deferred.next(first), rows.count);
+  Budget after = budget;
+  end = afford(batch, first, end, after);
+  if (const size_t replayed = replay(batch, first, end); replayed < end) {
+    after = budget;
+    end = afford(batch, first, replayed, after);
+  }
+  budget = after;
+  for (const auto& [field, cells] : batch.shadows) {
+    const Column& column = vm_.world_.column(field).open ? vm_.world_.column(field) : vm_.world_.open(field);
+    const size_t size = cellSize(column.type);
+    if (rows.slots)
+      for (size_t lane = first; lane < end; ++lane)
+        column.put(rows.slots[lane], cells[lane]);
+    else
+      kernels_.narrow(column.cells<char>() + (rows.first + first) * size, size, &cells[first], end - first);
+  }
+  return end;
+}
+
+size_t Batcher::afford(const BatchResult& batch, size_t first, size_t end, Budget& budget) {
+  // All at once, as is usual; failing that, a lane at a time, to find the one that does not fit.
+  const auto take = [&](size_t from, size_t to) {
+    int64_t cost = budget.base * (batch.started & Mask::range(from, to)).count();
+    for (const int64_t* used : {batch.members.get(), batch.work.get()})
+      cost = used ? std::reduce(used + from, used + to, cost) : cost;
+    uint64_t sum = budget.sum;
+    uint64_t unsafe = 0;
+    if (const int64_t* shares = batch.sum.get()) {
+      unsafe = excessOf(sum);
+      for (size_t lane = from; lane < to; ++lane)
+        unsafe |= excessOf(sum += shares[lane]);
+    }
+    if (cost > budget.left || unsafe != 0)
+      return false;
+    budget.left -= cost;
+    budget.sum = sum;
+    return true;
+  };
+  if (take(first, end))
+    return end;
+  while (first < end && take(first, first + 1))
+    ++first;
+  return first;
+}
+
+/// Whether the lane's postponed instructions are sure not to stop its evaluation.
+bool Batcher::canReplay(const BatchResult& batch, size_t lane) const {
+  if (vm_.portion && vm_.portion->requests + batch.postponed.size() > vm_.state_.limits().moveRequests)
+    return false;
+  return llvm::all_of(batch.postponed, [&](const BatchResult::Postponed& each) {
+    if (each.instruction->op != Opcode::AddTo || !each.lanes.has(lane))
+      return true;
+    const int64_t cell =
+        vm_.world_.column(FieldId(each.instruction->x)).cells<int64_t>()[each.operands[1][lane]];
+    // Small enough that every postponed instruction could add as much.
+    constexpr int64_t kSmall = kSafeSum / 4;
+    return excessOf(cell) == 0 &&
+           std::clamp(each.operands[0][lane], -kSmall, kSmall) == each.operands[0][lane];
+  });
+}
+
+size_t Batcher::replay(const BatchResult& batch, size_t first, size_t end) {
+  Mask lanes;
+  for (const BatchResult::Postponed& each : batch.postponed)
+    lanes |= each.lanes;
+  const Effects effects{vm_};
+  std::array<int64_t, Executor::kMostRegisters> r;
+  for (size_t lane = lanes.next(first); lane < end; lane = lanes.next(lane + 1)) {
+    if (!canReplay(batch, lane))
+      return lane;
+    for (const auto& [i, active, operands, storage] : batch.postponed) {
+      if (!active.has(lane))
+        continue;
+      // An operand that is not used names register 0, so those that are come last.
+      r[i->c] = operands[2][lane];
+      r[i->b] = operands[1][lane];
+      r[i->a] = operands[0][lane];
+      effects.replay(i, r.data());
+    }
+  }
+  return end;
+}
+
+void Batcher::addCosts(const BatchResult& batch, const Mask& lanes) {
+  const auto add = [&](EntryId entry, const Mask& entered, const int64_t* members) {
+    ScriptCost& cost = vm_.costs[entry];
+    cost.calls += entered.count();
+    if (members)
+      entered.forEach([&](size_t lane) { cost.addMembers(members[lane]); });
+  };
+  add(vm_.entry_, lanes, batch.members.get());
+  for (const BatchResult::Fired& fired : batch.fired)
+    add(fired.entry, fired.lanes & lanes, fired.members.get());
+}
+
+} // namespace bsm

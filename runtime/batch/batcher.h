@@ -1,0 +1,54 @@
+#pragma once
+
+#include "runtime/batch/executor.h"
+#include "runtime/vm/interpreter.h"
+
+namespace bsm {
+
+/// Runs an interpreter's rows and scans in batches where that pays. A batch is only ever a shortcut: its
+/// lanes are committed in order, up to the first that it could not finish, and the interpreter takes that
+/// one.
+class Batcher {
+public:
+  Batcher(Interpreter& interpreter, const Kernels& kernels);
+
+  /// Runs the selected entry point on some of `rows`, and adds their members and work to `spent`. Gives how
+  /// many rows the interpreter should run before it asks again.
+  size_t runRows(Cursor& rows, uint64_t& spent, uint64_t allowance);
+
+  /// For the running Fold, which starts at `fold`: how many members the interpreter should run before it
+  /// calls runMembers(). That runs some more, and answers the same question.
+  size_t startFold(const Instruction* fold, Interpreter::RunningScan& scan);
+  size_t runMembers(const Instruction* fold, Interpreter::RunningScan& scan, int64_t* registers);
+
+private:
+  /// What the lanes of a batch may use up between them.
+  struct Budget {
+    int64_t left;
+    /// Of each lane, besides its members and work.
+    int64_t base;
+    /// A Fold's running sum.
+    int64_t sum = 0;
+  };
+
+  /// Commits lanes from `first` on, and gives the first that it did not.
+  size_t commit(const BatchResult& batch, Cursor::Run rows, size_t first, Budget& budget);
+  /// Pays for lanes of [first, end), and gives the first that it could not.
+  static size_t afford(const BatchResult& batch, size_t first, size_t end, Budget& budget);
+  /// Runs the postponed instructions of those lanes, and gives the first whose it could not.
+  size_t replay(const BatchResult& batch, size_t first, size_t end);
+  bool canReplay(const BatchResult& batch, size_t lane) const;
+  void addCosts(const BatchResult& batch, const Mask& lanes);
+
+  Interpreter& vm_;
+  const Kernels& kernels_;
+  /// Two, since a deferred row may start a scan while the rest of its batch waits.
+  Executor rowExecutor_;
+  Executor memberExecutor_;
+  std::unordered_map<const void*, Plan> plans_;
+  /// The entry point and day that the row executor's memos and `rowPace_` are for.
+  std::pair<EntryId, int64_t> running_;
+  BatchPace rowPace_;
+};
+
+} // namespace bsm

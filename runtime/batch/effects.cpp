@@ -1,0 +1,205 @@
+// The instructions that only a batch's own lanes may run. What they would change is kept aside until they
+// commit.
+
+#include "runtime/batch/executor.h"
+
+#include <llvm/Support/SaveAndRestore.h>
+
+namespace bsm {
+namespace {
+
+/// Each takes memory for all lanes, and a loop could ask for any number.
+constexpr size_t kMostKeptAside = 64;
+
+} // namespace
+
+bool Executor::effect(Frame& frame, const Instruction& i) {
+  using enum Opcode;
+  if (info(i.op).effect == Effect::Stores)
+    return store(frame, i);
+  if (i.op == Log || i.op == RejectMove || ((i.op == Trait || i.op == Move) && job_.inSystem))
+    return postpone(frame, i);
+  // The members of a scan share their names, draws and work, so each depends on those before it.
+  if (job_.saved)
+    return i.op == Offer && postpone(frame, i);
+
+  const Values a = frame.registers[i.a];
+  const Values b = frame.registers[i.b];
+  const Values c = frame.registers[i.c];
+  switch (i.op) {
+  case Save: return save(frame, i);
+  case Fire: return fire(frame, i);
+  case Pick: return pick(frame, i);
+  case Offer:
+    if (a.cells || offered_.size() >= kMostKeptAside)
+      return false;
+    blend(offered_.emplace_back(frame.active, a.uniform).weight, b, frame.active, frame.group.count);
+    return true;
+  case Draw: {
+    int64_t* drawn = target(frame, i.a);
+    frame.active.forEach([&](size_t lane) { drawn[lane] = drawsOf(lane).between({b[lane]}, {c[lane]}).raw; });
+    return true;
+  }
+  case Chance: {
+    Mask missed;
+    frame.active.forEach([&](size_t lane) { missed.add(lane, !drawsOf(lane).chance({a[lane]})); });
+    park(frame, i.y, missed);
+    return true;
+  }
+  default: return false;
+  }
+}
+
+BatchResult::Shadow* Executor::findShadow(FieldId field) {
+  auto* found = std::ranges::find(result_.shadows, field, &BatchResult::Shadow::field);
+  return found == result_.shadows.end() ? nullptr : found;
+}
+
+bool Executor::store(Frame& frame, const Instruction& i) {
+  const FieldId field(i.x);
+  const Lanes& rows = frame.registers[i.b];
+  // Outside a system, a link changes its collections at once.
+  if (i.op == Opcode::StoreLink && !job_.inSystem)
+    return false;
+  if (!rows.isOwnRow)
+    return job_.plan->mayPostpone(field) && postpone(frame, i);
+  if (!job_.plan->mayStore(field))
+    return false;
+
+  const size_t count = frame.group.count;
+  Lanes old;
+  BatchResult::Shadow* shadow = findShadow(field);
+  if (!shadow) {
+    Frame all{frame.group, {}, Mask::range(0, count)};
+    load(all, old, field, rows);
+    writable(old, count, /*keep=*/true);
+    shadow = &result_.shadows.emplace_back(field, std::move(old.storage));
+  }
+  int64_t* cells = shadow->cells.get();
+  if (i.op == Opcode::AddTo)
+    defer(frame, computeLanes(Opcode::Add, cells, {cells}, frame.registers[i.a], frame.active));
+  else
+    kernels_.compute(Opcode::Copy, cells, frame.registers[i.a], {}, frame.active);
+  return true;
+}
+
+bool Executor::postpone(Frame& frame, const Instruction& i) {
+  if (result_.postponed.size() >= kMostKeptAside)
+    return false;
+  BatchResult::Postponed& postponed = result_.postponed.emplace_back(&i, frame.active);
+  size_t position = 0;
+  forEachOperand(i, [&](Operand operand, Register value) {
+    Lanes copy = isRead(operand) ? frame.registers[value].view() : Lanes();
+    if (copy.cells)
+      writable(copy, frame.group.count, /*keep=*/true);
+    postponed.operands[position] = copy;
+    postponed.storage[position++] = std::move(copy.storage);
+  });
+  return true;
+}
+
+bool Executor::save(Frame& frame, const Instruction& i) {
+  const Type type = typeOf(frame, i.a);
+  auto found = std::ranges::find(saved_, i.x, &SavedLanes::name);
+  if (found == saved_.end() && saved_.size() < kMostKeptAside)
+    found = saved_.insert(saved_.end(), {i.x, type});
+  if (found == saved_.end() || found->type != type)
+    return false;
+  blend(found->values, frame.registers[i.a], frame.active, frame.group.count);
+  blend(found->present, {nullptr, 1}, frame.active, frame.group.count);
+  return true;
+}
+
+Draws& Executor::drawsOf(size_t lane) {
+  if (!drawn_.has(lane)) {
+    drawn_.add(lane);
+    draws_[lane] = Draws(job_.drawSource, world_.rows(table_).serials[rows_[lane]]);
+  }
+  return draws_[lane];
+}
+
+bool Executor::pick(Frame& frame, const Instruction& i) {
+  if (typeOf(frame, i.a) != Type{})
+    return false;
+  int64_t* picked = target(frame, i.a);
+  Mask none;
+  frame.active.forEach([&](size_t lane) {
+    for (const OfferedLanes& offer : offered_)
+      if (offer.lanes.has(lane))
+        offers_.add(offer.value, offer.weight[lane]);
+    const std::optional<int64_t> value = offers_.pick(drawsOf(lane), /*orFirst=*/i.x == 1);
+    picked[lane] = value.value_or(0);
+    none.add(lane, !value);
+  });
+  offered_.clear();
+  park(frame, i.y, none);
+  return true;
+}
+
+void Executor::passOver(Frame& frame, const EntryPoint& entry) {
+  if (entry.hasRun && world_.get(entry.hasRun, kWorldRow) != 0) {
+    frame.active = {};
+  } else if (entry.cooldown) {
+    Lanes until;
+    load(frame, until, entry.cooldown, frame.registers[kRoot]);
+    frame.active -= compare(Opcode::IfLess, {nullptr, Fixed::whole(state_.day).raw}, until, frame.active);
+  }
+}
+
+void Executor::chargeWork(Frame& frame) {
+  int64_t* work = counter(result_.work, frame.group.count);
+  kernels_.compute(Opcode::Add, work, {work}, {nullptr, 1}, frame.active);
+  // One is left for entering the rule itself.
+  const int64_t most = state_.limits().work;
+  defer(frame, compare(Opcode::IfLessEqual, {nullptr, most}, {work}, frame.active));
+  job_.fuel -= frame.active.count();
+}
+
+bool Executor::fire(Frame& frame, const Instruction& i) {
+  const EntryId id(i.x);
+  const EntryPoint& entry = bundle_.entries[id];
+  const Function& function = bundle_.functions[entry.body];
+  const Values days = frame.registers[i.b];
+  const uint64_t level = entry.levelAfter(frame.level, frame.inAction);
+  if (!frame.registers[i.a].isOwnRow || days.cells || days.uniform >= Fixed::kScale || !canEnter(function) ||
+      level > state_.limits().actionDepth || result_.fired.size() >= kMostKeptAside)
+    return false;
+
+  const llvm::SaveAndRestore deeper(callDepth_, callDepth_ + 1);
+  const std::optional<Stopwatch> clock = costs_ ? std::optional(Stopwatch()) : std::nullopt;
+  Group& group = frame.group;
+  Frame callee = makeFrame(group, entry.body, frame.active);
+  callee.registers[kRoot] = frame.registers[i.a].view();
+  callee.level = level;
+  callee.inAction = entry.kind == EntryPoint::Kind::Action;
+  passOver(callee, entry);
+  chargeWork(callee);
+  const Mask entered = callee.active;
+  Lanes before;
+  if (costs_)
+    blend(before, {counter(group.members, group.count)}, entered, group.count);
+  run(callee, function.begin, function.end);
+  frame.active -= group.deferred;
+  if (costs_) {
+    kernels_.compute(Opcode::Subtract, before.storage.get(), {group.members.get()}, before, entered);
+    result_.fired.push_back({id, entered, std::move(before.storage)});
+    (*costs_)[id].ms += clock->ms();
+  }
+  return true;
+}
+
+uint32_t Executor::repeat(Frame& frame, uint32_t position) {
+  const Instruction& i = bundle_.code[position];
+  if (frame.group.kind != Group::Kind::Batch || job_.saved) {
+    defer(frame, frame.active);
+    return position + 1;
+  }
+  const Values rounds = frame.registers[i.a];
+  defer(frame, compare(Opcode::IfLessEqual, {nullptr, Fixed::whole(state_.limits().loop).raw}, rounds,
+                       frame.active));
+  chargeWork(frame);
+  arithmetic(frame, Opcode::Add, i.a, rounds, {nullptr, Fixed::kScale});
+  return i.y;
+}
+
+} // namespace bsm

@@ -1,0 +1,246 @@
+#pragma once
+
+#include "runtime/batch/kernels.h"
+#include "runtime/batch/plan.h"
+#include "runtime/state/game_state.h"
+#include "runtime/vm/cursor.h"
+#include "runtime/vm/linkage.h"
+#include "runtime/vm/offers.h"
+#include "runtime/vm/saved_names.h"
+
+#include <unordered_map>
+
+namespace bsm {
+
+/// What a batch found. Nothing has happened yet: whoever asked for it commits its lanes in order.
+struct BatchResult {
+  using Buffer = LanePool::Buffer;
+  /// A field of each lane's own row, as the lane leaves it.
+  struct Shadow {
+    FieldId field;
+    Buffer cells;
+  };
+  /// An instruction that is to be run for some lanes when they commit, with the values of a, b and c.
+  struct Postponed {
+    const Instruction* instruction;
+    Mask lanes;
+    std::array<Values, 3> operands;
+    std::array<Buffer, 3> storage;
+  };
+  /// An event or action that lanes fired, kept when measuring.
+  struct Fired {
+    EntryId entry;
+    Mask lanes;
+    Buffer members;
+  };
+
+  /// The lanes that ran, and those of them that must be run again a row at a time. A lane is *deferred* when
+  /// it meets an error, a limit, or anything that a batch cannot do.
+  Mask started;
+  Mask deferred;
+  /// Each is null for all 0: the members and the work that a lane used, and what it added to its Fold's sum.
+  Buffer members;
+  Buffer work;
+  Buffer sum;
+  llvm::SmallVector<Shadow, 4> shadows;
+  llvm::SmallVector<Postponed, 2> postponed;
+  std::vector<Fired> fired;
+};
+
+/// Runs bytecode on many lanes at once, without changing the world. A jump parks its lanes at its target, and
+/// they join again when the rest get there. executor.cpp has the instructions, effects.cpp those that only a
+/// batch's own lanes may run, and regions.cpp scans and hoisted work.
+class Executor {
+public:
+  /// What a run of batches has in common.
+  struct Job {
+    const Plan* plan = nullptr;
+    /// How many rows are likely to be run before forget() is next called.
+    double horizon = 0;
+    /// A batch that would visit more members than this, in all its lanes, defers them all.
+    int64_t fuel = 0;
+    /// The same, for working out one region for every parent row.
+    int64_t memoFuel = 0;
+    /// For the rows of an entry point.
+    uint64_t drawSource = 0;
+    bool inSystem = false;
+    /// For the members of a Fold: the evaluation's names.
+    const SavedNames* saved = nullptr;
+  };
+
+  /// Time spent in fired entry points is added to `costs`, if there are any.
+  Executor(const GameState& state, const Linkage& linkage, const Kernels& kernels,
+           IdVector<EntryId, ScriptCost>* costs);
+
+  BatchResult runEntry(const Job& job, EntryId entry, Cursor::Run rows);
+  /// `registers` are those of the function that holds the Fold.
+  BatchResult runFold(const Job& job, FunctionId function, const Instruction* fold, const int64_t* registers,
+                      Cursor::Run members);
+
+  /// Drops the results that were kept for parent rows, as the world may have changed.
+  void forget() { memos_.clear(); }
+  const Region& regionOf(FunctionId function, const Instruction* start);
+
+  static constexpr size_t kMostRegisters = 512;
+  /// Each register takes memory for all lanes, and each call takes native stack.
+  bool canEnter(const Function& function) const {
+    constexpr unsigned kDeepestCall = 12;
+    return function.registers.size() <= kMostRegisters && callDepth_ < kDeepestCall;
+  }
+
+private:
+  using Buffer = LanePool::Buffer;
+
+  /// Every lane of a register that holds rows has a slot of its table, active or not, so loads need no test.
+  struct Lanes : Values {
+    Buffer storage;
+    /// Each lane holds the row of the batch's lane that it came from.
+    bool isOwnRow = false;
+    /// Unless it is kNoRow, the lanes hold the slots from this one on.
+    Slot firstSlot = kNoRow;
+
+    Lanes view() const { return {{cells, uniform}, {}, isOwnRow, firstSlot}; }
+  };
+
+  /// One set of lanes: the batch's own, the members of a scan inside it, or the rows of a whole table.
+  struct Group {
+    enum class Kind : uint8_t { Batch, Members, Table };
+    Kind kind;
+    size_t count;
+    /// How many groups like it are expected.
+    double repeats;
+    unsigned depth = 0;
+    /// For Members, the batch's lane that each came from. Null if that cannot be told.
+    const int64_t* origins = nullptr;
+    Mask deferred;
+    Buffer members;
+  };
+
+  struct Frame {
+    Group& group;
+    FunctionId function;
+    Mask active;
+    llvm::SmallVector<Lanes, 32> registers;
+    /// By position, the nearest last.
+    llvm::SmallVector<std::pair<uint32_t, Mask>, 4> parked;
+    /// The register in which a Fold's lanes add up their share, or 0.
+    Register sum = 0;
+    Mask returned;
+    Lanes result;
+    /// Of the event or action that is running, if it is the batch's own lanes that run it.
+    uint64_t level = 0;
+    bool inAction = false;
+  };
+
+  /// A region's results for every row of a table.
+  struct Memo {
+    static constexpr uint8_t kDeferred = UINT8_MAX;
+    bool isUsable = true;
+    /// Whether any value is other than 0, and any outcome kDeferred.
+    bool hasValues = false;
+    bool hasFaults = false;
+    std::vector<int64_t> values;
+    /// These two are empty for all 0. An outcome is kDeferred, or 1 more than a position in `exits`.
+    std::vector<int64_t> members;
+    std::vector<uint8_t> outcomes;
+    llvm::SmallVector<uint32_t, 2> exits;
+  };
+
+  struct SavedLanes {
+    uint32_t name;
+    Type type;
+    /// 1 where the name holds a value.
+    Lanes present;
+    Lanes values;
+  };
+  struct OfferedLanes {
+    Mask lanes;
+    int64_t value;
+    Lanes weight;
+  };
+
+  // executor.cpp
+  Frame makeFrame(Group& group, FunctionId function, const Mask& active) const;
+  void begin(const Job& job, Cursor::Run rows);
+  BatchResult finish(Group& group);
+  /// Points a register at rows, and gives the lanes of those that are live.
+  Mask loadRows(Lanes& lanes, TableId table, Cursor::Run rows);
+  void run(Frame& frame, uint32_t position, uint32_t end);
+  uint32_t step(Frame& frame, uint32_t position);
+  static void defer(Frame& frame, const Mask& lanes);
+  static void park(Frame& frame, uint32_t target, const Mask& lanes);
+  /// Storage for a register, which with `keep` holds its values.
+  int64_t* writable(Lanes& lanes, size_t count, bool keep);
+  int64_t* target(Frame& frame, Register value);
+  static void setUniform(Lanes& lanes, int64_t value);
+  void assign(Frame& frame, Register to, Values from);
+  void blend(Lanes& to, Values from, const Mask& lanes, size_t count);
+  void arithmetic(Frame& frame, Opcode op, Register to, Values b, Values c);
+  /// Gives the lanes that fault.
+  Mask computeLanes(Opcode op, int64_t* out, Values b, Values c, const Mask& active) const;
+  Mask compare(Opcode op, Values a, Values b, const Mask& active) const;
+  void gather(const Frame& frame, Lanes& to, const void* cells, size_t size, const Lanes& rows);
+  void load(Frame& frame, Lanes& to, FieldId field, const Lanes& rows);
+  Mask emptyRows(Frame& frame, const Lanes& rows, TableId table);
+  void loadSaved(Frame& frame, const Instruction& instruction);
+  void call(Frame& frame, const Instruction& instruction);
+  int64_t* counter(Buffer& buffer, size_t count);
+  Type typeOf(const Frame& frame, Register value) const {
+    return bundle_.functions[frame.function].registers[value].type;
+  }
+
+  // effects.cpp. Each that gives a bool gives whether a batch can do it.
+  bool effect(Frame& frame, const Instruction& instruction);
+  BatchResult::Shadow* findShadow(FieldId field);
+
+  bool store(Frame& frame, const Instruction& instruction);
+  bool postpone(Frame& frame, const Instruction& instruction);
+  bool save(Frame& frame, const Instruction& instruction);
+  Draws& drawsOf(size_t lane);
+  bool pick(Frame& frame, const Instruction& instruction);
+  bool fire(Frame& frame, const Instruction& instruction);
+  /// Takes the lanes out of `frame.active` on which the event is passed over.
+  void passOver(Frame& frame, const EntryPoint& entry);
+  void chargeWork(Frame& frame);
+  uint32_t repeat(Frame& frame, uint32_t position);
+
+  // regions.cpp
+  class Folder;
+  void fold(Frame& frame, const Instruction& start);
+  /// Gives whether the region has been dealt with.
+  bool hoist(Frame& frame, const Instruction& start);
+  const Memo* memoOf(Frame& frame, const Instruction& start, double worthPerRow);
+  /// Runs a region on each slot of a table in turn, with `row` holding them, and calls `collect` with the
+  /// first.
+  bool runOnTable(const Frame& outer, const Instruction& start, Register row,
+                  llvm::function_ref<bool(Frame&, Slot)> collect);
+  bool sweep(const Frame& outer, const Instruction& start, Memo& memo);
+  bool tabulate(const Frame& outer, const Instruction& start, Memo& memo);
+  /// Charges, defers and parks lanes as the memo says, and gives their values.
+  Lanes recall(Frame& frame, const Memo& memo, const Lanes& rows);
+  void addToSum(Frame& frame, Register sum, Values share);
+
+  const GameState& state_;
+  const World& world_;
+  const Bundle& bundle_;
+  const Linkage& linkage_;
+  const Kernels& kernels_;
+  IdVector<EntryId, ScriptCost>* const costs_;
+  LanePool pool_;
+  std::unordered_map<const Instruction*, Region> regions_;
+  std::unordered_map<const Instruction*, Memo> memos_;
+
+  // The batch in hand.
+  Job job_;
+  Cursor::Run rows_;
+  TableId table_;
+  BatchResult result_;
+  unsigned callDepth_ = 0;
+  std::vector<SavedLanes> saved_;
+  std::vector<OfferedLanes> offered_;
+  Offers offers_;
+  Mask drawn_;
+  std::array<Draws, kLanes> draws_;
+};
+
+} // namespace bsm

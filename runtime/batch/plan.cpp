@@ -1,0 +1,59 @@
+#include "runtime/batch/plan.h"
+
+#include <llvm/ADT/BitVector.h>
+
+namespace bsm {
+namespace {
+
+/// Leaves out a parameter that the callee does not use, and the owner of a whole table.
+void forEachInput(const Bundle& bundle, const Instruction& instruction,
+                  llvm::function_ref<void(Register)> visit) {
+  if (instruction.op == Opcode::Call) {
+    const std::array arguments{kRoot, instruction.b, instruction.c};
+    for (Register parameter = 0; parameter < kParameterCount; ++parameter)
+      if (bundle.functions[FunctionId(instruction.x)].registers[parameter].type.isLink())
+        visit(arguments[parameter]);
+  } else if (info(instruction.op).index != Index::Collection ||
+             bundle.schema.collections[CollectionId(instruction.x)].kind != Collection::Kind::Table) {
+    forEachOperand(instruction, [&](Operand operand, Register value) {
+      if (isRead(operand))
+        visit(value);
+    });
+  }
+}
+
+} // namespace
+
+Region::Region(const Bundle& bundle, const Function& function, uint32_t start)
+    : begin(start + 1), end(bundle.code[start].y) {
+  llvm::BitVector read(function.registers.size());
+  llvm::BitVector written(function.registers.size());
+  for (const Instruction& instruction : std::span(bundle.code).subspan(begin, end - begin)) {
+    forEachInput(bundle, instruction, [&](Register value) { read.set(value); });
+    forEachOperand(instruction, [&](Operand operand, Register value) {
+      if (isWritten(operand))
+        written.set(value);
+    });
+    isPure = isPure && info(instruction.op).effect == Effect::Pure && instruction.op != Opcode::Return;
+    readsNames = readsNames || instruction.op == Opcode::LoadSaved || instruction.op == Opcode::Call;
+    exits = exits || instruction.y > end;
+  }
+  const Instruction& first = bundle.code[start];
+  written.set(first.op == Opcode::Fold ? first.a : first.b);
+  for (const unsigned value : read.reset(written).set_bits())
+    if (!function.registers[value].constant)
+      inputs.push_back(value);
+  isClosed = isPure && inputs.empty();
+}
+
+Plan::Plan(const Bundle& bundle, const EntryPoint& entry)
+    : access(findAccess(bundle, bundle.codeOf(bundle.functions[entry.body]), kRoot)) {
+  access.notePassOver(entry, /*onOwnRow=*/true);
+  const bool movesAtOnce = entry.kind != EntryPoint::Kind::System && (access.movesOwn || access.movesOthers);
+  isIndependent = access.rowsAreIndependent() && !movesAtOnce;
+}
+
+Plan::Plan(const Bundle& bundle, const Region& fold, Register member)
+    : access(findAccess(bundle, std::span(bundle.code).subspan(fold.begin, fold.end - fold.begin), member)) {}
+
+} // namespace bsm

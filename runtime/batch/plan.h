@@ -1,0 +1,43 @@
+#pragma once
+
+// What batches need to know of the code, found when they first reach it.
+
+#include "runtime/bundle/access.h"
+
+namespace bsm {
+
+/// The instructions inside a Fold or a Hoist.
+struct Region {
+  Region(const Bundle& bundle, const Function& function, uint32_t start);
+
+  uint32_t begin;
+  uint32_t end;
+  /// The registers that it reads and does not write, constants aside.
+  llvm::SmallVector<Register, 4> inputs;
+  /// None of its own instructions changes anything.
+  bool isPure = true;
+  /// It can jump past its end.
+  bool exits = false;
+  /// It, or what it calls, may read a saved name.
+  bool readsNames = false;
+
+  /// Its result follows from one row: a Fold's owner, or a Hoist's row.
+  bool isClosed = true;
+};
+
+/// What may be done in a batch whose lanes are the rows of an entry point, or the members of a Fold.
+struct Plan {
+  Plan(const Bundle& bundle, const EntryPoint& entry);
+  Plan(const Bundle& bundle, const Region& fold, Register member);
+
+  /// A lane may write this field of its own row, since no other lane reads it there.
+  bool mayStore(FieldId field) const { return !access.otherReads.contains(field); }
+  /// A write to this field of another row may wait, since no lane would notice.
+  bool mayPostpone(FieldId field) const { return !access.uses(field); }
+
+  FieldAccess access;
+  /// What one row does, however it is run, changes no field that another uses.
+  bool isIndependent = false;
+};
+
+} // namespace bsm

@@ -1,0 +1,121 @@
+#include "tests/unit/runtime/played_game.h"
+
+#include <doctest/doctest.h>
+
+#include <format>
+
+using namespace bsm;
+using namespace bsm::test;
+
+namespace {
+
+constexpr int kDays = 8;
+
+/// Some are large enough for several batches, and for results to be kept for each parent row.
+RandomGameOptions variety(uint64_t seed) {
+  const bool large = seed % 3 == 0;
+  return {.restructures = seed % 4 != 0,
+          .faults = seed % 2 == 0,
+          .countries = large ? 30U : 6U,
+          .provinces = large ? 150U : 40U,
+          .groups = large ? 1500U : 300U, .dayWork = 20'000};
+}
+
+std::string counts(const Game& game) {
+  std::string text;
+  const IdVector<EntryId, ScriptCost> costs = game.costs();
+  for (const EntryId id : costs.ids())
+    text += std::format("{} {} {} {}\n", game.bundle().entries[id].name, costs[id].calls, costs[id].members,
+                        costs[id].maxMembers);
+  return text;
+}
+
+/// Steps the games together, and requires each to be as the first. Gives what the first did.
+std::string requireAlike(const CompiledGame& compiled, std::vector<Game>& games) {
+  std::string history;
+  for (int day = 1; day <= kDays; ++day) {
+    const std::string expected = compiled.step(games[0]) + counts(games[0]);
+    for (size_t variant = 1; variant < games.size(); ++variant) {
+      CAPTURE(variant);
+      const std::string happened = compiled.step(games[variant]);
+      REQUIRE(happened + counts(games[variant]) == expected);
+    }
+    history += expected;
+  }
+  return history;
+}
+
+fixed::Wide total(const Game& game, std::string_view name) {
+  const Schema& schema = game.bundle().schema;
+  const FieldId field(std::ranges::find(schema.fields, name, &Field::name) - schema.fields.begin());
+  fixed::Wide sum = 0;
+  game.world().rows(schema.fields[field].table).forEach([&](Slot row) {
+    sum += game.world().get(field, row);
+  });
+  return sum;
+}
+
+} // namespace
+
+TEST_CASE("runtime: the number of threads changes nothing") {
+  for (uint64_t seed = 0; seed < gameCount(12); ++seed) {
+    CAPTURE(seed);
+    const CompiledGame compiled(randomGame(seed, variety(seed)));
+    std::vector<Game> games;
+    for (const unsigned threads : {1, 2, 7})
+      games.emplace_back(compiled.optimised,
+                         GameOptions{.seed = seed, .threads = threads, .measureScripts = true});
+    requireAlike(compiled, games);
+  }
+}
+
+TEST_CASE("runtime: batches, instruction sets and the optimiser change no state, error or count") {
+  std::string history;
+  for (uint64_t seed = 1000; seed < 1000 + gameCount(40); ++seed) {
+    CAPTURE(seed);
+    const CompiledGame compiled(randomGame(seed, variety(seed)));
+    std::vector<std::string> sets = instructionSets();
+    sets.insert(sets.begin(), "none");
+    std::vector<Game> games;
+    for (const SharedBundle& bundle : {compiled.plain, compiled.optimised})
+      for (const std::string& set : sets)
+        games.emplace_back(bundle, GameOptions{seed, 1, /*measureScripts=*/true, set});
+    history += requireAlike(compiled, games);
+  }
+  for (const char* fault : {"division by zero", "too large", "[scan]", "[loop]", "[work]", "[day-work]",
+                            "[action-depth]", "[move-requests]", "[bad-move]", "[timers]"})
+    CHECK_MESSAGE(history.find(fault) != std::string::npos, "no game met ", std::string(fault));
+}
+
+TEST_CASE("runtime: a game that is saved and loaded every day plays as one that is not") {
+  for (uint64_t seed = 2000; seed < 2000 + gameCount(12); ++seed) {
+    CAPTURE(seed);
+    const CompiledGame compiled(randomGame(seed, variety(seed)));
+    Game unbroken(compiled.optimised, {.seed = seed});
+    Game resumed(compiled.optimised, {.seed = seed});
+    for (int day = 1; day <= 2 * kDays; ++day) {
+      resumed = Game(day % 2 == 0 ? compiled.optimised : compiled.plain, resumed.save(), {});
+      REQUIRE(resumed.checksum() == unbroken.checksum());
+      REQUIRE(compiled.step(resumed) == compiled.step(unbroken));
+    }
+    REQUIRE(resumed.checksum() == Game(compiled.optimised, unbroken.save(), {}).checksum());
+  }
+}
+
+TEST_CASE("runtime: moves keep the people and the fields under `sum`") {
+  uint64_t moved = 0;
+  for (uint64_t seed = 3000; seed < 3000 + gameCount(20); ++seed) {
+    CAPTURE(seed);
+    const CompiledGame compiled(randomGame(seed, {.conserves = true, .dayWork = 20'000}));
+    Game game(compiled.optimised, {.seed = seed});
+    const fixed::Wide people = total(game, "size");
+    const fixed::Wide wealth = total(game, "wealth");
+    for (int day = 1; day <= kDays; ++day) {
+      compiled.step(game);
+      moved += game.report().moves.people;
+      REQUIRE((total(game, "size") == people));
+      REQUIRE((total(game, "wealth") == wealth));
+    }
+  }
+  CHECK(moved > 100'000);
+}

@@ -1,0 +1,127 @@
+#include "runtime/bundle/archive.h"
+#include "support/failure.h"
+#include "tests/unit/runtime/played_game.h"
+
+#include <doctest/doctest.h>
+#include <llvm/Support/raw_ostream.h>
+
+#include <random>
+
+using namespace bsm;
+using namespace bsm::test;
+
+namespace {
+
+CompiledGame withRules(const std::string& file, const std::string& rules) {
+  GameFiles files = randomGame(0);
+  std::erase_if(files, [](const auto& each) { return each.first.find("s/") != std::string::npos; });
+  files[file] = rules;
+  return CompiledGame(files);
+}
+
+/// Why the bundle is refused once `change` has been made to its first instruction with that opcode.
+std::string refusal(const CompiledGame& game, Opcode op,
+                    llvm::function_ref<void(Instruction&, Bundle&)> change) {
+  Bundle bundle = **game.optimised;
+  const auto found = std::ranges::find(bundle.code, op, &Instruction::op);
+  REQUIRE(found != bundle.code.end());
+  change(*found, bundle);
+  try {
+    const VerifiedBundle verified(std::move(bundle));
+  } catch (const Failure& failure) {
+    return failure.what();
+  }
+  return "";
+}
+
+bool says(const std::string& message, std::string_view part) {
+  return message.find(part) != std::string::npos;
+}
+
+void play(const CompiledGame& compiled, Game game) {
+  for (int day = 0; day < 2; ++day)
+    compiled.step(game);
+  game.dump(llvm::nulls());
+  game.waitingEvents();
+  game.save();
+}
+
+} // namespace
+
+TEST_CASE("runtime: the verifier refuses code that is unsafe or unbounded") {
+  const CompiledGame game =
+      withRules("hooks/h.bsm", "h = { effect = { every_country = { limit = { gold > 1 } set_k = 2 } } }");
+  CHECK(refusal(game, Opcode::Return, [](Instruction&, Bundle&) {}) == "");
+  CHECK(says(refusal(game, Opcode::LoadNumber, [](Instruction& i, Bundle&) { i.b = 999; }), "register"));
+  CHECK(says(refusal(game, Opcode::LoadNumber, [](Instruction& i, Bundle&) { i.x = 999; }), "index"));
+  CHECK(says(refusal(game, Opcode::LoadNumber, [](Instruction& i, Bundle&) { i.b = kRoot; }), "types"));
+  CHECK(says(refusal(game, Opcode::IfLessEqual, [](Instruction& i, Bundle&) { i.y = 0; }), "wrong way"));
+  CHECK(says(refusal(game, Opcode::Next, [](Instruction& i, Bundle&) { i.y = 0; }), "scan"));
+  CHECK(says(refusal(game, Opcode::Return, [](Instruction& i, Bundle&) { i = {Opcode::RejectMove}; }),
+             "no Return"));
+  const auto recurse = [](Instruction& i, Bundle&) { i = {Opcode::Call, i.a}; };
+  CHECK(says(refusal(game, Opcode::LoadNumber, recurse), "calls itself"));
+}
+
+TEST_CASE("runtime: the verifier keeps a system to its own row") {
+  const CompiledGame game =
+      withRules("systems/s.bsm", "s = { scope = country  effect = { set_score = overlord.gold } }");
+  const auto writesAnother = [](Instruction& i, Bundle&) { i.b = (&i)[-1].b; };
+  const auto readsWhatItWrites = [](Instruction& i, Bundle&) { i.x = (&i)[-1].x; };
+  const auto destroys = [](Instruction& i, Bundle& bundle) {
+    i = {.op = Opcode::Destroy, .x = bundle.schema.playable.index};
+  };
+  CHECK(says(refusal(game, Opcode::StoreNumber, writesAnother), "own row"));
+  CHECK(says(refusal(game, Opcode::StoreNumber, readsWhatItWrites), "own row"));
+  CHECK(says(refusal(game, Opcode::StoreNumber, destroys), "own row"));
+}
+
+TEST_CASE("runtime: changed code is refused, or runs safely") {
+  std::mt19937_64 random(1);
+  size_t ran = 0;
+  for (uint64_t seed = 0; seed < gameCount(4); ++seed) {
+    const CompiledGame compiled(randomGame(seed, {.faults = false, .provinces = 30, .groups = 100}));
+    for (int round = 0; round < 150; ++round) {
+      Bundle bundle = **compiled.optimised;
+      bundle.settings.limits.dayWork = bundle.settings.limits.scan = bundle.settings.limits.work = 20'000;
+      Instruction& i = bundle.code[random() % bundle.code.size()];
+      const int change = static_cast<int>(random() % 9) - 4;
+      switch (random() % 6) {
+      case 0: i.op = static_cast<Opcode>(static_cast<int>(i.op) + change); break;
+      case 1: i.a += change; break;
+      case 2: i.b += change; break;
+      case 3: i.c += change; break;
+      case 4: i.x += change; break;
+      default: i.y += change;
+      }
+      try {
+        play(compiled, Game(std::make_shared<VerifiedBundle>(std::move(bundle))));
+        ++ran;
+      } catch (const Failure& failure) {
+        CHECK(says(failure.what(), "the bundle is not valid"));
+      }
+    }
+  }
+  CHECK(ran > 50);
+}
+
+TEST_CASE("runtime: a save that is changed behind its checksum is refused, or runs safely") {
+  std::mt19937_64 random(1);
+  const CompiledGame compiled(randomGame(1, {.faults = false, .countries = 3, .provinces = 5, .groups = 10}));
+  Game game(compiled.optimised);
+  for (int day = 0; day < 3; ++day)
+    compiled.step(game);
+  const std::string save = game.save();
+  size_t refused = 0;
+  for (int round = 0; round < 500; ++round) {
+    std::string payload(unseal(kSaveFormat, save));
+    payload[random() % payload.size()] = static_cast<char>(random());
+    try {
+      play(compiled, Game(compiled.optimised, seal(kSaveFormat, payload), {.threads = 1}));
+    } catch (const Failure&) {
+      ++refused;
+    }
+  }
+  CHECK(refused > 50);
+  CHECK(refused < 500);
+}
