@@ -1,5 +1,5 @@
-// The workloads in plain C++, with no overflow checks or limits: peer WORKLOAD COUNTRIES PROVINCES GROUPS DAYS
-// Prints each day's milliseconds, then the result.
+// The workloads in plain C++, with no overflow checks or limits: peer WORKLOAD COUNTRIES PROVINCES GROUPS
+// DAYS Prints each day's milliseconds, then the result.
 
 #include <algorithm>
 #include <chrono>
@@ -66,8 +66,9 @@ struct World {
   void condition() {
     for (size_t g = 0; g < size.size(); ++g) {
       const uint32_t p = location[g];
-      seeking[g] = size[g] > 100 * kOne && literacy[g] > 20'000 && (job[g] == Worker || wealth[g] < 30 * kOne) &&
-                   dev[p] > 3 * kOne && !atWar[owner[p]] && taxRate[owner[p]] < 40'000 && p != capital[owner[p]];
+      seeking[g] = size[g] > 100 * kOne && literacy[g] > 20'000 &&
+                   (job[g] == Worker || wealth[g] < 30 * kOne) && dev[p] > 3 * kOne && !atWar[owner[p]] &&
+                   taxRate[owner[p]] < 40'000 && p != capital[owner[p]];
     }
   }
 
@@ -94,7 +95,8 @@ struct World {
   void migration() {
     moves.clear();
     for (size_t g = 0; g < size.size(); ++g)
-      if (literacy[g] > 60'000 && wage[destination[location[g]]] > wage[location[g]] + 117'000 && size[g] >= 20 * kOne)
+      if (literacy[g] > 60'000 && wage[destination[location[g]]] > wage[location[g]] + 117'000 &&
+          size[g] >= 20 * kOne)
         moves.emplace_back(g, size[g] / (20 * kOne));
     for (const auto [g, people] : moves) {
       const uint32_t target = firstGroup[3 * destination[location[g]] + job[g]];
@@ -153,14 +155,16 @@ struct World {
 int main(int count, char** given) try {
   const std::vector<std::string> arguments(given, given + count);
   const std::map<std::string, void (World::*)()> workloads{
-      {"formula", &World::formula},     {"condition", &World::condition}, {"sums", &World::sums},     {"event", &World::event},
-      {"migration", &World::migration}, {"carry", &World::carryOn},       {"market", &World::market}, {"heavy", &World::heavy}};
+      {"formula", &World::formula}, {"condition", &World::condition}, {"sums", &World::sums},
+      {"event", &World::event},     {"migration", &World::migration}, {"carry", &World::carryOn},
+      {"market", &World::market},   {"heavy", &World::heavy}};
   const auto workload = workloads.at(arguments.at(1));
   World world(std::stoul(arguments.at(2)), std::stoul(arguments.at(3)), std::stoul(arguments.at(4)));
   for (int day = std::stoi(arguments.at(5)); day > 0; --day) {
     const auto start = std::chrono::steady_clock::now();
     (world.*workload)();
-    std::cout << std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count() << '\n';
+    std::cout << std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count()
+              << '\n';
   }
   std::cout << world.result() << '\n';
 } catch (const std::exception& error) {

@@ -142,7 +142,8 @@ pop = {{ rows = {}
     const uint64_t dayWork = options_.faults && oneIn(4) ? 1 + below(3000) : options_.dayWork;
     if (text.find("scan") == std::string::npos)
       text += std::format(" scan = {}", std::min<uint64_t>(options_.dayWork, 1'000'000));
-    return text + std::format(" day_work = {}", dayWork) + std::format(" loop = 6  timers = 500  table_rows = {} }}\n", options_.groups + 200);
+    return text + std::format(" day_work = {}", dayWork) +
+           std::format(" loop = 6  timers = 500  table_rows = {} }}\n", options_.groups + 200);
   }
 
   std::string setup() {

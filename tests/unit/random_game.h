@@ -19,8 +19,8 @@ struct RandomGameOptions {
   unsigned countries = 6;
   unsigned provinces = 40;
   unsigned groups = 300;
-/// Also caps `scan`. A low one keeps a game with nested scans quick.
-uint64_t dayWork = 250'000'000;
+  /// Also caps `scan`. A low one keeps a game with nested scans quick.
+  uint64_t dayWork = 250'000'000;
 };
 
 /// A game of countries, provinces and groups that checks without errors, with rules of every kind and a

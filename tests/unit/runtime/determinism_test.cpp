@@ -18,7 +18,8 @@ RandomGameOptions variety(uint64_t seed) {
           .faults = seed % 2 == 0,
           .countries = large ? 30U : 6U,
           .provinces = large ? 150U : 40U,
-          .groups = large ? 1500U : 300U, .dayWork = 20'000};
+          .groups = large ? 1500U : 300U,
+          .dayWork = 20'000};
 }
 
 std::string counts(const Game& game) {

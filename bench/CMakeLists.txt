@@ -1,0 +1,1 @@
+bsm_add_program(bsm_bench_peer EXCLUDE_FROM_ALL rules/peer.cpp)

@@ -1,0 +1,140 @@
+"""Times bsm's rules beside LuaJIT, Lua and C++, checks that their results agree, and prints the ratios."""
+
+import argparse
+import json
+import re
+import shutil
+import statistics
+import subprocess
+import sys
+import tempfile
+from collections.abc import Iterator
+from dataclasses import dataclass
+from decimal import Decimal
+from pathlib import Path
+
+HERE = Path(__file__).parent
+DAYS = 9  # game/hooks/result.bsm takes the result on this day.
+WORLDS = {"large": (200, 27_357, 1_000_000), "small": (20, 274, 10_000)}
+ROW_PARALLEL = ["formula", "condition", "sums", "event", "migration"]
+WORKLOADS = [*ROW_PARALLEL, "heavy", "carry", "market"]
+JOBS = ["farmer", "worker", "clerk"]
+
+Sizes = tuple[int, int, int]
+
+
+@dataclass
+class Run:
+    ms: float
+    result: int
+    note: str = ""
+
+
+def setup(countries: int, provinces: int, groups: int) -> Iterator[str]:
+    """The world that the peers make, from the same generator."""
+    state = 1
+
+    def below(count: int) -> int:
+        nonlocal state
+        state = state * 48271 % 2147483647
+        return state % count
+
+    yield "country = {"
+    for c in range(countries):
+        tax, at_war = below(50) / 100, "no" if below(4) else "yes"
+        yield f"c{c} = {{ tax_rate = {tax} at_war = {at_war} capital = p{below(provinces)} }}"
+    yield "}\nprovince = {"
+    for p in range(provinces):
+        numbers = f"dev = {below(10) + 1} wage = {(below(400) + 100) / 100}"
+        yield f"p{p} = {{ {numbers} owner = c{below(countries)} destination = p{below(provinces)} }}"
+    yield "}\npop = {"
+    for g in range(groups):
+        numbers = f"size = {below(1000) + 1} wealth = {below(10_000) / 100} literacy = {below(100) / 100}"
+        job, place = (g % 3, g // 3) if g < 3 * provinces else (below(3), below(provinces))
+        yield f"g{g} = {{ {numbers} job = {JOBS[job]} location = p{place} }}"
+    yield "}"
+
+
+def output(*command: object) -> str:
+    return subprocess.run(list(map(str, command)), check=True, stdout=subprocess.PIPE, text=True).stdout
+
+
+def run_peer(*command: object) -> Run:
+    *times, result = output(*command).split()
+    return Run(statistics.median(map(float, times[:-1])), int(result))
+
+
+def run_bsm(bsm: Path, bundle: Path, *options: object) -> Run:
+    dump = bundle.with_suffix(".json")
+    report = json.loads(output(bsm, "run", bundle, "--days", DAYS, "--format=json", "--dump", dump, *options))
+    if report["errors"]:
+        sys.exit(f"bench: {report['errors'][0]}")
+    with dump.open() as text:
+        result = Decimal(re.findall(r'"result": ([-\d.]+)', text.read(200))[0])
+    days = report["days"][:-1]
+    moves = statistics.median(day["moves"]["requests"] for day in days)
+    note = (
+        f"{moves:.0f} moves in {statistics.median(day['moves_ms'] for day in days):.2f} ms" if moves else ""
+    )
+    return Run(statistics.median(day["ms"] for day in days), int(result * 100_000), note)
+
+
+def measure(build: Path, game: Path, workload: str, sizes: Sizes, quick: bool) -> dict[str, Run]:
+    bsm, bundle = build / "bsm", game / "game.bsmb"
+    shutil.copytree(HERE / "workloads" / workload, game, dirs_exist_ok=True)
+    output(bsm, "build", game, "-o", bundle)
+    for path in game.glob(f"*/{workload}.bsm"):
+        path.unlink()
+
+    task = (workload, *sizes, DAYS)
+    runs = {
+        "bsm": run_bsm(bsm, bundle, "--threads=1"),
+        "C++": run_peer(build / "bench" / "bsm_bench_peer", *task),
+        "LuaJIT": run_peer("luajit", HERE / "peer.lua", *task, "ffi"),
+    }
+    if not quick:
+        runs["LuaJIT -joff"] = run_peer("luajit", "-joff", HERE / "peer.lua", *task)
+        runs["Lua 5.4"] = run_peer("lua", HERE / "peer.lua", *task)
+        if "avx2" in output(bsm, "run", "--help"):
+            runs["bsm AVX2"] = run_bsm(bsm, bundle, "--threads=1", "--instruction-set=avx2")
+        runs["bsm by row"] = run_bsm(bsm, bundle, "--threads=1", "--instruction-set=none")
+        runs["bsm 2 threads"] = run_bsm(bsm, bundle, "--threads=2")
+    if len({run.result for run in runs.values()}) != 1:
+        sys.exit(f"bench: the results of {workload} disagree: {runs}")
+    return runs
+
+
+def compare(build: Path, world: str, workloads: list[str], quick: bool) -> None:
+    print(f"\n{world} world: milliseconds a day, and that time divided by bsm's on one thread")
+    ratios: dict[str, list[float]] = {}
+    with tempfile.TemporaryDirectory() as folder:
+        game = Path(shutil.copytree(HERE / "game", folder, dirs_exist_ok=True))
+        (game / "setup").mkdir()
+        (game / "setup" / "world.bsm").write_text("\n".join(setup(*WORLDS[world])))
+        for workload in workloads:
+            runs = measure(build, game, workload, WORLDS[world], quick)
+            if workload == workloads[0]:
+                print(" " * 10 + "".join(f"{name:>16}" for name in runs))
+            own = runs["bsm"]
+            cells = "".join(f"{run.ms:9.3f} {run.ms / own.ms:5.1f}x" for run in runs.values())
+            print(f"{workload:10}{cells}  {own.note}".rstrip(), flush=True)
+            for name, run in runs.items():
+                ratios.setdefault(name, []).extend([run.ms / own.ms] if workload in ROW_PARALLEL else [])
+    if ratios["bsm"]:
+        means = "".join(f"{statistics.geometric_mean(each):15.1f}x" for each in ratios.values())
+        print(f"{'mean':10}{means}  (geometric, of the row-parallel workloads)")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("build", type=Path, help="the folder that holds bsm")
+    parser.add_argument("--workload", action="append", choices=WORKLOADS, help="default: all")
+    parser.add_argument("--world", action="append", choices=WORLDS, help="default: both")
+    parser.add_argument("--quick", action="store_true", help="only bsm, C++ and LuaJIT")
+    options = parser.parse_args()
+    for world in options.world or WORLDS:
+        compare(options.build, world, options.workload or WORKLOADS, options.quick)
+
+
+if __name__ == "__main__":
+    main()
