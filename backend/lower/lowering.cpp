@@ -142,17 +142,17 @@ size_t Lowering::hoist(Body nodes, Register result, llvm::function_ref<void(Body
   const bool runsOnOneRow = code_.typeOf(scope_.self) == Type::link(kWorld) && scanDepth_ == 0;
   if (!optimise_ || runsOnOneRow || (hoisted_ && hoisted_->child == scope_.self))
     return 0;
-  Anchor anchor(program_, scope_.self == kRoot);
-  const size_t count = anchor.extend(nodes);
-  if (!anchor.isWorthHoisting())
+  ParentRow hoistable(program_, scope_.self == kRoot);
+  const size_t count = hoistable.extend(nodes);
+  if (!hoistable.isWorthHoisting())
     return 0;
   const Register parent =
-      anchor.link ? link(anchor.link, scope_.self) : code_.constant(Type::link(kWorld), 0);
+      hoistable.link ? link(hoistable.link, scope_.self) : code_.constant(Type::link(kWorld), 0);
   Label end;
   code_.jump({Opcode::Hoist, result, parent}, end);
   {
     const llvm::SaveAndRestore<std::optional<Hoisted>> inside(hoisted_,
-                                                              Hoisted{scope_.self, anchor.link, parent});
+                                                              Hoisted{scope_.self, hoistable.link, parent});
     const llvm::SaveAndRestore closed(code_.firstVisibleFact, code_.clock());
     body({nodes.begin(), count});
   }

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "backend/function_builder.h"
-#include "backend/lower/anchor.h"
+#include "backend/lower/parent_row.h"
 
 #include <llvm/Support/SaveAndRestore.h>
 

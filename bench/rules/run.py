@@ -61,7 +61,7 @@ def output(*command: object) -> str:
 
 def run_peer(*command: object) -> Run:
     *times, result = output(*command).split()
-    return Run(statistics.median(map(float, times[:-1])), int(result))
+    return Run(min(map(float, times[:-1])), int(result))
 
 
 def run_bsm(bsm: Path, bundle: Path, *options: object) -> Run:
@@ -73,10 +73,8 @@ def run_bsm(bsm: Path, bundle: Path, *options: object) -> Run:
         result = Decimal(re.findall(r'"result": ([-\d.]+)', text.read(200))[0])
     days = report["days"][:-1]
     moves = statistics.median(day["moves"]["requests"] for day in days)
-    note = (
-        f"{moves:.0f} moves in {statistics.median(day['moves_ms'] for day in days):.2f} ms" if moves else ""
-    )
-    return Run(statistics.median(day["ms"] for day in days), int(result * 100_000), note)
+    note = f"{moves:.0f} moves in {min(day['moves_ms'] for day in days):.2f} ms" if moves else ""
+    return Run(min(day["ms"] for day in days), int(result * 100_000), note)
 
 
 def measure(build: Path, game: Path, workload: str, sizes: Sizes, quick: bool) -> dict[str, Run]:
@@ -105,7 +103,7 @@ def measure(build: Path, game: Path, workload: str, sizes: Sizes, quick: bool) -
 
 
 def compare(build: Path, world: str, workloads: list[str], quick: bool) -> None:
-    print(f"\n{world} world: milliseconds a day, and that time divided by bsm's on one thread")
+    print(f"\n{world} world: milliseconds on the best day, and that time divided by bsm's on one thread")
     ratios: dict[str, list[float]] = {}
     with tempfile.TemporaryDirectory() as folder:
         game = Path(shutil.copytree(HERE / "game", folder, dirs_exist_ok=True))

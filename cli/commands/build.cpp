@@ -39,8 +39,7 @@ void writeDepfile(const BuildOptions& options, const Workspace& workspace) {
 }
 
 ExitCode build(const BuildOptions& options) {
-  Workspace workspace(options.project);
-  workspace.check();
+  const Workspace& workspace = checkUntilExit(options.project);
   Diagnostics diagnostics = findDiagnostics(workspace);
   const ExitCode code = judgeDiagnostics(diagnostics, workspace.sources(), options.report);
   if (code == ExitCode::Done) {

@@ -2,11 +2,10 @@
 #include "cli/run/open_game.h"
 #include "runtime/bundle/disassemble.h"
 #include "runtime/bundle/mod_set.h"
+#include "support/format.h"
 #include "support/text.h"
 
 #include <llvm/ADT/StringExtras.h>
-
-#include <format>
 
 namespace bsm {
 namespace {
@@ -16,11 +15,11 @@ void printLine(const std::string& line) { llvm::outs() << llvm::StringRef(printa
 void printModSet(const Bundle& bundle) {
   llvm::outs() << "\nmod set " << ModSet::of(bundle).digest() << '\n';
   for (const auto& [name, digest] : bundle.packages)
-    printLine(std::format("  {:<16} {}", name, llvm::toHex(digest, /*LowerCase=*/true)));
+    printLine(formatted("  {:<16} {}", name, llvm::toHex(digest, /*LowerCase=*/true)));
   llvm::outs() << "\nlimits\n";
   for (const LimitKey& key : kLimitKeys)
-    printLine(std::format("  {:<16} {}", key.name, bundle.settings.limits.*key.value));
-  printLine(std::format("  {:<16} {}", "portion_rows", bundle.settings.portionRows));
+    printLine(formatted("  {:<16} {}", key.name, bundle.settings.limits.*key.value));
+  printLine(formatted("  {:<16} {}", "portion_rows", bundle.settings.portionRows));
 }
 
 void printTables(const Bundle& bundle) {
@@ -31,30 +30,30 @@ void printTables(const Bundle& bundle) {
     for (const FieldId field : table.fields)
       fields += ' ' + bundle.schema.fields[field].name;
     printLine(
-        std::format("  {:<16} rows: {}  fields:{}", table.name, bundle.setup.rowNames[id].size(), fields));
+        formatted("  {:<16} rows: {}  fields:{}", table.name, bundle.setup.rowNames[id].size(), fields));
   }
 }
 
 void printEntries(const Bundle& bundle) {
   llvm::outs() << "\nentry points\n";
   for (const EntryPoint& entry : bundle.entries) {
-    std::string line = std::format("  {:<8} {} on {}", nameOf(entry.kind), entry.name,
-                                   bundle.schema.tables[entry.scope].name);
+    std::string line =
+        formatted("  {:<8} {} on {}", nameOf(entry.kind), entry.name, bundle.schema.tables[entry.scope].name);
     if (entry.onStart)
       line += ", on start";
     if (entry.every != 0)
-      line += std::format(", every {}", entry.every);
+      line += formatted(", every {}", entry.every);
     if (entry.offset != 0)
-      line += std::format(", offset {}", entry.offset);
+      line += formatted(", offset {}", entry.offset);
     if (entry.wasm)
-      line += std::format(", export {} of wasm module {}", entry.wasm->name, entry.wasm->module);
+      line += formatted(", export {} of wasm module {}", entry.wasm->name, entry.wasm->module);
     printLine(line);
   }
   if (!bundle.modules.empty())
     llvm::outs() << "\nwasm modules\n";
   for (const auto& [index, module] : llvm::enumerate(bundle.modules))
-    printLine(std::format("  {:<8} {} bytes, of {}", index, module.binary.size(),
-                          bundle.packages[module.package].name));
+    printLine(formatted("  {:<8} {} bytes, of {}", index, module.binary.size(),
+                        bundle.packages[module.package].name));
 }
 
 } // namespace

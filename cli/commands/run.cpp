@@ -105,7 +105,7 @@ public:
     writeFiles();
     printer_->finish(difference_);
     if (difference_)
-      llvm::WithColor::error(llvm::errs(), "bsm") << std::format(
+      llvm::WithColor::error(llvm::errs(), "bsm") << formatted(
           "the runs first differ on day {}, in {}\n", difference_->day, llvm::join(difference_->parts, ", "));
     return difference_ || (options_.denyErrors && sawErrors_) ? ExitCode::ContentAtFault : ExitCode::Done;
   }

@@ -31,7 +31,7 @@ void ChecksumLog::write(const std::string& path) const {
   replaceFile(path, [&](llvm::raw_ostream& out) {
     for (const auto& [day, parts] : days_)
       for (const auto& [name, checksum] : parts)
-        out << std::format("{} {:016x} {}\n", day, checksum, name);
+        out << formatted("{} {:016x} {}\n", day, checksum, name);
   });
 }
 

@@ -1,11 +1,10 @@
 #include "cli/run/commands_file.h"
 
 #include "frontend/errors.h"
+#include "support/format.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringSet.h>
-
-#include <format>
 
 namespace bsm {
 namespace {
@@ -24,7 +23,7 @@ std::optional<std::string> take(Command& command, llvm::StringRef name) {
 void reportMissing(const SyntaxTree& tree, const SyntaxNode& entry, std::string_view key,
                    Diagnostics& diagnostics) {
   diagnostics.push_back(
-      {&error::kMissingParameter, tree.keyRange(entry), std::format("this command has no `{}`", key)});
+      {&error::kMissingParameter, tree.keyRange(entry), formatted("this command has no `{}`", key)});
 }
 
 std::optional<int64_t> readDay(const SyntaxTree& tree, const SyntaxNode& entry, Diagnostics& diagnostics) {
@@ -60,10 +59,9 @@ std::optional<Command> readCommand(const SyntaxTree& tree, const SyntaxNode& ent
       diagnostics.push_back({&error::kSyntax, tree.keyRange(part), "expected `name = value`"});
     else if (!part.isScalar())
       diagnostics.push_back(
-          {&error::kWrongType, tree.valueRange(part), std::format("`{}` takes one word or number", key)});
+          {&error::kWrongType, tree.valueRange(part), formatted("`{}` takes one word or number", key)});
     else if (!keys.insert(key).second)
-      diagnostics.push_back(
-          {&error::kDuplicate, tree.keyRange(part), std::format("`{}` is given twice", key)});
+      diagnostics.push_back({&error::kDuplicate, tree.keyRange(part), formatted("`{}` is given twice", key)});
     else
       command.arguments.push_back({std::string(key), unescape(tree.value(part))});
   }

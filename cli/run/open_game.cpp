@@ -28,9 +28,9 @@ Game openGame(SharedBundle bundle, const std::string& savePath, const GameOption
 
 std::string describe(const ScriptError& error, const Bundle& bundle) {
   const Site& site = bundle.sites[error.site];
-  return printable(std::format("{}:{}:{}: error[{}]: {}{}", bundle.files[site.file], site.line, site.column,
-                               nameOf(error.kind), error.message,
-                               error.count > 1 ? std::format(" ({} times)", error.count) : ""));
+  return printable(formatted("{}:{}:{}: error[{}]: {}{}", bundle.files[site.file], site.line, site.column,
+                             nameOf(error.kind), error.message,
+                             error.count > 1 ? formatted(" ({} times)", error.count) : ""));
 }
 
 } // namespace bsm

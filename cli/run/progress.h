@@ -1,10 +1,9 @@
 #pragma once
 
 #include "runtime/state/journal.h"
+#include "support/format.h"
 
 #include <llvm/Support/raw_ostream.h>
-
-#include <format>
 
 namespace bsm {
 
@@ -20,8 +19,8 @@ public:
     if (!enabled_ || clock_.ms() < shownAtMs_ + kIntervalMs)
       return;
     shownAtMs_ = clock_.ms();
-    show(std::format("day {} of {}, about {:.0f} s left", done, days_,
-                     shownAtMs_ / 1000 * (days_ - done) / done));
+    show(formatted("day {} of {}, about {:.0f} s left", done, days_,
+                   shownAtMs_ / 1000 * (days_ - done) / done));
   }
 
 private:

@@ -1,6 +1,6 @@
 #include "cli/run/run_printer.h"
 
-#include <format>
+#include "support/format.h"
 
 namespace bsm {
 
@@ -9,7 +9,7 @@ bool RunPrinter::isOverTarget(const DayReport& report) const {
   return target && report.ms > target->toDouble();
 }
 
-std::string RunPrinter::checksum() const { return std::format("{:016x}", game_.checksum()); }
+std::string RunPrinter::checksum() const { return formatted("{:016x}", game_.checksum()); }
 
 std::vector<RunPrinter::Script> RunPrinter::dearestScripts() const {
   std::vector<Script> scripts;

@@ -1,10 +1,9 @@
 #include "cli/run/open_game.h"
 #include "cli/run/run_printer.h"
+#include "support/format.h"
 #include "support/text.h"
 
 #include <llvm/Support/WithColor.h>
-
-#include <format>
 
 namespace bsm {
 namespace {
@@ -19,7 +18,7 @@ public:
     else if (!report.log.empty() || !report.errors.empty())
       out_ << "start\n";
     for (const auto& [player, type, result] : report.commands)
-      out_ << printable(std::format("  command {} from {}: {}", type, player, nameOf(result))) << '\n';
+      out_ << printable(formatted("  command {} from {}: {}", type, player, nameOf(result))) << '\n';
     for (const std::string& line : report.log)
       out_ << "  " << printable(line) << '\n';
     if (report.logDropped > 0)
@@ -30,13 +29,13 @@ public:
 
   void finish(const std::optional<Difference>&) override {
     for (const WaitingEvent& waiting : game_.waitingEvents())
-      out_ << printable(std::format("{} waits for {} until day {}", waiting.event, waiting.country,
-                                    waiting.timeoutDay))
+      out_ << printable(formatted("{} waits for {} until day {}", waiting.event, waiting.country,
+                                  waiting.timeoutDay))
            << '\n';
     if (daysOverTarget_ > 0)
-      out_ << std::format("{} {} took longer than step_target_ms = {}\n", daysOverTarget_,
-                          daysOverTarget_ == 1 ? "day" : "days",
-                          game_.bundle().settings.stepTargetMs->toString());
+      out_ << formatted("{} {} took longer than step_target_ms = {}\n", daysOverTarget_,
+                        daysOverTarget_ == 1 ? "day" : "days",
+                        game_.bundle().settings.stepTargetMs->toString());
     if (scriptCount_)
       printScripts();
     out_.flush();
@@ -44,9 +43,9 @@ public:
 
 private:
   void printHeading(const DayReport& report) {
-    out_ << std::format("day {:<4} {:8.2f} ms  {}", report.day, report.ms, checksum());
+    out_ << formatted("day {:<4} {:8.2f} ms  {}", report.day, report.ms, checksum());
     if (report.moves.requests > 0)
-      out_ << std::format("  moved {} people", report.moves.people);
+      out_ << formatted("  moved {} people", report.moves.people);
     if (isOverTarget(report)) {
       llvm::WithColor(out_, llvm::raw_ostream::YELLOW) << "  over target";
       ++daysOverTarget_;
@@ -59,12 +58,12 @@ private:
     size_t width = std::string_view("script").size();
     for (const Script& script : scripts)
       width = std::max(width, script.entry->name.size());
-    out_ << std::format("\n{:<7}  {:<{}}  {:>12}  {:>14}  {:>12}  {:>12}\n", "kind", "script", width, "calls",
-                        "members", "max members", "time");
+    out_ << formatted("\n{:<7}  {:<{}}  {:>12}  {:>14}  {:>12}  {:>12}\n", "kind", "script", width, "calls",
+                      "members", "max members", "time");
     for (const auto& [entry, cost] : scripts)
-      out_ << std::format("{:<7}  {:<{}}  {:>12}  {:>14}  {:>12}  {:9.2f} ms{}\n", nameOf(entry->kind),
-                          printable(entry->name), width, cost.calls, cost.members, cost.maxMembers, cost.ms,
-                          entry->wasm ? std::format("  {} fuel", cost.fuel) : "");
+      out_ << formatted("{:<7}  {:<{}}  {:>12}  {:>14}  {:>12}  {:9.2f} ms{}\n", nameOf(entry->kind),
+                        printable(entry->name), width, cost.calls, cost.members, cost.maxMembers, cost.ms,
+                        entry->wasm ? formatted("  {} fuel", cost.fuel) : "");
   }
 
   llvm::raw_ostream& out_ = llvm::outs();

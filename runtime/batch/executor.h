@@ -6,7 +6,7 @@
 #include "runtime/vm/cursor.h"
 #include "runtime/vm/linkage.h"
 #include "runtime/vm/offers.h"
-#include "runtime/vm/saved_names.h"
+#include "runtime/vm/scope_names.h"
 
 #include <unordered_map>
 
@@ -65,7 +65,7 @@ public:
     uint64_t drawSource = 0;
     bool inSystem = false;
     /// For the members of a Fold: the evaluation's names.
-    const SavedNames* saved = nullptr;
+    const ScopeNames* saved = nullptr;
   };
 
   /// Time spent in fired entry points is added to `costs`, if there are any.

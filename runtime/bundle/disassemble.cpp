@@ -1,10 +1,9 @@
 #include "runtime/bundle/disassemble.h"
 
+#include "support/format.h"
 #include "support/text.h"
 
 #include <llvm/ADT/StringExtras.h>
-
-#include <format>
 
 namespace bsm {
 namespace {
@@ -26,7 +25,7 @@ std::string registerText(const Bundle& bundle, const Function& function, Registe
   constexpr std::array kParameters{"root", "this", "prev"};
   if (const ConstantId constant = function.registers[value].constant)
     return constantText(bundle, constant);
-  return value < kParameterCount ? kParameters[value] : std::format("r{}", value);
+  return value < kParameterCount ? kParameters[value] : formatted("r{}", value);
 }
 
 std::string indexText(const Bundle& bundle, Index index, uint32_t x) {
@@ -37,7 +36,7 @@ std::string indexText(const Bundle& bundle, Index index, uint32_t x) {
   case Index::Table: return schema.tables[TableId(x)].name;
   case Index::Collection: return schema.collections[CollectionId(x)].name;
   case Index::Name: return "scope:" + bundle.savedNames[x];
-  case Index::Function: return std::format("{} #{}", bundle.functions[FunctionId(x)].name, x);
+  case Index::Function: return formatted("{} #{}", bundle.functions[FunctionId(x)].name, x);
   case Index::Entry: return bundle.entries[EntryId(x)].name;
   case Index::Modifier: return qualifiedName(schema, bundle.modifiers[x].end);
   case Index::Text: return '"' + bundle.texts[x] + '"';
@@ -55,8 +54,8 @@ std::string instructionText(const Bundle& bundle, const Function& function, cons
   if (opcode.index != Index::None)
     operands.push_back(indexText(bundle, opcode.index, instruction.x));
   if (opcode.jump != JumpKind::None)
-    operands.push_back(std::format("-> {}", instruction.y - function.begin));
-  return std::format("{:<14} {}", opcode.name, llvm::join(operands, ", "));
+    operands.push_back(formatted("-> {}", instruction.y - function.begin));
+  return formatted("{:<14} {}", opcode.name, llvm::join(operands, ", "));
 }
 
 } // namespace
@@ -65,14 +64,14 @@ void disassemble(const VerifiedBundle& verified, llvm::raw_ostream& out) {
   const Bundle& bundle = *verified;
   for (const FunctionId id : bundle.functions.ids()) {
     const Function& function = bundle.functions[id];
-    out << printable(std::format("{} #{}", function.name, id.index)).insert(0, "\nfunction ") << '\n';
+    out << printable(formatted("{} #{}", function.name, id.index)).insert(0, "\nfunction ") << '\n';
     const Site* shown = nullptr;
     for (uint32_t position = function.begin; position < function.end; ++position) {
       const Site& site = bundle.sites[bundle.codeSites[position]];
-      std::string line = std::format("{:5}  {}", position - function.begin,
-                                     instructionText(bundle, function, bundle.code[position]));
+      std::string line = formatted("{:5}  {}", position - function.begin,
+                                   instructionText(bundle, function, bundle.code[position]));
       if (!shown || shown->file != site.file || shown->line != site.line)
-        line = std::format("{:<60} ; {}:{}", line, bundle.files[site.file], site.line);
+        line = formatted("{:<60} ; {}:{}", line, bundle.files[site.file], site.line);
       shown = &site;
       out << llvm::StringRef(printable(line)).rtrim() << '\n';
     }

@@ -1,11 +1,10 @@
 #include "runtime/bundle/mod_set.h"
 
 #include "runtime/bundle/archive.h"
+#include "support/format.h"
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/BLAKE3.h>
-
-#include <format>
 
 namespace bsm {
 namespace {
@@ -19,13 +18,13 @@ std::vector<std::string> packageDifferences(const ContentDigests& now, const Con
   std::vector<std::string> differences;
   for (const ContentDigest& package : saved) {
     if (const ContentDigest* same = find(now, package.name); !same)
-      differences.push_back(std::format("`{}` is missing", package.name));
+      differences.push_back(formatted("`{}` is missing", package.name));
     else if (same->digest != package.digest)
-      differences.push_back(std::format("the content of `{}` has changed", package.name));
+      differences.push_back(formatted("the content of `{}` has changed", package.name));
   }
   for (const ContentDigest& package : now)
     if (!find(saved, package.name))
-      differences.push_back(std::format("`{}` has been added", package.name));
+      differences.push_back(formatted("`{}` has been added", package.name));
   if (differences.empty() && now != saved) {
     const auto names = llvm::map_range(saved, [](const ContentDigest& package) { return package.name; });
     differences.push_back("the load order was " + llvm::join(llvm::to_vector(names), ", "));
@@ -49,7 +48,7 @@ std::vector<std::string> ModSet::differencesFrom(const ModSet& saved) const {
   std::vector<std::string> differences = packageDifferences(packages, saved.packages);
   const auto compare = [&](std::string_view name, uint64_t now, uint64_t then) {
     if (now != then)
-      differences.push_back(std::format("`{}` was {} and is now {}", name, then, now));
+      differences.push_back(formatted("`{}` was {} and is now {}", name, then, now));
   };
   for (const LimitKey& key : kLimitKeys)
     compare(key.name, limits.*key.value, saved.limits.*key.value);

@@ -3,8 +3,7 @@
 #include "runtime/bundle/access.h"
 #include "runtime/bundle/verify_data.h"
 #include "runtime/bundle/verify_function.h"
-
-#include <format>
+#include "support/format.h"
 
 namespace bsm {
 namespace {
@@ -58,7 +57,7 @@ Summaries summarise(const Bundle& bundle) {
                whole.changesCollections || part.changesCollections};
     }
     if (whole.size > kLargestFunction)
-      refuseBundle(std::format("`{}` is too large with its calls written out", bundle.functions[id].name));
+      refuseBundle(formatted("`{}` is too large with its calls written out", bundle.functions[id].name));
   }
   return summaries;
 }
@@ -66,13 +65,13 @@ Summaries summarise(const Bundle& bundle) {
 void verifyAccess(const Bundle& bundle, const EntryPoint& entry, const Summaries& summaries) {
   for (const EntryPoint::Option& option : entry.options)
     if (summaries[option.trigger].effect > Effect::Local)
-      refuseBundle(std::format("a trigger of event `{}` changes the world", entry.name));
+      refuseBundle(formatted("a trigger of event `{}` changes the world", entry.name));
   if (entry.kind != EntryPoint::Kind::System || entry.wasm)
     return;
   const FieldAccess access = findAccess(bundle, bundle.codeOf(bundle.functions[entry.body]), kRoot);
   if (summaries[entry.body].effect == Effect::Global || access.movesOthers || !access.otherWrites.empty() ||
       !access.rowsAreIndependent())
-    refuseBundle(std::format("system `{}` does not keep to its own row", entry.name));
+    refuseBundle(formatted("system `{}` does not keep to its own row", entry.name));
 }
 
 llvm::BitVector findScansToCopy(const Bundle& bundle, const Summaries& summaries) {

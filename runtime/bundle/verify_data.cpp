@@ -9,8 +9,8 @@ namespace {
 
 void require(bool holds, std::string_view part, std::string_view name = {}) {
   if (!holds)
-    refuseBundle(name.empty() ? std::format("{} is malformed", part)
-                              : std::format("{} `{}` is malformed", part, name));
+    refuseBundle(name.empty() ? formatted("{} is malformed", part)
+                              : formatted("{} `{}` is malformed", part, name));
 }
 
 class DataVerifier {

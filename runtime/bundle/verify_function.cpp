@@ -1,10 +1,9 @@
 #include "runtime/bundle/verify_function.h"
 
 #include "runtime/bundle/verify_data.h"
+#include "support/format.h"
 
 #include <llvm/ADT/STLExtras.h>
-
-#include <format>
 
 namespace bsm {
 namespace {
@@ -35,7 +34,7 @@ private:
   void require(bool holds, std::string_view fault) const {
     if (!holds)
       refuseBundle(
-          std::format("instruction {} of `{}` {}", position_ - function_.begin, function_.name, fault));
+          formatted("instruction {} of `{}` {}", position_ - function_.begin, function_.name, fault));
   }
 
   Type typeOf(Register value) const { return function_.registers[value].type; }

@@ -1,6 +1,6 @@
 #include "runtime/state/journal.h"
 
-#include <format>
+#include "support/format.h"
 
 namespace bsm {
 namespace {
@@ -8,7 +8,7 @@ namespace {
 std::string limitMessage(ErrorKind kind, const Limits& limits) {
   const auto passes = [](std::string_view key, uint64_t limit, std::string_view what,
                          std::string_view then = "") {
-    return std::format("{} would pass the `{}` limit of {}{}", what, key, limit, then);
+    return formatted("{} would pass the `{}` limit of {}{}", what, key, limit, then);
   };
   switch (kind) {
   case ErrorKind::Loop: return passes("loop", limits.loop, "the rounds of this `while`");
@@ -23,7 +23,7 @@ std::string limitMessage(ErrorKind kind, const Limits& limits) {
     return passes("move_requests", limits.moveRequests, "this portion's requests",
                   "; its moves and field writes are dropped");
   default:
-    return std::format(
+    return formatted(
         "today's members and work have passed the `day_work` limit of {}; the rest is not run today",
         limits.dayWork);
   }

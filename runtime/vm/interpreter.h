@@ -6,7 +6,7 @@
 #include "runtime/vm/cursor.h"
 #include "runtime/vm/linkage.h"
 #include "runtime/vm/offers.h"
-#include "runtime/vm/saved_names.h"
+#include "runtime/vm/scope_names.h"
 
 namespace bsm {
 
@@ -125,7 +125,7 @@ private:
   bool failed_ = false;
   int64_t result_ = 0;
   std::optional<Draws> draws_;
-  SavedValues saved_;
+  ScopeNames saved_;
   Offers offers_;
   /// `membersLeft_` when offers were last ranked.
   int64_t membersLeftAtRanking_ = 0;

@@ -1,13 +1,13 @@
 #include "tests/unit/random_game.h"
 
 #include "support/files.h"
+#include "support/format.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/SmallString.h>
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/Path.h>
 
-#include <format>
 #include <functional>
 #include <random>
 
@@ -64,8 +64,7 @@ public:
 
   GameFiles run() {
     files_["project.bsm"] = manifest();
-    files_["schema/world.bsm"] =
-        std::format(kSchema, options_.countries, options_.provinces, options_.groups);
+    files_["schema/world.bsm"] = formatted(kSchema, options_.countries, options_.provinces, options_.groups);
     files_["setup/world.bsm"] = setup();
     for (const Table table : {World, Country, Province, Pop})
       namedRules(table);
@@ -141,16 +140,16 @@ pop = {{ rows = {}
         text += sometimes(4, [&] { return join({" ", key, " = ", digits(most, 1)}); });
     const uint64_t dayWork = options_.faults && oneIn(4) ? 1 + below(3000) : options_.dayWork;
     if (text.find("scan") == std::string::npos)
-      text += std::format(" scan = {}", std::min<uint64_t>(options_.dayWork, 1'000'000));
-    return text + std::format(" day_work = {}", dayWork) +
-           std::format(" loop = 6  timers = 500  table_rows = {} }}\n", options_.groups + 200);
+      text += formatted(" scan = {}", std::min<uint64_t>(options_.dayWork, 1'000'000));
+    return text + formatted(" day_work = {}", dayWork) +
+           formatted(" loop = 6  timers = 500  table_rows = {} }}\n", options_.groups + 200);
   }
 
   std::string setup() {
     const auto rows = [&](std::string_view table, char letter, unsigned count, const Maker& fields) {
-      std::string text = std::format("{} = {{\n", table);
+      std::string text = formatted("{} = {{\n", table);
       for (unsigned row = 0; row < count; ++row)
-        text += std::format("{}{} = {{ {} }}\n", letter, row, fields());
+        text += formatted("{}{} = {{ {} }}\n", letter, row, fields());
       return text + "}\n";
     };
     const auto link = [&](const std::string& prefix, unsigned count) {
@@ -195,7 +194,7 @@ pop = {{ rows = {}
     if (place.prev)
       ways.emplace_back("prev", *place.prev);
     if (place.hasSaved)
-      ways.emplace_back("scope:origin", place.root);
+      ways.emplace_back("scope:" + kShapes[place.root].name + "_origin", place.root);
     return ways[below(ways.size())];
   }
 
@@ -416,12 +415,12 @@ pop = {{ rows = {}
 
   void namedRules(Table table) {
     const std::string& name = kShapes[table].name;
-    files_["modifiers/m.bsm"] += std::format("boon_{0} = {{ scope = {0}  bonus = 2.5 }}\n", name);
+    files_["modifiers/m.bsm"] += formatted("boon_{0} = {{ scope = {0}  bonus = 2.5 }}\n", name);
     const Place place{.table = table, .root = table, .depth = 2, .named = true};
     const auto define = [&](const char* file, const std::string& prefix, const char* suffix,
                             const std::string& body) {
-      files_[file] += std::format("{}{}{}{} = {{ scope = {}\n{}}}\n", prefix, name, defined_[prefix + name]++,
-                                  suffix, name, body);
+      files_[file] += formatted("{}{}{}{} = {{ scope = {}\n{}}}\n", prefix, name, defined_[prefix + name]++,
+                                suffix, name, body);
     };
     for (int round = 0; round < 2; ++round) {
       define("formulas/f.bsm", "f_", "", formula(place));
@@ -432,9 +431,10 @@ pop = {{ rows = {}
 
   std::string script(Place place) {
     place.hasSaved = oneIn(3);
-    const std::string saves =
-        place.hasSaved ? "save_scope_as = origin  save_scope_value_as = { name = amount  value = day }\n"
-                       : "";
+    const std::string saves = place.hasSaved
+                                  ? "save_scope_as = " + kShapes[place.root].name +
+                                        "_origin  save_scope_value_as = { name = amount  value = day }\n"
+                                  : "";
     return saves + effects(place);
   }
 
@@ -442,7 +442,7 @@ pop = {{ rows = {}
     const std::string& name = kShapes[table].name;
     const Place place{.table = table, .root = table};
     const auto head = [&](const std::string& prefix, int number, const Place& at) {
-      return join({std::format("{0}{1}{2} = {{ scope = {1} ", prefix, name, number),
+      return join({formatted("{0}{1}{2} = {{ scope = {1} ", prefix, name, number),
                    number == 0 ? "" : "every = " + digits(2, 1),
                    sometimes(2, [&] { return " trigger = { " + condition(at) + "}"; }), "\n"});
     };
@@ -471,8 +471,8 @@ pop = {{ rows = {}
               effects(Place{World, World}.inside(Country)), "} } }\n"});
     for (int day = 1; day <= 8; ++day)
       files_["orders.commands"] += repeat(3, [&] {
-        return join({std::format("command = {{ day = {} player = ", day), word({"ann", "bob"}),
-                     " country = c", digits(2), " type = ",
+        return join({formatted("command = {{ day = {} player = ", day), word({"ann", "bob"}), " country = c",
+                     digits(2), " type = ",
                      word({"choose_country", "order", "choose_option event = e_country1 option = first"}),
                      " }"});
       });

@@ -1,8 +1,7 @@
+#include "support/format.h"
 #include "tests/unit/runtime/played_game.h"
 
 #include <doctest/doctest.h>
-
-#include <format>
 
 using namespace bsm;
 using namespace bsm::test;
@@ -26,8 +25,8 @@ std::string counts(const Game& game) {
   std::string text;
   const IdVector<EntryId, ScriptCost> costs = game.costs();
   for (const EntryId id : costs.ids())
-    text += std::format("{} {} {} {}\n", game.bundle().entries[id].name, costs[id].calls, costs[id].members,
-                        costs[id].maxMembers);
+    text += formatted("{} {} {} {}\n", game.bundle().entries[id].name, costs[id].calls, costs[id].members,
+                      costs[id].maxMembers);
   return text;
 }
 

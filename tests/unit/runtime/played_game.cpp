@@ -5,10 +5,9 @@
 #include "cli/run/open_game.h"
 #include "frontend/syntax/parser.h"
 #include "frontend/workspace.h"
+#include "support/format.h"
 
 #include <doctest/doctest.h>
-
-#include <format>
 
 namespace bsm::test {
 
@@ -39,14 +38,14 @@ std::string CompiledGame::step(Game& game) const {
       game.submit(command);
   const DayReport& report = game.step();
   std::string text =
-      std::format("day {}: {} requests, {} people, {} short, {} lines\n", report.day, report.moves.requests,
-                  report.moves.people, report.moves.shortfall, report.log.size() + report.logDropped);
+      formatted("day {}: {} requests, {} people, {} short, {} lines\n", report.day, report.moves.requests,
+                report.moves.people, report.moves.shortfall, report.log.size() + report.logDropped);
   for (const DayReport::Outcome& outcome : report.commands)
-    text += std::format("{} {}\n", outcome.type, nameOf(outcome.result));
+    text += formatted("{} {}\n", outcome.type, nameOf(outcome.result));
   for (const ScriptError& error : report.errors)
     text += describe(error, game.bundle()) + '\n';
   for (const auto& [name, value] : game.partChecksums())
-    text += std::format("{} {:x}\n", name, value);
+    text += formatted("{} {:x}\n", name, value);
   return text;
 }
 

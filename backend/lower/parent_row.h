@@ -7,9 +7,9 @@ namespace bsm {
 /// The one parent row, a link of `this`, on which some pure statements depend. Many rows share a parent, so a
 /// batch can run the statements once for each parent. This only finds candidates: the runtime proves each for
 /// itself.
-class Anchor {
+class ParentRow {
 public:
-  Anchor(const Program& program, bool rootIsThis) : program_(&program), rootIsThis_(rootIsThis) {}
+  ParentRow(const Program& program, bool rootIsThis) : program_(&program), rootIsThis_(rootIsThis) {}
 
   /// Takes in as many of the leading nodes as keep to one parent, and gives their number.
   size_t extend(Body nodes);

@@ -6,9 +6,9 @@
 namespace bsm {
 
 /// The `scope:` names of one evaluation.
-class SavedValues {
+class ScopeNames {
 public:
-  explicit SavedValues(size_t count) : slots_(count) {}
+  explicit ScopeNames(size_t count) : slots_(count) {}
 
   void set(uint32_t name, Type type, int64_t value) {
     if (!slots_[name])

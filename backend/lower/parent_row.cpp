@@ -1,4 +1,4 @@
-#include "backend/lower/anchor.h"
+#include "backend/lower/parent_row.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -11,16 +11,16 @@ constexpr unsigned kFewestInstructions = 4;
 
 } // namespace
 
-size_t Anchor::extend(Body nodes) {
+size_t ParentRow::extend(Body nodes) {
   size_t taken = 0;
-  for (Anchor wider = *this; taken < nodes.size() && wider.visit(nodes[taken], 0); ++taken)
+  for (ParentRow wider = *this; taken < nodes.size() && wider.visit(nodes[taken], 0); ++taken)
     *this = wider;
   return taken;
 }
 
-bool Anchor::isWorthHoisting() const { return scans_ || (link && instructions_ >= kFewestInstructions); }
+bool ParentRow::isWorthHoisting() const { return scans_ || (link && instructions_ >= kFewestInstructions); }
 
-bool Anchor::visit(const Path& path, unsigned depth) {
+bool ParentRow::visit(const Path& path, unsigned depth) {
   using enum Path::Origin;
   instructions_ += path.links.size();
   if (path.origin == World || path.origin == Row || (path.origin == This && depth > 0) ||
@@ -35,11 +35,11 @@ bool Anchor::visit(const Path& path, unsigned depth) {
   return true;
 }
 
-bool Anchor::visitCall(const Rule& callee, unsigned depth) {
+bool ParentRow::visitCall(const Rule& callee, unsigned depth) {
   if (depth == 0)
     return llvm::all_of(callee.body, [&](const Node& node) { return visit(node, 0); });
   // Inside the parent, a callee of any size will do, so one that is too large to search counts as dear.
-  Anchor inside = *this;
+  ParentRow inside = *this;
   const bool searched =
       llvm::all_of(callee.body, [&](const Node& node) { return inside.visit(node, depth); });
   if (searched)
@@ -49,7 +49,7 @@ bool Anchor::visitCall(const Rule& callee, unsigned depth) {
   return searched || (inside.nodes_ > kMostNodes && !callee.root && (!callee.prev || depth > 1));
 }
 
-bool Anchor::visit(const Node& node, unsigned depth) {
+bool ParentRow::visit(const Node& node, unsigned depth) {
   if (++nodes_ > kMostNodes || node.as<node::ReadSaved>() || node.as<node::Draw>())
     return false;
   instructions_ += node.as<node::Step>() || node.as<node::Compare>() || node.as<node::ReadField>();
