@@ -39,12 +39,39 @@ public:
     if (target == kNoRow)
       target = createGroup(request);
     for (const Write& write : writes_) {
-      world_.set(write.field, request.source, write.source);
-      world_.set(write.field, target, write.target);
+      const Column& column =
+          world_.column(write.field).open ? world_.column(write.field) : world_.open(write.field);
+      column.cells<int64_t>()[request.source] = write.source;
+      column.cells<int64_t>()[target] = write.target;
     }
     if (moved == size)
       state_.destroy(table_, request.source);
     totals.people = llvm::SaturatingAdd<uint64_t>(totals.people, moved);
+  }
+
+  /// A request needs a chain of loads from all over memory. Each `stage` starts those that the one before it
+  /// allows.
+  void prefetch(const MoveRequest& request, int stage) const {
+    const Population& population = *world_.schema().tables[request.table].population;
+    const auto cellsOf = [&](Slot group) {
+      const auto cell = [&](FieldId field) {
+        const Column& column = world_.column(field);
+        __builtin_prefetch(column.cells<char>() + group * cellSize(column.type));
+      };
+      cell(population.size);
+      for (const std::vector<FieldId>* fields : {&population.traits, &population.sums, &population.averages})
+        llvm::for_each(*fields, cell);
+    };
+    const RowSet& groups = world_.linkedTo(population.place, request.place);
+    if (stage == 0) {
+      cellsOf(request.source);
+      __builtin_prefetch(&groups);
+    } else if (const auto chunks = groups.chunks(); !chunks.empty()) {
+      if (stage == 1)
+        __builtin_prefetch(chunks.front().data());
+      else
+        llvm::for_each(llvm::ArrayRef(chunks.front()).take_front(3), cellsOf);
+    }
   }
 
 private:
@@ -61,6 +88,10 @@ private:
   };
 
   int64_t number(FieldId field, Slot group) const { return world_.column(field).cells<int64_t>()[group]; }
+  int64_t traitOf(FieldId field, Slot group) const {
+    const Column& column = world_.column(field);
+    return column.type.isLink() ? world_.get(field, group) : column.get(group);
+  }
   int64_t sizeOf(Slot group) const {
     return std::max<int64_t>(0, Fixed{number(population_->size, group)}.toInteger());
   }
@@ -68,7 +99,7 @@ private:
   void chooseTraits(Slot source, std::span<const TraitChange> changes) {
     traits_.clear();
     for (const FieldId trait : population_->traits) {
-      TraitChange& wanted = traits_.emplace_back(trait, world_.get(trait, source));
+      TraitChange& wanted = traits_.emplace_back() = {trait, traitOf(trait, source)};
       const Type type = world_.column(trait).type;
       for (const TraitChange& change : changes)
         if (change.trait == trait)
@@ -79,7 +110,7 @@ private:
 
   bool hasTraits(Slot group) const {
     return std::ranges::all_of(
-        traits_, [&](const TraitChange& each) { return world_.get(each.trait, group) == each.value; });
+        traits_, [&](const TraitChange& each) { return traitOf(each.trait, group) == each.value; });
   }
 
   /// Leaves out links to groups, which a move can empty.
@@ -133,7 +164,7 @@ private:
     const auto hand = [&](FieldId field, int64_t share) {
       const fixed::Result joined = fixed::add({number(field, target)}, {share});
       if (joined)
-        writes_.push_back({field, number(field, source) - share, joined->raw});
+        writes_.emplace_back() = {field, number(field, source) - share, joined->raw};
       return joined.has_value();
     };
     const int64_t there = sizeOf(target);
@@ -210,9 +241,15 @@ void applyMove(GameState& state, Journal& journal, const MoveRequest& request,
 
 void applyMoves(GameState& state, Journal& journal, std::span<const MoveQueue> queues) {
   Mover mover(state, journal, /*indexCrowds=*/true);
-  for (const MoveQueue& queue : queues)
-    for (size_t position = 0; position < queue.size(); ++position)
+  constexpr size_t kLead = 4;
+  for (const MoveQueue& queue : queues) {
+    for (size_t position = 0; position < queue.size(); ++position) {
+      for (int stage = 0; stage < 3; ++stage)
+        if (const size_t ahead = position + kLead * (3 - stage); ahead < queue.size())
+          mover.prefetch(queue.request(ahead), stage);
       mover.apply(queue.request(position), queue.traits(position));
+    }
+  }
 }
 
 } // namespace bsm

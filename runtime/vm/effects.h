@@ -29,7 +29,7 @@ struct Effects {
 
   template <typename Cell>
   [[gnu::always_inline]] Next store(const Instruction* i, int64_t row, int64_t value) const {
-    const Column& column = vm.world_.columns()[i->x];
+    const Column& column = columns[i->x];
     if (!column.open) [[unlikely]]
       vm.world_.open(FieldId(i->x));
     if (column.live[row]) [[likely]]
@@ -48,7 +48,7 @@ struct Effects {
   }
 
   [[gnu::always_inline]] Next step(Is<Opcode::AddTo>, const Instruction* i, int64_t* r) const {
-    const fixed::Result sum = fixed::add({vm.world_.columns()[i->x].cells<int64_t>()[r[i->b]]}, {r[i->a]});
+    const fixed::Result sum = fixed::add({columns[i->x].cells<int64_t>()[r[i->b]]}, {r[i->a]});
     return sum ? store<int64_t>(i, r[i->b], sum->raw) : failArithmetic(i, false);
   }
 
@@ -201,6 +201,9 @@ struct Effects {
   }
 
   Interpreter& vm;
+  /// Kept at hand, since most instructions need one.
+  const Column* const columns = vm.world_.columns();
+  const Instruction* const code = vm.code_;
 };
 
 } // namespace bsm

@@ -32,7 +32,7 @@ uint64_t Interpreter::run(Slot row, std::span<const SavedValue> saved) {
   return end();
 }
 
-void Interpreter::runRows(Slot first, Slot end, uint64_t allowance) {
+[[gnu::flatten]] void Interpreter::runRows(Slot first, Slot end, uint64_t allowance) {
   const EntryPoint& entry = bundle_.entries[entry_];
   Cursor rows(world_.rows(entry.scope), first, end);
   uint64_t spent = 0;
@@ -61,8 +61,9 @@ void Interpreter::begin(Slot row, std::span<const SavedValue> saved, bool resume
   saved_.clear();
   saved_.unpack(saved, world_);
   queuedBefore_ = portion ? portion->queue->size() : 0;
-  chain_.push_back({entry_, bundle_.entries[entry_].canBeTimed() ? 1U : 0U, membersLeft_});
-  costs[entry_].calls += measure_ && !resumed;
+  chain_.emplace_back(entry_, bundle_.entries[entry_].canBeTimed() ? 1U : 0U, membersLeft_);
+  if (measure_ && !resumed)
+    ++costs[entry_].calls;
 }
 
 std::optional<int64_t> Interpreter::call(FunctionId function) {
@@ -106,9 +107,10 @@ bool Interpreter::charge(uint64_t level, SiteId site) {
 }
 
 void Interpreter::leave() {
-  const Link link = chain_.pop_back_val();
   if (!measure_)
-    return;
+    return chain_.pop_back();
+  const Link link = chain_.back();
+  chain_.pop_back();
   ScriptCost& cost = costs[link.entry];
   cost.addMembers(link.membersLeft - membersLeft_);
   if (!chain_.empty()) {
@@ -118,7 +120,7 @@ void Interpreter::leave() {
 }
 
 /// Makes a frame above the running one, if there is one, and gives its registers.
-int64_t* Interpreter::pushFrame(FunctionId function) {
+[[gnu::noinline]] int64_t* Interpreter::pushFrame(FunctionId function) {
   if (frame_.function) {
     callers_.push_back(frame_);
     frame_.registers += linkage_.frames[frame_.function].registers.size();

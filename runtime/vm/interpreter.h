@@ -134,7 +134,7 @@ private:
 
   Frame frame_;
   std::vector<Frame> callers_;
-  llvm::SmallVector<Link, 8> chain_;
+  std::vector<Link> chain_;
   std::vector<Stopwatch> clocks_;
   std::vector<int64_t> registers_;
   std::vector<RunningScan> scans_;

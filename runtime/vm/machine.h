@@ -15,6 +15,7 @@ struct Machine : Effects {
 
   /// Threaded: each instruction has its own jump to the next, which the processor predicts apart from the
   /// rest.
+  /// The empty statement keeps the compiler from merging those jumps again.
   static void run(Interpreter& vm, const Instruction* i) {
     const Machine machine{{vm}};
     static const void* const kLabels[] = {
@@ -27,6 +28,7 @@ struct Machine : Effects {
 #define BSM_OPCODE(name, ...)                                                                                \
   name:                                                                                                      \
   i = machine.step(Is<Opcode::name>(), i, r);                                                                \
+  __asm__ volatile("" : "+r"(i) : "i"(Opcode::name));                                                        \
   goto* kLabels[static_cast<size_t>(i->op)];
 #include "runtime/bytecode/opcodes.def"
 #undef BSM_OPCODE
@@ -38,7 +40,7 @@ struct Machine : Effects {
     if (!taken)
       return i + 1;
     __asm__ volatile("");
-    return vm.code_ + i->y;
+    return code + i->y;
   }
 
   static Next set(const Instruction* i, int64_t* r, int64_t value) {
@@ -64,7 +66,7 @@ struct Machine : Effects {
 
   template <typename Cell>
   Next load(const Instruction* i, int64_t* r) const {
-    return set(i, r, vm.world_.columns()[i->x].cells<Cell>()[r[i->b]]);
+    return set(i, r, columns[i->x].cells<Cell>()[r[i->b]]);
   }
 
   Next step(Is<Opcode::LoadNumber>, const Instruction* i, int64_t* r) const { return load<int64_t>(i, r); }
@@ -81,7 +83,7 @@ struct Machine : Effects {
     return vm.world_.rows(TableId(i->x)).isLive(r[i->a]);
   }
 
-  Next step(Is<Opcode::Jump>, const Instruction* i, int64_t*) const { return vm.code_ + i->y; }
+  Next step(Is<Opcode::Jump>, const Instruction* i, int64_t*) const { return code + i->y; }
   Next step(Is<Opcode::IfEmpty>, const Instruction* i, int64_t* r) const { return jumpIf(!isLive(i, r), i); }
   Next step(Is<Opcode::Hoist>, const Instruction* i, int64_t*) const { return i + 1; }
 
@@ -104,13 +106,13 @@ struct Machine : Effects {
   }
 
   [[gnu::noinline]] Next step(Is<Opcode::Scan>, const Instruction* i, int64_t* r) const {
-    Interpreter::RunningScan& scan = scanOf(vm.code_ + i->y);
+    Interpreter::RunningScan& scan = scanOf(code + i->y);
     scan.cursor = Cursor(vm.world_, CollectionId(i->x), r[i->b]);
     scan.charge = 1;
     scan.untilBatch = 0;
-    if (vm.state_.verified->scanNeedsCopy(i - vm.code_))
+    if (vm.state_.verified->scanNeedsCopy(i - code))
       scan.cursor.detach(scan.copy);
-    return vm.code_ + i->y;
+    return code + i->y;
   }
 
   [[gnu::noinline]] Next step(Is<Opcode::Fold>, const Instruction* i, int64_t* r) const {
@@ -124,7 +126,7 @@ struct Machine : Effects {
   [[gnu::noinline]] Next step(Is<Opcode::ScanBest>, const Instruction* i, int64_t* r) const {
     // Members go uncharged only as far as others have been charged, whatever was offered.
     const int64_t charged = std::exchange(vm.membersLeftAtRanking_, vm.membersLeft_) - vm.membersLeft_;
-    Interpreter::RunningScan& scan = scanOf(vm.code_ + i->y);
+    Interpreter::RunningScan& scan = scanOf(code + i->y);
     scan.copy.clear();
     for (const int64_t member : vm.offers_.best(std::clamp<int64_t>(Fixed{r[i->b]}.toInteger(), 0, charged)))
       scan.copy.push_back(fit(vm.typeOf(i->a), member));
@@ -132,13 +134,13 @@ struct Machine : Effects {
     scan.cursor = Cursor(vm.world_.rows(TableId(i->x)), scan.copy);
     scan.charge = 0;
     scan.untilBatch = 0;
-    return vm.code_ + i->y;
+    return code + i->y;
   }
 
   [[gnu::always_inline]] Next step(Is<Opcode::Next>, const Instruction* i, int64_t* r) const {
     Interpreter::RunningScan& scan = scanOf(i);
     if (--scan.untilBatch == 0) [[unlikely]]
-      scan.untilBatch = vm.batcher_->runMembers(vm.code_ + i->y - 1, scan, r);
+      scan.untilBatch = vm.batcher_->runMembers(code + i->y - 1, scan, r);
     const Slot member = scan.cursor.next();
     if (member == kNoRow)
       return i + 1;
@@ -146,7 +148,7 @@ struct Machine : Effects {
       return fail(ErrorKind::Scan, i);
     vm.membersLeft_ -= scan.charge;
     r[i->a] = member;
-    return vm.code_ + i->y;
+    return code + i->y;
   }
 
   Next step(Is<Opcode::Count>, const Instruction* i, int64_t* r) const {
@@ -160,7 +162,7 @@ struct Machine : Effects {
       return fail(ErrorKind::Work, i);
     --vm.workLeft_;
     r[i->a] += Fixed::kScale;
-    return vm.code_ + i->y;
+    return code + i->y;
   }
 
   [[gnu::always_inline]] Next enter(const Instruction* i, int64_t*& r, FunctionId function,
@@ -168,7 +170,7 @@ struct Machine : Effects {
     vm.frame_.call = i;
     r = vm.pushFrame(function);
     r[kRoot] = root;
-    return vm.code_ + vm.bundle_.functions[function].begin;
+    return code + vm.bundle_.functions[function].begin;
   }
 
   [[gnu::always_inline]] Next step(Is<Opcode::Call>, const Instruction* i, int64_t*& r) const {
@@ -195,7 +197,7 @@ struct Machine : Effects {
         entry.levelAfter(outer.level, vm.bundle_.entries[outer.entry].kind == EntryPoint::Kind::Action);
     if (!vm.charge(level, vm.siteOf(i)))
       return &kStop;
-    vm.chain_.push_back({id, level, vm.membersLeft_});
+    vm.chain_.emplace_back(id, level, vm.membersLeft_);
     if (vm.measure_) {
       ++vm.costs[id].calls;
       vm.clocks_.emplace_back();
