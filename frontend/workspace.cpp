@@ -94,9 +94,11 @@ void Workspace::State::loadFiles() {
   }
   // If a file cannot be read, it may be gone.
   layoutChanged = true;
+  // An editor searches every file for the uses of a name.
+  const bool keepsAllText = !loaded->project.profile || !store.overlays().empty();
   std::vector<FileStore::Request> requests;
   for (const ProjectFile& file : loaded->project.files)
-    requests.push_back({file.id, loaded->project.profile && file.content >= Content::Other});
+    requests.push_back({file.id, !keepsAllText && file.content >= Content::Other});
   store.load(std::move(requests));
   layoutChanged = false;
   for (const ProjectFile& file : loaded->project.files) {
