@@ -19,6 +19,8 @@ constexpr double kOddsOfTest = 0.6;
 constexpr double kOddsOfFlag = 0.2;
 constexpr double kOddsOfGlobalFlag = 0.4;
 constexpr double kLeastOdds = 0.02;
+/// A guess too: a job that a dated flag holds back is done daily, monthly or yearly.
+constexpr double kDaysBetweenJobs = 10;
 
 const Guard kNever{.rows = 0, .rootRows = 0, .matches = 0, .share = 0, .odds = 0};
 
@@ -118,14 +120,14 @@ void Guard::unite(const Guard& other) {
   share = std::min(share + other.share, 1.0);
   // Alternatives mostly hold together, or not at all.
   odds = std::min(std::max(odds, other.odds) + std::min(odds, other.odds) / 4, 1.0);
-  // "Not yet set, or set before today" is how a mod makes the first of many rows do a job for the whole
+  // "Not yet set, or set long enough ago" is how a mod makes the first of many rows do a job for the whole
   // world.
   flags.append(other.flags);
   llvm::erase_if(flags,
                  [](const FlagState& state) { return !state.global || !state.named || state.key % 2 == 1; });
   flags.truncate(std::min(flags.size(), kMostFlags));
   for (FlagState& state : flags)
-    state.days = 1;
+    state.days = kDaysBetweenJobs;
 }
 
 Guard guardOf(const Summaries& summaries, const Node& condition, bool outcome) {

@@ -1,5 +1,7 @@
 #include "frontend/check/rule_checker.h"
 
+#include <llvm/Support/GlobPattern.h>
+
 #include <cmath>
 
 namespace bsm {
@@ -18,13 +20,21 @@ constexpr std::pair<const char*, Content> kFiredByWeight[] = {{"random_events", 
                                                               {"random_on_actions", Content::Action},
                                                               {"random_on_action", Content::Action}};
 
-Schedule scheduleOf(const Profile::Timing& timing, const SyntaxTree& tree, const SyntaxNode& definition,
-                    const Schema& schema) {
+/// `key` is `category:` and a pattern.
+bool namesCategory(llvm::StringRef key, llvm::StringRef category) {
+  if (category.empty() || !key.consume_front("category:"))
+    return false;
+  const std::optional<llvm::GlobPattern> pattern = llvm::expectedToOptional(llvm::GlobPattern::create(key));
+  return pattern && pattern->match(category);
+}
+
+/// `unseenCategory` is the definition's category, if no loaded file defines it.
+Schedule scheduleOf(const Profile::Timing& timing, const SyntaxTree& tree, const SyntaxNode& definition, llvm::StringRef unseenCategory, const Schema& schema) {
   Schedule schedule = timing.schedule;
   for (const Profile::Variation& variation : timing.variations) {
     const SyntaxNode* entry = findEntry(tree, definition, variation.key);
     const bool present = entry && !(entry->isScalar() && parseFlag(tree.value(*entry)) == false);
-    if (present != variation.whenPresent)
+    if ((present || namesCategory(variation.key, unseenCategory)) != variation.whenPresent)
       continue;
     schedule.every = variation.every.value_or(schedule.every);
     if (variation.rows)
@@ -48,8 +58,9 @@ void RuleChecker::checkOpenEntry(Entry& entry) {
   for (const Declaration* part : definition_.parts) {
     withReaderOf(*part, [&] {
       const Item item = in_->read(*part->node);
+      const bool unseen = part->block && !part->related.empty() && definition_.related.empty();
       if (const Profile::Timing* timing = context_.timingOf(definition_))
-        entry.schedule = scheduleOf(*timing, in_->tree(), part->owner ? *part->owner : *part->node, schema_);
+        entry.schedule = scheduleOf(*timing, in_->tree(), part->owner ? *part->owner : *part->node, unseen ? part->related.front() : "", schema_);
       if (definition_.content == Content::Event)
         checkOpenEvent(item, entry, scope);
       else if (definition_.content == Content::Action)
