@@ -29,7 +29,8 @@ bool namesCategory(llvm::StringRef key, llvm::StringRef category) {
 }
 
 /// `unseenCategory` is the definition's category, if no loaded file defines it.
-Schedule scheduleOf(const Profile::Timing& timing, const SyntaxTree& tree, const SyntaxNode& definition, llvm::StringRef unseenCategory, const Schema& schema) {
+Schedule scheduleOf(const Profile::Timing& timing, const SyntaxTree& tree, const SyntaxNode& definition,
+                    llvm::StringRef unseenCategory, const Schema& schema) {
   Schedule schedule = timing.schedule;
   for (const Profile::Variation& variation : timing.variations) {
     const SyntaxNode* entry = findEntry(tree, definition, variation.key);
@@ -60,7 +61,8 @@ void RuleChecker::checkOpenEntry(Entry& entry) {
       const Item item = in_->read(*part->node);
       const bool unseen = part->block && !part->related.empty() && definition_.related.empty();
       if (const Profile::Timing* timing = context_.timingOf(definition_))
-        entry.schedule = scheduleOf(*timing, in_->tree(), part->owner ? *part->owner : *part->node, unseen ? part->related.front() : "", schema_);
+        entry.schedule = scheduleOf(*timing, in_->tree(), part->owner ? *part->owner : *part->node,
+                                    unseen ? part->related.front() : "", schema_);
       if (definition_.content == Content::Event)
         checkOpenEvent(item, entry, scope);
       else if (definition_.content == Content::Action)
