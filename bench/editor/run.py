@@ -95,8 +95,8 @@ def describe(seconds: list[float]) -> str:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("project", type=Path)
-    parser.add_argument("--bsm", type=Path, default=Path(__file__).parent.parent / "build/release/bsm")
+    parser.add_argument("build", type=Path, help="the folder that holds bsm")
+    parser.add_argument("project", type=Path, nargs="?", default=Path(__file__).parents[2] / "samples/hearth")
     parser.add_argument("--game", default="")
     parser.add_argument("--edits", type=int, default=1000)
     arguments = parser.parse_args()
@@ -108,7 +108,7 @@ def main() -> None:
     choices = random.Random(0)
 
     began = time.perf_counter()
-    server = Server(arguments.bsm)
+    server = Server(arguments.build / "bsm")
     server.ask(
         "initialize",
         {"capabilities": {}, "rootUri": root.as_uri(), "initializationOptions": {"game": arguments.game}},
