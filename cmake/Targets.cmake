@@ -27,6 +27,7 @@ function(bsm_add_library name)
   endforeach()
   add_library(bsm_${name} STATIC ${sources})
   bsm_configure_target(bsm_${name})
+  set_target_properties(bsm_${name} PROPERTIES UNITY_BUILD ${BSM_JOIN_SOURCES} UNITY_BUILD_BATCH_SIZE 20)
   target_link_libraries(bsm_${name} PUBLIC ${ARGN})
 endfunction()
 

@@ -152,7 +152,7 @@ Traits Summaries::ownTraits(const Node& node) const {
           [](const Fire&) { return Traits{.fires = true}; },
           [](const Save&) { return Traits{.savesNames = true}; },
           [](const Unknown& n) { return Traits{.unknown = true, .hiddenScans = n.hidesScans}; },
-          [](const Step& n) {
+          [](const node::Step& n) {
             return Traits{.mayFault = n.op != Op::Set && n.op != Op::Min && n.op != Op::Max};
           },
           [](const Compare& n) { return Traits{.guarded = isNamedRow(n.left) || isNamedRow(n.right)}; },

@@ -11,8 +11,6 @@
 namespace bsm {
 namespace {
 
-using namespace cost;
-
 constexpr unsigned char kPage[] = {
 #include "generated/cost/flame_graph.html.inc"
 };
@@ -25,7 +23,7 @@ public:
 
   Json make() && {
     Json entries = Json::array();
-    for (const EntryCost& line : report_.entries) {
+    for (const cost::EntryCost& line : report_.entries) {
       if (line.membersPerRun == 0)
         continue;
       const Rule& rule = report_.program.rule(line.entry->rule);
@@ -50,27 +48,27 @@ public:
   }
 
 private:
-  size_t indexOf(OutlineId outline) {
+  size_t indexOf(cost::OutlineId outline) {
     const auto [known, added] = indexes_.try_emplace(outline, outlines_.size());
     if (added)
       outlines_.push_back(outline);
     return known->second;
   }
 
-  Json framesInside(StepId parent) {
+  Json framesInside(cost::StepId parent) {
     Json frames = Json::array();
     addFrames(parent, 1, frames);
     return frames;
   }
 
-  void addFrames(StepId parent, double parentTimes, Json& frames) {
-    for (const StepId id : graph_.childrenOf(parent)) {
-      const Step& step = graph_.steps[id];
+  void addFrames(cost::StepId parent, double parentTimes, Json& frames) {
+    for (const cost::StepId id : graph_.childrenOf(parent)) {
+      const cost::Step& step = graph_.steps[id];
       const double times = product(parentTimes, step.times.expected);
       const double members = graph_.costs[id].expected;
       if (times == 0 || members == 0)
         continue;
-      if (!step.runsAtOnce() && step.kind != Step::Kind::Scan && step.kind != Step::Kind::Loop) {
+      if (!step.runsAtOnce() && step.kind != cost::Step::Kind::Scan && step.kind != cost::Step::Kind::Loop) {
         addFrames(id, times, frames);
         continue;
       }
@@ -80,16 +78,16 @@ private:
     }
   }
 
-  Json frameOfRule(const Step& step, double members) {
-    const bool call = step.kind == Step::Kind::Call;
+  Json frameOfRule(const cost::Step& step, double members) {
+    const bool call = step.kind == cost::Step::Kind::Call;
     Json frame = frameAt(step.node->range, call ? "call" : "fire", graph_.ruleOf(step.target).name, members);
     frame["about"] = call ? "called here" : "fired here";
     frame["rule"] = indexOf(step.target);
     return frame;
   }
 
-  Json frameOfRepeat(StepId id, double members) {
-    const Step& step = graph_.steps[id];
+  Json frameOfRepeat(cost::StepId id, double members) {
+    const cost::Step& step = graph_.steps[id];
     const auto* scan = step.node->as<node::Scan>();
     const Program& program = report_.program;
     Json frame = frameAt(step.node->range, scan ? "scan" : "loop",
@@ -122,10 +120,10 @@ private:
   }
 
   const CostReport& report_;
-  const CostGraph& graph_;
+  const cost::CostGraph& graph_;
   Places places_;
-  std::vector<OutlineId> outlines_;
-  llvm::DenseMap<OutlineId, size_t> indexes_;
+  std::vector<cost::OutlineId> outlines_;
+  llvm::DenseMap<cost::OutlineId, size_t> indexes_;
   /// By file and line number.
   llvm::MapVector<FileId, std::map<uint32_t, std::string>> lines_;
 };
