@@ -5,6 +5,7 @@
 #include "tests/unit/analysis/scan_game.h"
 
 #include <doctest/doctest.h>
+#include <llvm/Support/raw_ostream.h>
 
 namespace bsm::test {
 namespace {
