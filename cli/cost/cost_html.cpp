@@ -64,7 +64,7 @@ private:
   void addFrames(cost::StepId parent, double parentTimes, Json& frames) {
     for (const cost::StepId id : graph_.childrenOf(parent)) {
       const cost::Step& step = graph_.steps[id];
-      const double times = product(parentTimes, step.times.expected);
+      const double times = cost::product(parentTimes, step.times.expected);
       const double members = graph_.costs[id].expected;
       if (times == 0 || members == 0)
         continue;
