@@ -12,7 +12,7 @@ CONDA_PACKAGES = ["antlr-cpp-runtime", "cli11", "libhwy", "llvmdev", "nlohmann_j
 WASMTIME = Path(__file__).parent.parent / "wasmtime"
 HEADER = """bsm includes the software below.
 
-It also includes GCC's libstdc++ and libgcc, under the GCC Runtime Library Exception, which asks for no notice.
+It also includes parts of GCC's libraries, under the GCC Runtime Library Exception, which asks for no notice.
 """
 
 type Component = tuple[str, list[Path]]

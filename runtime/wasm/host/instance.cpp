@@ -39,12 +39,12 @@ public:
       return {Outcome::Kind::Trapped, formatted("{} while its segments were loaded", describe(codeOf(trap)))};
     fuel_ = find(kFuelExport)->global;
     memory_ = find(kMemoryExport);
-    if (const auto start = find(kStartExport))
-      if ((trap = invoke(start->func))) {
-        Outcome outcome = explain(trap);
-        outcome.cause += " in the start function";
-        return outcome;
-      }
+    const auto start = find(kStartExport);
+    if (const Trap early = start ? invoke(start->func) : nullptr) {
+      Outcome outcome = explain(early);
+      outcome.cause += " in the start function";
+      return outcome;
+    }
     trap = invoke(find(std::string(kExportPrefix).append(entry))->func);
     return trap ? explain(trap) : Outcome{.fuel = fuelUsed()};
   }
