@@ -4,7 +4,6 @@ find_package(Python3 REQUIRED COMPONENTS Interpreter)
 add_subdirectory(fuzz)
 if(BSM_WASM)
   add_subdirectory(${PROJECT_SOURCE_DIR}/samples/hearth/mods/prospects ${PROJECT_BINARY_DIR}/samples/prospects)
-  add_subdirectory(${PROJECT_SOURCE_DIR}/bench/wasm ${PROJECT_BINARY_DIR}/bench/wasm)
 endif()
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS unit/*.cpp)

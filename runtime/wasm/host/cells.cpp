@@ -65,10 +65,10 @@ bool RowFinder::findAll(const Rows& table, std::span<const bsm_row> rows, Slot* 
     return inRange >> 63 != 0 && (!table.hasGaps() || std::all_of(slots, slots + rows.size(), isFound));
   }
   for (const bsm_row row : rows) {
-    if (row == BSM_NO_ROW)
-      *slots++ = kNoRow;
-    else if ((*slots++ = recall(table, row)) == kNoRow)
+    const Slot slot = row == BSM_NO_ROW ? kNoRow : recall(table, row);
+    if (slot == kNoRow && row != BSM_NO_ROW)
       return false;
+    *slots++ = slot;
   }
   return true;
 }
