@@ -1,5 +1,6 @@
 #include "runtime/batch/batcher.h"
 
+#include "runtime/bytecode/arithmetic.h"
 #include "runtime/vm/effects.h"
 
 #include <numeric>
@@ -8,6 +9,21 @@ namespace bsm {
 namespace {
 
 constexpr size_t kNever = SIZE_MAX;
+
+/// A short body needs many members to make up for starting a batch, and gains nothing if each has a write to
+/// another row, which would be run a row at a time anyway.
+bool pays(std::span<const Instruction> body, Register member, size_t members) {
+  constexpr size_t kShortBody = 8;
+  constexpr size_t kManyMembers = 96;
+  const auto isDear = [](const Instruction& i) { return i.op == Opcode::Fold || i.op == Opcode::Call; };
+  const auto waits = [&](const Instruction& i) {
+    return info(i.op).effect == Effect::Stores && i.b != member;
+  };
+  const auto filters = [](const Instruction& i) { return isComparison(i.op); };
+  if (body.size() > kShortBody || llvm::any_of(body, isDear))
+    return true;
+  return members >= kManyMembers && (llvm::none_of(body, waits) || llvm::any_of(body, filters));
+}
 
 } // namespace
 
@@ -65,9 +81,12 @@ size_t Batcher::startFold(const Instruction* fold, Interpreter::RunningScan& sca
   const FunctionId function = vm_.frame_.function;
   if (!memberExecutor_.canEnter(vm_.bundle_.functions[function]))
     return kNever;
-  const bool exits = memberExecutor_.regionOf(function, fold).exits;
-  scan.pace = exits ? BatchPace(0, kWordLanes) : BatchPace(scan.cursor.left());
-  return exits ? kLikelyToEndWithin : 0;
+  const Region& region = memberExecutor_.regionOf(function, fold);
+  if (!pays(std::span(vm_.bundle_.code).subspan(region.begin, region.end - region.begin), fold->a,
+            scan.cursor.left()))
+    return kNever;
+  scan.pace = region.exits ? BatchPace(0, kWordLanes) : BatchPace(scan.cursor.left());
+  return region.exits ? kLikelyToEndWithin : 0;
 }
 
 size_t Batcher::runMembers(const Instruction* fold, Interpreter::RunningScan& scan, int64_t* registers) {
