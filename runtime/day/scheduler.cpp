@@ -32,8 +32,11 @@ void Scheduler::step() {
   journal_ = {};
   journal_.report.day = ++state_.day;
   state_.modifiers.expire(state_.day);
-  runCommands();
-  runTimers();
+  const auto runCommandsAndTimers = [&] {
+    runCommands();
+    runTimers();
+  };
+  wasm_ ? wasm_->onOwnThread(runCommandsAndTimers) : runCommandsAndTimers();
   runDue(Kind::Action);
   runDue(Kind::Event);
   runSystems();

@@ -42,7 +42,7 @@ public:
       return 0;
     const uint64_t source = drawSource(id, position);
     Result result;
-    sandbox_.run(1, [&](size_t) { result = call(id, {row, row + 1}, source, saved); });
+    onOwnThread([&] { result = call(id, {row, row + 1}, source, saved); });
     if (!settle(id, result))
       return result.outcome.fuel;
     Transaction& transaction = result.transaction;
@@ -64,6 +64,10 @@ public:
     for (Result& result : results)
       if (settle(id, result))
         queues.push_back(std::move(result.transaction.moves));
+  }
+
+  void onOwnThread(llvm::function_ref<void()> work) override {
+    sandbox_.run(1, [&](size_t) { work(); });
   }
 
 private:

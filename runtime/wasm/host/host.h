@@ -14,6 +14,8 @@ public:
   virtual uint64_t run(EntryId entry, Slot row, std::span<const SavedValue> saved, uint64_t position) = 0;
   /// Calls a system for each portion, applies its writes, and appends its moves to `queues`.
   virtual void runSystem(EntryId entry, std::vector<MoveQueue>& queues) = 0;
+  /// Runs `work` on a thread that is fit for wasm, which spares each run() inside it from starting one.
+  virtual void onOwnThread(llvm::function_ref<void()> work) = 0;
 };
 
 /// Compiles the modules of a bundle that has some. Errors and costs go where the interpreter's do. Throws

@@ -21,6 +21,8 @@ constexpr size_t kResidentBytes = 2 << 20;
 /// Each instance that may exist at once reserves addresses for all the memory that it may have.
 constexpr size_t kMaxInstances = 256;
 
+thread_local bool isFitThread = false;
+
 wasm_engine_t* newEngine(uint64_t memoryBytes, uint32_t instances) {
   const Owned<wasmtime_pooling_allocation_config_t, wasmtime_pooling_allocation_config_delete> pool(
       wasmtime_pooling_allocation_config_new());
@@ -95,6 +97,8 @@ void Sandbox::add(std::string_view binary, const std::vector<std::string_view>& 
 }
 
 void Sandbox::run(size_t count, llvm::function_ref<void(size_t)> task) const {
+  if (count == 1 && isFitThread)
+    return task(0);
   std::atomic<size_t> next = 0;
   std::vector<std::future<void>> results;
   std::vector<llvm::thread> threads;
@@ -102,6 +106,7 @@ void Sandbox::run(size_t count, llvm::function_ref<void(size_t)> task) const {
     std::packaged_task<void()> work([&] {
       // An engine may have changed rounding or flushed denormals on the thread that this one copies.
       std::fesetenv(FE_DFL_ENV);
+      isFitThread = true;
       for (size_t index = next++; index < count; index = next++)
         task(index);
     });
