@@ -22,7 +22,7 @@ void Interpreter::select(EntryId entry, uint64_t position) {
   drawSource_ = Draws::source(state_.seed, state_.day, linkage_.entryHashes[entry], position);
 }
 
-uint64_t Interpreter::run(Slot row, std::span<const SavedValue> saved) {
+[[gnu::flatten]] uint64_t Interpreter::run(Slot row, std::span<const SavedValue> saved) {
   const EntryPoint& entry = bundle_.entries[entry_];
   if (isPassedOver(entry, row))
     return 0;
@@ -32,7 +32,7 @@ uint64_t Interpreter::run(Slot row, std::span<const SavedValue> saved) {
   return end();
 }
 
-[[gnu::flatten]] void Interpreter::runRows(Slot first, Slot end, uint64_t allowance) {
+void Interpreter::runRows(Slot first, Slot end, uint64_t allowance) {
   const EntryPoint& entry = bundle_.entries[entry_];
   Cursor rows(world_.rows(entry.scope), first, end);
   uint64_t spent = 0;
