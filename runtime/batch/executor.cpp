@@ -232,12 +232,6 @@ void Executor::gather(const Frame& frame, Lanes& to, const void* cells, size_t s
   const auto at = [&](Slot slot) { return static_cast<const char*>(cells) + slot * size; };
   const Values slots = rows;
   const Slot first = rows.firstSlot;
-  // The next batch is likely to want the next cells. A page at a time is too little for the processor to
-  // notice.
-  constexpr size_t kCacheLine = 64;
-  if (first != kNoRow)
-    for (size_t offset = 0; offset < count * size; offset += kCacheLine)
-      __builtin_prefetch(at(first + count) + offset, /*write=*/0, /*locality=*/2);
   if (!slots.cells)
     setUniform(to, readCell(cells, size, slots.uniform));
   else if (first == kNoRow)

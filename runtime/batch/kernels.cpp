@@ -94,10 +94,19 @@ HWY_INLINE Ints computeVector(Ints b, Ints c, Bits& unsafe) {
   }
 }
 
+/// Where these are a column's own cells, the next batch will want those that follow. A page at a time from
+/// each of several columns is too little for the processor to notice.
+HWY_INLINE void prefetchNextBatch(const auto* cell) {
+  __builtin_prefetch(cell + kLanes, /*write=*/0, /*locality=*/2);
+}
+
 /// Calls `use` with a function that loads a vector of `values` from a lane on.
 HWY_INLINE auto withLoader(Values values, auto use) {
   if (values.cells)
-    return use([cells = values.cells](size_t lane) HWY_ATTR { return hn::LoadU(kInts, cells + lane); });
+    return use([cells = values.cells](size_t lane) HWY_ATTR {
+      prefetchNextBatch(cells + lane);
+      return hn::LoadU(kInts, cells + lane);
+    });
   return use([uniform = values.uniform](size_t) HWY_ATTR { return ints(uniform); });
 }
 
@@ -197,8 +206,13 @@ void gather(int64_t* HWY_RESTRICT out, const void* memory, size_t size, const in
 void widen(int64_t* HWY_RESTRICT out, const void* memory, size_t size, size_t count) {
   withCellType(size, [&]<typename Cell>(Cell) HWY_ATTR {
     const auto* cells = static_cast<const Cell*>(memory);
-    for (size_t lane = 0; lane < count; ++lane)
-      out[lane] = cells[lane];
+    constexpr size_t kLine = 64 / sizeof(Cell);
+    size_t lane = 0;
+    for (; lane + kLine <= count; lane += kLine) {
+      prefetchNextBatch(cells + lane);
+      std::copy_n(cells + lane, kLine, out + lane);
+    }
+    std::copy(cells + lane, cells + count, out + lane);
   });
   std::fill_n(out + count, -count % kWordLanes, 0);
 }
