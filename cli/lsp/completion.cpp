@@ -12,6 +12,7 @@ using Kind = Symbol::Kind;
 
 /// More are left for the editor to ask for as the word grows.
 constexpr size_t kMostItems = 500;
+constexpr size_t kMostDefinitionsCheckedTwice = 5'000;
 
 /// What has been typed of a word.
 struct Cursor {
@@ -254,8 +255,14 @@ Json completion(const Request& request) {
     return Json::array();
   if (cursor->inWord || (!cursor->followsOperator && takesEntries(file, blockRound(file.tree(), offset))))
     return complete(std::move(file), *cursor);
-  // The checker tells what a place needs only where there is a word.
+  // The checker tells what a place needs only where there is a word. In a large project a second check takes
+  // too long, so the editor gets what any place takes, and asks again at the first letter.
   Json result;
+  if (file.project->context().definitions.size() > kMostDefinitionsCheckedTwice) {
+    result = complete(std::move(file), *cursor);
+    result["isIncomplete"] = true;
+    return result;
+  }
   request.session.suppose({{request.path(), std::string(file.text()).insert(offset, "_")}},
                           [&] { result = complete(request.file(), *cursor); });
   return result;
