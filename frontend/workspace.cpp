@@ -1,32 +1,15 @@
 #include "frontend/workspace.h"
 
 #include "frontend/check/checker.h"
+#include "frontend/check/large_stack.h"
 #include "frontend/check/wasm_blocks.h"
 #include "frontend/model/model_reader.h"
 #include "frontend/project/digest.h"
 #include "frontend/source/listing.h"
 #include "support/files.h"
 
-#include <llvm/Support/thread.h>
-
 namespace bsm {
 namespace {
-
-/// The checker recurses through calls 256 deep, each inside blocks 256 deep. Only what is used is mapped.
-constexpr unsigned kCheckerStackBytes = 1U << 30;
-
-void onLargeStack(llvm::function_ref<void()> work) {
-  std::exception_ptr failure;
-  llvm::thread(std::optional(kCheckerStackBytes), [&] {
-    try {
-      work();
-    } catch (...) {
-      failure = std::current_exception();
-    }
-  }).join();
-  if (failure)
-    std::rethrow_exception(failure);
-}
 
 bool shapesModel(Content content) {
   return content == Content::Schema || content == Content::Setup || content == Content::Modifier;

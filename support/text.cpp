@@ -7,14 +7,26 @@ namespace {
 
 constexpr std::string_view kReplacement = "\xEF\xBF\xBD";
 
+/// Windows-1252 is Latin-1, but for these.
+constexpr std::u16string_view kFrom0x80 = u"€\uFFFD‚ƒ„…†‡ˆ‰Š‹Œ\uFFFDŽ\uFFFD\uFFFD‘’“”•–—˜™š›œ\uFFFDžŸ";
+
+void appendWindows1252(unsigned char byte, std::string& text) {
+  char encoded[UNI_MAX_UTF8_BYTES_PER_CODE_POINT];
+  char* end = encoded;
+  llvm::ConvertCodePointToUTF8(byte < 0xA0 ? kFrom0x80[byte - 0x80] : byte, end);
+  text.append(encoded, end);
+}
+
 template <typename Keep>
 std::string replaceCharacters(std::string_view text, Keep keep) {
   std::string result;
   result.reserve(text.size());
   while (!text.empty()) {
     const std::string_view character = text.substr(0, characterSize(text));
-    const bool stray = character.size() == 1 && static_cast<unsigned char>(character[0]) >= 0x80;
-    result += !stray && keep(character) ? character : kReplacement;
+    if (character.size() == 1 && static_cast<unsigned char>(character[0]) >= 0x80)
+      appendWindows1252(character[0], result);
+    else
+      result += keep(character) ? character : kReplacement;
     text.remove_prefix(character.size());
   }
   return result;

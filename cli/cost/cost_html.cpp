@@ -2,6 +2,7 @@
 #include "cli/cost/cost_report.h"
 #include "cli/diagnostics/excerpt.h"
 #include "cli/diagnostics/json.h"
+#include "cli/json_text.h"
 #include "support/format.h"
 
 #include <llvm/ADT/MapVector.h>
@@ -135,7 +136,7 @@ void renderCostHtml(llvm::raw_ostream& out, const CostReport& report) {
       llvm::StringRef(reinterpret_cast<const char*>(kPage), sizeof kPage).split("{{data}}");
   out << head;
   // With no `<` in it, nothing in a script's text can end the element that holds the data.
-  for (const char byte : FlameData(report).make().dump(-1, ' ', false, Json::error_handler_t::replace))
+  for (const char byte : jsonText(FlameData(report).make()))
     byte == '<' ? out << "\\u003c" : out << byte;
   out << tail;
 }

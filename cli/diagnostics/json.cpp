@@ -1,5 +1,7 @@
 #include "cli/diagnostics/json.h"
 
+#include "cli/json_text.h"
+
 namespace bsm {
 namespace {
 
@@ -38,9 +40,7 @@ Json toJson(const Diagnostic& diagnostic, Places& places) {
 
 } // namespace
 
-void printJson(llvm::raw_ostream& out, const Json& document) {
-  out << document.dump(2, ' ', false, Json::error_handler_t::replace) << '\n';
-}
+void printJson(llvm::raw_ostream& out, const Json& document) { out << jsonText(document, 2) << '\n'; }
 
 void addPlace(Json& object, Places& places, SourceRange range) {
   if (!range.file) {

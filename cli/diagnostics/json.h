@@ -8,7 +8,7 @@ namespace bsm {
 
 using Json = nlohmann::ordered_json;
 
-/// Prints one document. Bytes that are not UTF-8 become U+FFFD.
+/// Prints one document.
 void printJson(llvm::raw_ostream& out, const Json& document);
 
 /// Adds `file`, `line` and `column` to an object. They are null for a range that names no file.

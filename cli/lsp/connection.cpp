@@ -1,6 +1,6 @@
 #include "cli/lsp/connection.h"
 
-#include "support/text.h"
+#include "cli/json_text.h"
 
 #include <llvm/ADT/StringRef.h>
 #include <llvm/Support/Program.h>
@@ -55,7 +55,7 @@ std::optional<Json> readMessage() {
 
 void send(Json message) {
   message["jsonrpc"] = "2.0";
-  const std::string body = message.dump(-1, ' ', false, Json::error_handler_t::replace);
+  const std::string body = jsonText(message);
   llvm::outs() << "Content-Length: " << body.size() << "\r\n\r\n" << body;
   llvm::outs().flush();
 }

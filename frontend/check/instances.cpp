@@ -1,5 +1,6 @@
 #include "frontend/check/instances.h"
 
+#include "frontend/check/large_stack.h"
 #include "frontend/check/rule_checker.h"
 #include "support/overloaded.h"
 
@@ -70,9 +71,14 @@ Instances::Refusal Instances::visit(RuleId id) {
   ++use.visits;
   argumentSets_ += instance.key.arguments.empty() ? 0 : 1;
   use.active = true;
-  ++depth_;
-  if (!isUpToDate(instance))
-    check(id);
+  const auto update = [&] {
+    if (!isUpToDate(instance))
+      check(id);
+  };
+  if (++depth_ % kCallsForEachStack == 0)
+    onLargeStack(update);
+  else
+    update();
   --depth_;
   use.active = false;
   instance.pass = pass_;

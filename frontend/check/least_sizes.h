@@ -10,11 +10,11 @@ class LeastSizes {
 public:
   explicit LeastSizes(const CheckContext& context) : context_(context) {}
 
-  uint32_t of(DefinitionId id);
+  uint32_t of(DefinitionId id, unsigned depth = 0);
   void forget() { sizes_.clear(); }
 
 private:
-  uint32_t ofCalls(const SyntaxTree& tree, const SyntaxNode& block);
+  uint32_t ofCalls(const SyntaxTree& tree, const SyntaxNode& block, unsigned depth);
 
   const CheckContext& context_;
   llvm::DenseMap<DefinitionId, uint32_t> sizes_;

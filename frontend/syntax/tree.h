@@ -2,7 +2,6 @@
 
 #include "support/source_range.h"
 
-#include <llvm/ADT/iterator.h>
 #include <llvm/ADT/iterator_range.h>
 
 #include <string>
@@ -50,11 +49,17 @@ struct SyntaxNode {
 };
 
 /// Steps from a node to its next sibling.
-class SyntaxIterator
-    : public llvm::iterator_facade_base<SyntaxIterator, std::forward_iterator_tag, const SyntaxNode> {
+class SyntaxIterator {
 public:
+  using iterator_category = std::forward_iterator_tag;
+  using value_type = SyntaxNode;
+  using difference_type = std::ptrdiff_t;
+  using pointer = const SyntaxNode*;
+  using reference = const SyntaxNode&;
+
   explicit SyntaxIterator(const SyntaxNode* node = nullptr) : node_(node) {}
   const SyntaxNode& operator*() const { return *node_; }
+  const SyntaxNode* operator->() const { return node_; }
   bool operator==(const SyntaxIterator& other) const { return node_ == other.node_; }
   SyntaxIterator& operator++() {
     node_ += node_->size;
