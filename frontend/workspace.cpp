@@ -8,6 +8,8 @@
 #include "frontend/source/listing.h"
 #include "support/files.h"
 
+#include <llvm/ADT/StringExtras.h>
+
 namespace bsm {
 namespace {
 
@@ -17,6 +19,24 @@ bool shapesModel(Content content) {
 
 Vocabulary vocabularyOf(const Project& project) {
   return project.profile ? project.profile->vocabulary : Vocabulary(Vocabulary::Dialect::Own);
+}
+
+/// What a file in the wrong encoding defines is unknown elsewhere, and that is no further mistake.
+void dropNamesOfUnreadFiles(Diagnostics& diagnostics, const Sources& sources) {
+  std::string unread;
+  for (const Diagnostic& found : diagnostics)
+    if (found.kind == &error::kEncoding)
+      std::ranges::remove_copy(sources[found.range.file].text(), std::back_inserter(unread), '\0');
+  llvm::SmallVector<llvm::StringRef> words;
+  llvm::SplitString(unread, words, " \t\r\n={}\"\xFF\xFE");
+  const llvm::DenseSet<llvm::StringRef> names(llvm::from_range, words);
+  std::erase_if(diagnostics, [&](const Diagnostic& found) {
+    if (found.kind != &error::kUnknownName)
+      return false;
+    const llvm::StringRef word = sources.text(found.range);
+    return names.contains(word) || names.contains(word.split('_').second) ||
+           names.contains(word.substr(word.find_last_of(".:") + 1));
+  });
 }
 
 /// The program, which lasts until the schema, the setup or a modifier is edited.
@@ -125,6 +145,7 @@ void Workspace::State::checkRules() {
 /// In order of place, and one for each. Excluding a file hides its errors only where nothing is built from
 /// it.
 void Workspace::State::finishDiagnostics() {
+  dropNamesOfUnreadFiles(diagnostics, store.sources);
   IdVector<FileId, size_t> order(store.sources.files.size());
   for (const auto [position, id] : llvm::enumerate(loaded->files))
     order[id] = position;
