@@ -17,8 +17,8 @@ uint32_t intern(auto& known, const auto& key, Items& items, auto make) {
 
 } // namespace
 
-BundleBuilder::BundleBuilder(const Program& source, const Sources& sources, const CompileOptions& chosen)
-    : program(source), options(chosen), sources_(sources) {
+BundleBuilder::BundleBuilder(const Program& program, const Sources& sources, const CompileOptions& options)
+    : program(program), options(options), sources_(sources) {
   bundle.settings = program.settings;
   bundle.schema = program.schema;
   bundle.setup = program.setup;

@@ -67,7 +67,7 @@ private:
   };
 
   void addModifierFields();
-  Summary summaryOf(RuleId rule);
+  Summary summaryOf(RuleId id);
   std::string fileName(const SourceFile& file) const;
 
   const Sources& sources_;

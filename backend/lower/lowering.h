@@ -69,7 +69,8 @@ private:
               llvm::function_ref<void()> otherwise);
   void inScope(const Path& path, Label& ifEmpty, llvm::function_ref<void()> body);
   /// Runs `body` on the members that pass the scan's limit, at most its `max` of them.
-  void every(const node::Scan& scan, Role role, std::optional<Register> sum, llvm::function_ref<void()> body);
+  void every(const node::Scan& every, Role role, std::optional<Register> sum,
+             llvm::function_ref<void()> body);
   /// Runs `bodies(n)` for the n that was offered and drawn.
   void pickAndRun(size_t count, bool orFirst, llvm::function_ref<void(size_t)> bodies);
 
@@ -101,8 +102,8 @@ private:
   void testUntil(Body nodes, bool decisive, bool when, Label& target);
   void compare(const node::Compare& compare, bool when, Label& target);
   void jumpOn(Comparison comparison, Register left, Register right, bool when, Label& target);
-  void testAny(const node::Scan& scan, bool when, Label& target);
-  void testCount(const node::Scan& scan, bool when, Label& target);
+  void testAny(const node::Scan& any, bool when, Label& target);
+  void testCount(const node::Scan& any, bool when, Label& target);
   /// For `body`, which jumps to its label to say "false", and otherwise tests as usual.
   void falseIf(bool when, Label& target, llvm::function_ref<void(Label& isFalse)> body);
 
@@ -155,8 +156,8 @@ private:
 };
 
 /// Adds the rule's entry point to the bundle, without its functions, so that others can fire it.
-void declareEntry(BundleBuilder& builder, RuleId rule);
-void lowerEntry(BundleBuilder& builder, RuleId rule);
-EntryId lowerProbe(BundleBuilder& builder, RuleId rule);
+void declareEntry(BundleBuilder& builder, RuleId id);
+void lowerEntry(BundleBuilder& builder, RuleId id);
+EntryId lowerProbe(BundleBuilder& builder, RuleId id);
 
 } // namespace bsm

@@ -67,9 +67,11 @@ std::optional<Command> readCommand(const SyntaxTree& tree, const SyntaxNode& ent
   }
   if (diagnostics.size() > before)
     return std::nullopt;
-  for (const auto& [key, field] : {std::pair("player", &command.player), std::pair("type", &command.type)})
-    if ((*field = take(command, key).value_or("")).empty())
+  for (const auto& [key, field] : {std::pair("player", &command.player), std::pair("type", &command.type)}) {
+    *field = take(command, key).value_or("");
+    if (field->empty())
       reportMissing(tree, entry, key, diagnostics);
+  }
   return diagnostics.size() > before ? std::nullopt : std::optional(std::move(command));
 }
 

@@ -112,7 +112,7 @@ private:
   RuleId call(const Spelling& site, DefinitionId callee, Role role, Scope scope,
               std::vector<Argument> arguments = {});
   void reportRefusal(const Spelling& site, DefinitionId callee, Instances::Refusal refusal);
-  void absorb(const Spelling& site, const RuleKey& callee, const RuleSummary& summary);
+  void absorb(const Spelling& site, const RuleKey& callee, const RuleSummary& called);
   void reportTooManyStatements();
 
   // values.cpp
@@ -135,7 +135,7 @@ private:
   bool followField(Walk& walk, llvm::StringRef name);
   bool endInFormula(Walk& walk, llvm::StringRef name);
   void endInModifier(Walk& walk, llvm::StringRef key);
-  void explainSegment(const Spelling& spelling, llvm::StringRef segment, TableId table,
+  void explainSegment(const Spelling& at, llvm::StringRef segment, TableId table,
                       std::optional<Type> expected);
   const Path* finishPath(const Walk& walk);
 

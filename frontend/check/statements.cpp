@@ -96,10 +96,11 @@ RuleChecker::Statement RuleChecker::statement(const Item& item, const Word* word
     return keywordStatement(item, *word, role, scope);
 
   const HashedName name(item.key);
+  // In an existing game, conditions stand among effects and formulas, and an unknown block's role is a guess.
+  const bool mayBeOther =
+      profile_ && role != Role::Condition && !findDefinition(name, static_cast<Content>(role));
   for (const Role called : {Role::Condition, Role::Effect}) {
-    // Inside an unknown block the role is a guess.
-    if (called != role &&
-        !(profile_ && role != Role::Condition && !findDefinition(name, static_cast<Content>(role))))
+    if (called != role && !mayBeOther)
       continue;
     if (const DefinitionId callee = findDefinition(name, static_cast<Content>(called)))
       return callStatement(item, callee, called, scope);

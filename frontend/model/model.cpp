@@ -13,9 +13,9 @@ llvm::ArrayRef<Id> allNamed(const llvm::StringMap<llvm::SmallVector<Id, 1>>& ind
 
 } // namespace
 
-Model::Model(Program& program, Vocabulary words)
+Model::Model(Program& program, Vocabulary vocabulary)
     : schema(program.schema), setup(program.setup), modifiers(program.modifiers),
-      vocabulary(std::move(words)) {
+      vocabulary(std::move(vocabulary)) {
   schema.tables[addTable("world")].rows = 1;
 }
 

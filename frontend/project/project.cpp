@@ -32,7 +32,8 @@ void addGameAndMods(const std::string& root, const ProjectOptions& options, File
   if (!store.exists(joinPath(root, kGameManifest))) {
     mods.push_back(root);
     game = gameOfMod(root, store);
-    if (!game && !(game = findAbove(root, {kGameManifest}, store)))
+    game = game ? game : findAbove(root, {kGameManifest}, store);
+    if (!game)
       throw Failure("the mod in {} does not say where its game is: add `game = \"path\"` to its {}",
                     displayPath(root), kModManifest);
   }

@@ -6,6 +6,7 @@
 #include <llvm/ADT/StringExtras.h>
 
 #include <algorithm>
+#include <cmath>
 
 namespace bsm {
 namespace {
@@ -35,7 +36,7 @@ bool readRunsArgument(llvm::StringRef argument, Directives::Runs& runs) {
     return runs.once = true;
   const auto [key, text] = argument.split('=');
   double value = 0;
-  if (text.trim().getAsDouble(value) || !(value > 0 && value < 1e15))
+  if (text.trim().getAsDouble(value) || !std::isnormal(value) || value < 0 || value > 1e15)
     return false;
   if (key.trim().equals_insensitive("every"))
     return (runs.every = value).has_value();

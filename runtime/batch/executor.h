@@ -72,7 +72,7 @@ public:
   Executor(const GameState& state, const Linkage& linkage, const Kernels& kernels,
            IdVector<EntryId, ScriptCost>* costs);
 
-  BatchResult runEntry(const Job& job, EntryId entry, Cursor::Run rows);
+  BatchResult runEntry(const Job& job, EntryId id, Cursor::Run rows);
   /// `registers` are those of the function that holds the Fold.
   BatchResult runFold(const Job& job, FunctionId function, const Instruction* fold, const int64_t* registers,
                       Cursor::Run members);

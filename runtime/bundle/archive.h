@@ -41,6 +41,9 @@ public:
   void operator()(auto&... values) { (item(values), ...); }
 
 private:
+  friend Self;
+  Archive() = default;
+
   Self& self() { return static_cast<Self&>(*this); }
 
   template <typename T>

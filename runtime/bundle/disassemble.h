@@ -7,6 +7,6 @@
 namespace bsm {
 
 /// Lists every function, an instruction to a line, with names for indexes and the source line beside it.
-void disassemble(const VerifiedBundle& bundle, llvm::raw_ostream& out);
+void disassemble(const VerifiedBundle& verified, llvm::raw_ostream& out);
 
 } // namespace bsm

@@ -38,6 +38,9 @@ std::vector<SlotRange> cutIntoPortions(const Rows& rows, uint32_t portionRows) {
 }
 
 struct SystemRunner::Worker {
+  Worker(GameState& state, const Linkage& linkage, const GameOptions& options)
+      : interpreter(state, linkage, options) {}
+
   Interpreter interpreter;
   /// The fields that the portion may write, as they were before it.
   std::vector<char> backup;
@@ -95,7 +98,7 @@ void SystemRunner::run(EntryId system, Journal& journal, std::vector<MoveQueue>&
   inParallel(jobs, [&](size_t job, unsigned thread) {
     std::unique_ptr<Worker>& worker = workers_[thread];
     if (!worker)
-      worker.reset(new Worker{Interpreter(state_, linkage_, options_)});
+      worker = std::make_unique<Worker>(state_, linkage_, options_);
     // Filled apart from their neighbours, which other threads are writing.
     Journal ownJournal;
     MoveQueue ownQueue;

@@ -52,21 +52,21 @@ uint64_t World::hash(FieldId field) {
   });
 }
 
-uint64_t World::hash(CollectionId id) {
-  List& list = lists_[id];
-  return list.hash.at(list.version, [&] {
+uint64_t World::hash(CollectionId list) {
+  List& stored = lists_[list];
+  return stored.hash.at(stored.version, [&] {
     uint64_t sum = 0;
-    forEachEntry(id, [&](uint64_t owner, uint64_t member) { sum += stableHash(owner, member); });
+    forEachEntry(list, [&](uint64_t owner, uint64_t member) { sum += stableHash(owner, member); });
     return sum;
   });
 }
 
-void World::forEachEntry(CollectionId id, llvm::function_ref<void(uint64_t, uint64_t)> visit) const {
-  const Collection& list = schema_.collections[id];
-  for (Slot owner = 1; owner < lists_[id].sets.size(); ++owner)
-    lists_[id].sets[owner].forEach([&](Slot member) {
-      if (rows(list.members).isLive(member))
-        visit(rows(list.owner).serials[owner], rows(list.members).serials[member]);
+void World::forEachEntry(CollectionId list, llvm::function_ref<void(uint64_t, uint64_t)> visit) const {
+  const Collection& collection = schema_.collections[list];
+  for (Slot owner = 1; owner < lists_[list].sets.size(); ++owner)
+    lists_[list].sets[owner].forEach([&](Slot member) {
+      if (rows(collection.members).isLive(member))
+        visit(rows(collection.owner).serials[owner], rows(collection.members).serials[member]);
     });
 }
 

@@ -453,11 +453,10 @@ pop = {{ rows = {}
     };
     for (int number = 0; number < 2; ++number) {
       const Place at = number == 0 ? place.deeper().deeper() : place;
-      files_["actions/a.bsm"] += join({head("a_", number, at), "effect = { ", script(at), "} ",
-                                       options_.faults && oneIn(12) ? "actions = { a_" + name + "0 a_" +
-                                                                          name + std::to_string(number) + " }"
-                                                                    : "",
-                                       " }\n"});
+      files_["actions/a.bsm"] += join(
+          {head("a_", number, at), "effect = { ", script(at), "} ",
+           options_.faults && oneIn(12) ? formatted("actions = {{ a_{0}0 a_{0}{1} }}", name, number) : "",
+           " }\n"});
       files_["events/e.bsm"] +=
           join({head("e_", number, at), word({"", "chance = 2 ", "chance = 50 ", "cooldown = 3 "}),
                 sometimes(8, [] { return "fire_once = yes "; }), "timeout = 2 immediate = { ", script(at),
