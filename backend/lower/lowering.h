@@ -135,7 +135,7 @@ private:
   void effect(const node::Log& log);
   void assign(FieldId field, Register row, Register value);
   void changeModifier(Opcode op, ModifierId modifier, Register days);
-  void rankedScan(const node::Scan& scan);
+  void rankedScan(const node::Scan& ranked);
   /// Before a loop, or after a call, of effects.
   void forgetChanges(RuleId rule);
 

@@ -212,27 +212,27 @@ size_t World::count(CollectionId collection, Slot owner) const {
   return live;
 }
 
-void World::addMember(CollectionId id, Slot owner, Slot member) {
+void World::addMember(CollectionId list, Slot owner, Slot member) {
   if (owner == kNoRow || member == kNoRow)
     return;
-  List& list = lists_[id];
-  list.sets.resize(std::max<size_t>(list.sets.size(), owner + 1));
-  list.memberships.resize(std::max<size_t>(list.memberships.size(), member + 1));
-  if (list.sets[owner].insert(member)) {
-    ++list.memberships[member];
-    ++list.entries;
-    ++list.version;
+  List& stored = lists_[list];
+  stored.sets.resize(std::max<size_t>(stored.sets.size(), owner + 1));
+  stored.memberships.resize(std::max<size_t>(stored.memberships.size(), member + 1));
+  if (stored.sets[owner].insert(member)) {
+    ++stored.memberships[member];
+    ++stored.entries;
+    ++stored.version;
     ++revision_;
   }
 }
 
-void World::removeMember(CollectionId id, Slot owner, Slot member) {
-  List& list = lists_[id];
+void World::removeMember(CollectionId list, Slot owner, Slot member) {
+  List& stored = lists_[list];
   // A destroyed member's entries have been counted off already.
-  if (owner < list.sets.size() && list.sets[owner].erase(member) && list.memberships[member] > 0) {
-    --list.memberships[member];
-    --list.entries;
-    ++list.version;
+  if (owner < stored.sets.size() && stored.sets[owner].erase(member) && stored.memberships[member] > 0) {
+    --stored.memberships[member];
+    --stored.entries;
+    ++stored.version;
     ++revision_;
   }
 }
