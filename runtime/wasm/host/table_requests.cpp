@@ -65,7 +65,7 @@ bsm_row Requests::findRow(int32_t table, Address name, int32_t length) {
   if (!text)
     return BSM_BAD_POINTER;
   const Slot row = call_.names.findRow(id, *text);
-  return row == kNoRow ? BSM_UNKNOWN_NAME : world_.toLogical(Type::link(id), row);
+  return row == kNoRow ? int64_t{BSM_UNKNOWN_NAME} : world_.toLogical(Type::link(id), row);
 }
 
 int32_t Requests::list(TableId table, const uint8_t* marks, bsm_row from, Address rows, int32_t capacity) {
