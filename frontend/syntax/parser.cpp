@@ -62,7 +62,8 @@ ParseResult parseTokens(FileId file, std::string_view text, TokenRepair& repair)
 
 std::optional<Diagnostic> encodingError(FileId file, std::string_view text) {
   const size_t zero = text.find('\0');
-  if (zero < 2 || text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF"))
+  const std::string_view first = text.substr(Lexer(text).next().begin);
+  if (zero < 2 || first.starts_with("\xFF\xFE") || first.starts_with("\xFE\xFF"))
     return Diagnostic{&error::kEncoding, {file}, "this file is UTF-16; save it as UTF-8"};
   if (zero == std::string_view::npos)
     return std::nullopt;
