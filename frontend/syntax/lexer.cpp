@@ -111,7 +111,7 @@ bool Lexer::scanOptionalOpening() {
   if (at_[1] != '[')
     return false;
   const char* close = at_ + 2;
-  while (classOf(*close) == ByteClass::Plain || *close == '!' || *close == ' ')
+  while (classOf(*close) != ByteClass::Delimiter && std::strchr("[\r\n", *close) == nullptr)
     ++close;
   if (*close != ']')
     return false;

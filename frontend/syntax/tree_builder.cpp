@@ -85,7 +85,8 @@ void TreeBuilder::openBare(Token token) {
 bool TreeBuilder::lastWordTouches(Token opening) const {
   const SyntaxNode& last = tree_.nodes.back();
   return opening.kind == TokenKind::Open && last.kind == SyntaxKind::Word &&
-         tree_.text.find_first_not_of(" \t", last.valueEnd) == opening.begin;
+         tree_.text.substr(last.valueEnd, opening.begin - last.valueEnd).find_first_of("\r\n}]") ==
+             std::string_view::npos;
 }
 
 void TreeBuilder::close(Token token) {
