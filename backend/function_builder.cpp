@@ -132,6 +132,12 @@ Register FunctionBuilder::load(FieldId field, Register row) {
 void FunctionBuilder::store(Opcode op, FieldId field, Register row, Register value) {
   emit({op, value, row, 0, field.index});
   forgetField(field);
+  // A number's temporary is of this statement, which is done with it. So it can go on holding the field.
+  auto* const owned = llvm::find(temporaries_, value);
+  if (op == Opcode::StoreNumber && canLearn() && isKnownLive(row) && owned != temporaries_.end()) {
+    *owned = allocate(typeOf(value));
+    facts_.emplace_back(clock_++, row, field, value);
+  }
 }
 
 void FunctionBuilder::noteLive(Register row) {

@@ -1,6 +1,8 @@
 bsm_add_library(runtime bsm_support Threads::Threads)
 target_include_directories(bsm_runtime SYSTEM PRIVATE ${HIGHWAY_INCLUDE_DIR})
-set_source_files_properties(batch/kernels.cpp PROPERTIES COMPILE_DEFINITIONS HWY_HEADER_ONLY)
+# The compiler's own vectors would take the place of the quicker code that is written there.
+set_source_files_properties(batch/kernels.cpp PROPERTIES COMPILE_DEFINITIONS HWY_HEADER_ONLY
+  COMPILE_OPTIONS "-fno-tree-vectorize;-fno-tree-slp-vectorize")
 
 add_subdirectory(wasm)
 add_subdirectory(api)

@@ -7,7 +7,7 @@ namespace {
 
 /// Keeps each search short, since one starts at every statement.
 constexpr unsigned kMostNodes = 150;
-constexpr unsigned kFewestInstructions = 4;
+constexpr unsigned kFewestInstructions = 3;
 
 } // namespace
 

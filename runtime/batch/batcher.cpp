@@ -25,6 +25,15 @@ bool pays(std::span<const Instruction> body, Register member, size_t members) {
   return members >= kManyMembers && (llvm::none_of(body, waits) || llvm::any_of(body, filters));
 }
 
+/// Calls `use(Is<op>())`, for an instruction that a batch postpones.
+void withPostponed(Opcode op, auto use) {
+  using enum Opcode;
+  [&]<Opcode... each>(Is<each>...) {
+    (void)((op == each && (use(Is<each>()), true)) || ...);
+  }(Is<Move>(), Is<AddTo>(), Is<Offer>(), Is<StoreNumber>(), Is<StoreWord>(), Is<StoreByte>(),
+    Is<StoreLink>(), Is<Trait>(), Is<RejectMove>(), Is<Log>());
+}
+
 } // namespace
 
 Batcher::Batcher(Interpreter& interpreter, const Kernels& kernels)
@@ -34,15 +43,17 @@ Batcher::Batcher(Interpreter& interpreter, const Kernels& kernels)
 
 size_t Batcher::runRows(Cursor& rows, uint64_t& spent, uint64_t allowance) {
   const EntryPoint& entry = vm_.bundle_.entries[vm_.entry_];
-  const Limits& limits = vm_.state_.limits();
-  if (rows.left() < BatchPace::kFewestLanes || limits.work == 0 || limits.actionDepth == 0 ||
+  const Limits& limits = vm_.limits_;
+  if (rows.left() < 2)
+    return kNever;
+  const Plan& plan = plans_.try_emplace(&entry, vm_.bundle_, entry).first->second;
+  if ((rows.left() < BatchPace::kFewestLanes && !plan.scans) || limits.work == 0 || limits.actionDepth == 0 ||
       !rowExecutor_.canEnter(vm_.bundle_.functions[entry.body]))
     return kNever;
   if (const std::pair now(vm_.entry_, vm_.state_.day); std::exchange(running_, now) != now) {
     rowExecutor_.forget();
     rowPace_ = BatchPace(vm_.world_.rows(entry.scope).liveCount / (vm_.portion ? vm_.portion->threads : 1));
   }
-  const Plan& plan = plans_.try_emplace(&entry, vm_.bundle_, entry).first->second;
   const Cursor::Run run = rows.peek(rowPace_.lanes());
   const int64_t left = allowance - spent;
   const BatchResult batch =
@@ -51,7 +62,7 @@ size_t Batcher::runRows(Cursor& rows, uint64_t& spent, uint64_t allowance) {
                             vm_.entry_, run);
 
   const uint64_t revision = vm_.world_.revision();
-  const bool goesOn = plan.isIndependent && batch.deferred.count() <= run.count / 4 * 3;
+  const bool goesOn = plan.isIndependent && kernels_.count(batch.deferred) <= run.count / 4 * 3;
   size_t lane = 0;
   do {
     Budget budget{static_cast<int64_t>(allowance - spent), entry.canBeTimed() ? 1 : 0};
@@ -76,20 +87,22 @@ size_t Batcher::runRows(Cursor& rows, uint64_t& spent, uint64_t allowance) {
   return rowPace_.stoppedAfter(lane);
 }
 
-size_t Batcher::startFold(const Instruction* fold, Interpreter::RunningScan& scan) {
+size_t Batcher::startFold(uint32_t position, Interpreter::RunningScan& scan) {
   constexpr size_t kLikelyToEndWithin = 32;
+  const Instruction* fold = &vm_.bundle_.code[position];
   const FunctionId function = vm_.frame_.function;
   if (!memberExecutor_.canEnter(vm_.bundle_.functions[function]))
     return kNever;
   const Region& region = memberExecutor_.regionOf(function, fold);
-  if (!pays(std::span(vm_.bundle_.code).subspan(region.begin, region.end - region.begin), fold->a,
-            scan.cursor.left()))
+  if (region.defersAll || !pays(std::span(vm_.bundle_.code).subspan(region.begin, region.end - region.begin),
+                                fold->a, scan.cursor.left()))
     return kNever;
   scan.pace = region.exits ? BatchPace(0, kWordLanes) : BatchPace(scan.cursor.left());
   return region.exits ? kLikelyToEndWithin : 0;
 }
 
-size_t Batcher::runMembers(const Instruction* fold, Interpreter::RunningScan& scan, int64_t* registers) {
+size_t Batcher::runMembers(uint32_t position, Interpreter::RunningScan& scan, int64_t* registers) {
+  const Instruction* fold = &vm_.bundle_.code[position];
   const FunctionId function = vm_.frame_.function;
   const Plan& plan =
       plans_.try_emplace(fold, vm_.bundle_, memberExecutor_.regionOf(function, fold), fold->a).first->second;
@@ -122,27 +135,27 @@ size_t Batcher::commit(const BatchResult& batch, Cursor::Run rows, size_t first,
     end = afford(batch, first, replayed, after);
   }
   budget = after;
-  for (const auto& [field, cells] : batch.shadows) {
-    const Column& column = vm_.world_.column(field).open ? vm_.world_.column(field) : vm_.world_.open(field);
-    const size_t size = cellSize(column.type);
-    if (rows.slots)
-      for (size_t lane = first; lane < end; ++lane)
-        column.put(rows.slots[lane], cells[lane]);
+  for (const BatchResult::Shadow& shadow : batch.shadows) {
+    const Column& column = vm_.world_.open(shadow.field);
+    const Values values{shadow.cells.get(), 0, column.size};
+    const Mask lanes = shadow.written & Mask::range(first, end);
+    if (rows.slots || rows.count % kWordLanes != 0)
+      lanes.forEach([&](size_t lane) { column.put(rows[lane], values[lane]); });
     else
-      kernels_.narrow(column.cells<char>() + (rows.first + first) * size, size, &cells[first], end - first);
+      kernels_.blend(column.address(rows.first), values, lanes);
   }
   return end;
 }
 
-size_t Batcher::afford(const BatchResult& batch, size_t first, size_t end, Budget& budget) {
+size_t Batcher::afford(const BatchResult& batch, size_t first, size_t end, Budget& budget) const {
   // All at once, as is usual; failing that, a lane at a time, to find the one that does not fit.
   const auto take = [&](size_t from, size_t to) {
-    int64_t cost = budget.base * (batch.started & Mask::range(from, to)).count();
-    for (const int64_t* used : {batch.members.get(), batch.work.get()})
+    int64_t cost = budget.base * kernels_.count(batch.started & Mask::range(from, to));
+    for (const int64_t* used : {batch.members.as(), batch.work.as()})
       cost = used ? std::reduce(used + from, used + to, cost) : cost;
     uint64_t sum = budget.sum;
     uint64_t unsafe = 0;
-    if (const int64_t* shares = batch.sum.get()) {
+    if (const int64_t* shares = batch.sum.as()) {
       unsafe = excessOf(sum);
       for (size_t lane = from; lane < to; ++lane)
         unsafe |= excessOf(sum += shares[lane]);
@@ -161,53 +174,67 @@ size_t Batcher::afford(const BatchResult& batch, size_t first, size_t end, Budge
 }
 
 /// Whether the lane's postponed instructions are sure not to stop its evaluation.
-bool Batcher::canReplay(const BatchResult& batch, size_t lane) const {
-  if (vm_.portion && vm_.portion->requests + batch.postponed.size() > vm_.state_.limits().moveRequests)
+bool Batcher::canReplay(std::span<const BatchResult::Postponed> postponed, size_t lane) const {
+  if (vm_.portion && vm_.portion->requests + postponed.size() > vm_.limits_.moveRequests)
     return false;
-  return llvm::all_of(batch.postponed, [&](const BatchResult::Postponed& each) {
-    if (each.instruction->op != Opcode::AddTo || !each.lanes.has(lane))
+  return llvm::all_of(postponed, [&](const BatchResult::Postponed& each) {
+    if (each.operation->op != Opcode::AddTo || !each.lanes.has(lane))
       return true;
-    const int64_t cell =
-        vm_.world_.column(FieldId(each.instruction->x)).cells<int64_t>()[each.operands[1][lane]];
+    const int64_t cell = each.operation->column->cells<int64_t>()[each.operands[1].at<Slot>(lane)];
+    const int64_t amount = each.operands[0].at<int64_t>(lane);
     // Small enough that every postponed instruction could add as much.
     constexpr int64_t kSmall = kSafeSum / 4;
-    return excessOf(cell) == 0 &&
-           std::clamp(each.operands[0][lane], -kSmall, kSmall) == each.operands[0][lane];
+    return excessOf(cell) == 0 && std::clamp(amount, -kSmall, kSmall) == amount;
   });
 }
 
-size_t Batcher::replay(const BatchResult& batch, size_t first, size_t end) {
-  Mask lanes;
-  for (const BatchResult::Postponed& each : batch.postponed)
-    lanes |= each.lanes;
+[[gnu::flatten]] size_t Batcher::replay(const BatchResult& batch, size_t first, size_t end) {
+  if (batch.postponed.empty())
+    return end;
   const Effects effects{vm_};
   std::array<int64_t, Executor::kMostRegisters> r;
-  for (size_t lane = lanes.next(first); lane < end; lane = lanes.next(lane + 1)) {
-    if (!canReplay(batch, lane))
-      return lane;
-    for (const auto& [i, active, operands, storage] : batch.postponed) {
-      if (!active.has(lane))
-        continue;
-      // An operand that is not used names register 0, so those that are come last.
-      r[i->c] = operands[2][lane];
-      r[i->b] = operands[1][lane];
-      r[i->a] = operands[0][lane];
-      effects.replay(i, r.data());
-    }
+  const auto run = [&]<Opcode op>(Is<op>, const BatchResult::Postponed& each, size_t lane) {
+    // An operand that is not used names register 0, so those that are come last.
+    r[each.operation->c] = each.operands[2][lane];
+    r[each.operation->b] = each.operands[1][lane];
+    r[each.operation->a] = each.operands[0][lane];
+    effects.step(Is<op>(), each.operation, r.data());
+  };
+  const auto runLanes = [&](const Mask& lanes, std::span<const BatchResult::Postponed> postponed,
+                            auto runLane) {
+    return (lanes & Mask::range(first, end)).findIf([&](size_t lane) {
+      return !canReplay(postponed, lane) || (runLane(lane), false);
+    });
+  };
+
+  size_t stop = kLanes;
+  if (const BatchResult::Postponed& only = batch.postponed.front(); batch.postponed.size() == 1) {
+    withPostponed(only.operation->op, [&](auto op) {
+      stop = runLanes(only.lanes, {&only, 1}, [&](size_t lane) { run(op, only, lane); });
+    });
+  } else {
+    Mask lanes;
+    for (const BatchResult::Postponed& each : batch.postponed)
+      lanes |= each.lanes;
+    stop = runLanes(lanes, batch.postponed, [&](size_t lane) {
+      for (const BatchResult::Postponed& each : batch.postponed)
+        if (each.lanes.has(lane))
+          withPostponed(each.operation->op, [&](auto op) { run(op, each, lane); });
+    });
   }
-  return end;
+  return std::min(stop, end);
 }
 
 void Batcher::addCosts(const BatchResult& batch, const Mask& lanes) {
   const auto add = [&](EntryId entry, const Mask& entered, const int64_t* members) {
     ScriptCost& cost = vm_.costs[entry];
-    cost.calls += entered.count();
+    cost.calls += kernels_.count(entered);
     if (members)
       entered.forEach([&](size_t lane) { cost.addMembers(members[lane]); });
   };
-  add(vm_.entry_, lanes, batch.members.get());
+  add(vm_.entry_, lanes, batch.members.as());
   for (const BatchResult::Fired& fired : batch.fired)
-    add(fired.entry, fired.lanes & lanes, fired.members.get());
+    add(fired.entry, fired.lanes & lanes, fired.members.as());
 }
 
 } // namespace bsm

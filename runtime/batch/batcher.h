@@ -16,10 +16,10 @@ public:
   /// many rows the interpreter should run before it asks again.
   size_t runRows(Cursor& rows, uint64_t& spent, uint64_t allowance);
 
-  /// For the running Fold, which starts at `fold`: how many members the interpreter should run before it
+  /// For the running Fold, which starts at `position`: how many members the interpreter should run before it
   /// calls runMembers(). That runs some more, and answers the same question.
-  size_t startFold(const Instruction* fold, Interpreter::RunningScan& scan);
-  size_t runMembers(const Instruction* fold, Interpreter::RunningScan& scan, int64_t* registers);
+  size_t startFold(uint32_t position, Interpreter::RunningScan& scan);
+  size_t runMembers(uint32_t position, Interpreter::RunningScan& scan, int64_t* registers);
 
 private:
   /// What the lanes of a batch may use up between them.
@@ -34,10 +34,10 @@ private:
   /// Commits lanes from `first` on, and gives the first that it did not.
   size_t commit(const BatchResult& batch, Cursor::Run rows, size_t first, Budget& budget);
   /// Pays for lanes of [first, end), and gives the first that it could not.
-  static size_t afford(const BatchResult& batch, size_t first, size_t end, Budget& budget);
+  size_t afford(const BatchResult& batch, size_t first, size_t end, Budget& budget) const;
   /// Runs the postponed instructions of those lanes, and gives the first whose it could not.
   size_t replay(const BatchResult& batch, size_t first, size_t end);
-  bool canReplay(const BatchResult& batch, size_t lane) const;
+  bool canReplay(std::span<const BatchResult::Postponed> postponed, size_t lane) const;
   void addCosts(const BatchResult& batch, const Mask& lanes);
 
   Interpreter& vm_;

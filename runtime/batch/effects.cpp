@@ -55,6 +55,18 @@ BatchResult::Shadow* Executor::findShadow(FieldId field) {
   return found == result_.shadows.end() ? nullptr : found;
 }
 
+const void* Executor::wholeShadow(BatchResult::Shadow& shadow) {
+  if (!std::exchange(shadow.isWhole, true)) {
+    const Column& column = world_.column(shadow.field);
+    Group group{Group::Kind::Batch, rows_.count};
+    const Frame rest{group, {}, Mask::range(0, rows_.count) - shadow.written};
+    Lanes old({.size = column.size});
+    gather(rest, old, column.data, *ownRows_);
+    kernels_.blend(shadow.cells.get(), old, rest.active);
+  }
+  return shadow.cells.get();
+}
+
 bool Executor::store(Frame& frame, const Instruction& i) {
   const FieldId field(i.x);
   const Lanes& rows = frame.registers[i.b];
@@ -66,32 +78,34 @@ bool Executor::store(Frame& frame, const Instruction& i) {
   if (!job_.plan->mayStore(field))
     return false;
 
-  const size_t count = frame.group.count;
   Lanes old;
-  BatchResult::Shadow* shadow = findShadow(field);
-  if (!shadow) {
-    Frame all{frame.group, {}, Mask::range(0, count)};
-    load(all, old, field, rows);
-    writable(old, count, /*keep=*/true);
-    shadow = &result_.shadows.emplace_back(field, std::move(old.storage));
-  }
-  int64_t* cells = shadow->cells.get();
   if (i.op == Opcode::AddTo)
-    defer(frame, computeLanes(Opcode::Add, cells, {cells}, frame.registers[i.a], frame.active));
+    load(frame, old, field, rows);
+  BatchResult::Shadow* shadow = findShadow(field);
+  if (!shadow)
+    shadow = &result_.shadows.emplace_back(field, pool_.take());
+  if (i.op == Opcode::AddTo)
+    defer(frame, kernels_.compute(Opcode::Add, shadow->cells.as(), old, frame.registers[i.a], frame.active));
   else
-    kernels_.compute(Opcode::Copy, cells, frame.registers[i.a], {}, frame.active);
+    kernels_.blend(shadow->cells.get(), frame.registers[i.a], frame.active);
+  shadow->written |= frame.active;
+  if (const Column& column = world_.column(field);
+      rows.firstSlot != kNoRow && kernels_.count(frame.active) > kFewLanes)
+    readAhead_.want(column.address(rows.firstSlot + rows_.count), rows_.count * column.size);
   return true;
 }
 
 bool Executor::postpone(Frame& frame, const Instruction& i) {
   if (result_.postponed.size() >= kMostKeptAside)
     return false;
-  BatchResult::Postponed& postponed = result_.postponed.emplace_back(&i, frame.active);
+  BatchResult::Postponed& postponed =
+      result_.postponed.emplace_back(&linkage_.code[&i - bundle_.code.data()], frame.active);
   size_t position = 0;
   forEachOperand(i, [&](Operand operand, Register value) {
     Lanes copy = isRead(operand) ? frame.registers[value].view() : Lanes();
+    // A column may be written before this lane commits, and a register before it ends.
     if (copy.cells)
-      writable(copy, frame.group.count, /*keep=*/true);
+      makeWritable(copy, frame.group.count, /*keep=*/true);
     postponed.operands[position] = copy;
     postponed.storage[position++] = std::move(copy.storage);
   });
@@ -102,7 +116,7 @@ bool Executor::save(Frame& frame, const Instruction& i) {
   const Type type = typeOf(frame, i.a);
   auto found = std::ranges::find(saved_, i.x, &SavedLanes::name);
   if (found == saved_.end() && saved_.size() < kMostKeptAside)
-    found = saved_.insert(saved_.end(), {i.x, type});
+    found = saved_.insert(saved_.end(), {i.x, type, Lanes({.size = 1}), Lanes({.size = cellSize(type)})});
   if (found == saved_.end() || found->type != type)
     return false;
   blend(found->values, frame.registers[i.a], frame.active, frame.group.count);
@@ -152,7 +166,7 @@ void Executor::chargeWork(Frame& frame) {
   // One is left for entering the rule itself.
   const int64_t most = state_.limits().work;
   defer(frame, compare(Opcode::IfLessEqual, {nullptr, most}, {work}, frame.active));
-  job_.fuel -= frame.active.count();
+  job_.fuel -= kernels_.count(frame.active);
 }
 
 bool Executor::fire(Frame& frame, const Instruction& i) {
@@ -181,7 +195,7 @@ bool Executor::fire(Frame& frame, const Instruction& i) {
   run(callee, function.begin, function.end);
   frame.active -= group.deferred;
   if (costs_) {
-    kernels_.compute(Opcode::Subtract, before.storage.get(), {group.members.get()}, before, entered);
+    kernels_.compute(Opcode::Subtract, before.storage.as(), {group.members.get()}, before, entered);
     result_.fired.push_back({id, entered, std::move(before.storage)});
     (*costs_)[id].ms += clock->ms();
   }

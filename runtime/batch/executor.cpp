@@ -20,6 +20,7 @@ BatchResult Executor::runEntry(const Job& job, EntryId id, Cursor::Run rows) {
   Frame frame = makeFrame(group, entry.body, {});
   frame.active = loadRows(frame.registers[kRoot], entry.scope, rows);
   frame.registers[kRoot].isOwnRow = true;
+  ownRows_ = &frame.registers[kRoot];
   frame.level = entry.canBeTimed() ? 1 : 0;
   frame.inAction = entry.kind == EntryPoint::Kind::Action;
   passOver(frame, entry);
@@ -40,6 +41,7 @@ BatchResult Executor::runFold(const Job& job, FunctionId function, const Instruc
   result_.started = frame.active =
       loadRows(frame.registers[fold->a], typeOf(frame, fold->a).table(), members);
   frame.registers[fold->a].isOwnRow = true;
+  ownRows_ = &frame.registers[fold->a];
   frame.sum = fold->c;
   run(frame, region.begin, region.end);
   // A member that ends the scan is left for the interpreter.
@@ -62,25 +64,30 @@ BatchResult Executor::finish(Group& group) {
   result_.members = std::move(group.members);
   saved_.clear();
   offered_.clear();
+  readAhead_.fetchTheRest();
   return std::exchange(result_, {});
 }
 
 Executor::Frame Executor::makeFrame(Group& group, FunctionId function, const Mask& active) const {
   const std::vector<int64_t>& initial = linkage_.frames[function].registers;
   Frame frame{group, function, active};
+  frame.result.size = cellSize(bundle_.functions[function].result);
   frame.registers.resize(initial.size());
-  for (size_t value = 0; value < initial.size(); ++value)
-    frame.registers[value].uniform = initial[value];
+  for (const auto& [lanes, value, slot] :
+       llvm::zip_first(frame.registers, initial, bundle_.functions[function].registers)) {
+    lanes.uniform = value;
+    lanes.size = cellSize(slot.type);
+  }
   return frame;
 }
 
 Mask Executor::loadRows(Lanes& lanes, TableId table, Cursor::Run rows) {
-  int64_t* cells = writable(lanes, rows.count, /*keep=*/false);
+  lanes.size = sizeof(Slot);
+  Slot* cells = writable<Slot>(lanes, rows.count, /*keep=*/false);
   if (rows.slots) {
-    kernels_.widen(cells, rows.slots, sizeof(Slot), rows.count);
+    std::copy_n(rows.slots, rows.count, cells);
   } else {
-    kernels_.fill(cells, rows.first, 1, rows.count);
-    std::fill_n(cells + rows.count, -rows.count % kWordLanes, kNoRow);
+    kernels_.fill(cells, sizeof(Slot), rows.first, 1, rows.count);
     lanes.firstSlot = rows.first;
   }
   Group group{Group::Kind::Table, rows.count};
@@ -105,8 +112,10 @@ uint32_t Executor::step(Frame& frame, uint32_t position) {
   using enum Opcode;
   const Instruction& i = bundle_.code[position];
   const auto r = [&](Register value) -> Lanes& { return frame.registers[value]; };
+  if (!isLoad(i.op))
+    readAhead_.fetch(ReadAhead::kLinesForStep);
   if (isArithmetic(i.op)) {
-    arithmetic(frame, i.op, i.a, r(i.b), info(i.op).operands[2] == Operand::None ? Values() : r(i.c));
+    arithmetic(frame, i.op, i.a, r(i.b), info(i.op).operands[2] == Operand::None ? Values() : Values(r(i.c)));
   } else if (isLoad(i.op)) {
     load(frame, r(i.a), FieldId(i.x), r(i.b));
   } else if (isComparison(i.op)) {
@@ -163,18 +172,15 @@ void Executor::park(Frame& frame, uint32_t target, const Mask& lanes) {
   frame.active -= lanes;
 }
 
-int64_t* Executor::writable(Lanes& lanes, size_t count, bool keep) {
+void Executor::makeWritable(Lanes& lanes, size_t count, bool keep) {
   if (!lanes.storage)
     lanes.storage = pool_.take();
-  int64_t* cells = lanes.storage.get();
+  void* cells = lanes.storage.get();
   if (keep && !lanes.cells)
-    kernels_.fill(cells, lanes.uniform, 0, count);
+    kernels_.fill(cells, lanes.size, lanes.uniform, 0, count);
   else if (keep && lanes.cells != cells)
-    kernels_.widen(cells, lanes.cells, sizeof(int64_t), count);
-  lanes.cells = cells;
-  lanes.isOwnRow = false;
-  lanes.firstSlot = kNoRow;
-  return cells;
+    std::memcpy(cells, lanes.cells, count * lanes.size);
+  refer(lanes, cells);
 }
 
 /// Parked lanes may still need what a register holds. They never need what a load or the like writes, which
@@ -184,115 +190,106 @@ int64_t* Executor::target(Frame& frame, Register value) {
                   /*keep=*/!frame.parked.empty() || value == frame.sum);
 }
 
-void Executor::setUniform(Lanes& lanes, int64_t value) {
-  lanes = {{nullptr, value}, std::move(lanes.storage)};
+void Executor::refer(Lanes& lanes, const void* cells, int64_t uniform) {
+  lanes.cells = cells;
+  lanes.uniform = uniform;
+  lanes.isOwnRow = false;
+  lanes.firstSlot = kNoRow;
 }
 
 void Executor::assign(Frame& frame, Register to, Values from) {
   if (!from.cells && frame.parked.empty())
     setUniform(frame.registers[to], from.uniform);
   else
-    kernels_.compute(Opcode::Copy, target(frame, to), from, {}, frame.active);
+    kernels_.blend(target(frame, to), from, frame.active);
 }
 
 void Executor::blend(Lanes& to, Values from, const Mask& lanes, size_t count) {
-  kernels_.compute(Opcode::Copy, writable(to, count, /*keep=*/true), from, {}, lanes);
+  from.size = to.size;
+  kernels_.blend(writable(to, count, /*keep=*/true), from, lanes);
 }
 
 void Executor::arithmetic(Frame& frame, Opcode op, Register to, Values b, Values c) {
-  if (to == frame.sum)
+  // A lane's share of a sum is tested before each change. Whoever collects the shares tests the last.
+  if (to == frame.sum && (b.cells || b.uniform != 0)) {
+    defer(frame, compare(Opcode::IfLess, b, {nullptr, -kSafeSum}, frame.active) |
+                     compare(Opcode::IfLess, {nullptr, kSafeSum}, b, frame.active));
+  }
+  if (b.cells || c.cells || to == frame.sum)
     return defer(frame, kernels_.compute(op, target(frame, to), b, c, frame.active));
-  if (b.cells || c.cells)
-    return defer(frame, computeLanes(op, target(frame, to), b, c, frame.active));
   const fixed::Result result = compute(op, {b.uniform}, {c.uniform});
   result ? assign(frame, to, {nullptr, result->raw}) : defer(frame, frame.active);
 }
 
-Mask Executor::computeLanes(Opcode op, int64_t* out, Values b, Values c, const Mask& active) const {
-  Mask faults;
-  if (const Mask left = kernels_.compute(op, out, b, c, active); left.any()) {
-    left.forEach([&](size_t lane) {
-      if (const fixed::Result result = compute(op, {b[lane]}, {c[lane]}))
-        out[lane] = result->raw;
-      else
-        faults.add(lane);
-    });
-  }
-  return faults;
-}
-
-Mask Executor::compare(Opcode op, Values a, Values b, const Mask& active) const {
+Mask Executor::compare(Opcode op, const Values& a, const Values& b, const Mask& active) const {
   if (a.cells || b.cells)
     return kernels_.compare(op, a, b, active);
   return holds(op, a.uniform, b.uniform) ? active : Mask();
 }
 
-void Executor::gather(const Frame& frame, Lanes& to, const void* cells, size_t size, const Lanes& rows) {
+void Executor::gather(const Frame& frame, Lanes& to, const void* cells, const Lanes& rows) {
   const size_t count = frame.group.count;
-  const auto at = [&](Slot slot) { return static_cast<const char*>(cells) + slot * size; };
-  const Values slots = rows;
-  const Slot first = rows.firstSlot;
-  if (!slots.cells)
-    setUniform(to, readCell(cells, size, slots.uniform));
-  else if (first == kNoRow)
-    kernels_.gather(writable(to, count, /*keep=*/false), cells, size, slots.cells, frame.active, count);
-  else if (size == sizeof(int64_t) && count % kWordLanes == 0)
-    to = {{reinterpret_cast<const int64_t*>(at(first))}, std::move(to.storage)};
+  if (!rows.cells)
+    return setUniform(to, readCell(cells, to.size, rows.uniform));
+  if (rows.firstSlot == kNoRow) {
+    readAhead_.fetch(ReadAhead::kLinesForGather);
+    const Slot* slots = rows.as<Slot>();
+    return kernels_.gather(writable(to, count, /*keep=*/false), {cells, 0, to.size}, slots, frame.active,
+                           count);
+  }
+  const char* first = static_cast<const char*>(cells) + rows.firstSlot * to.size;
+  refer(to, first);
+  // Kernels read whole words of lanes, and the cells that follow may be another thread's.
+  if (count % kWordLanes != 0)
+    makeWritable(to, count, /*keep=*/true);
+  else if (kernels_.count(frame.active) > kFewLanes)
+    readAhead_.want(first + count * to.size, count * to.size);
+}
+
+void Executor::inherit(const Frame& frame, Lanes& to, const void* cells) {
+  const Group& group = frame.group;
+  void* out = writable(to, group.count, /*keep=*/false);
+  if (group.origins)
+    kernels_.gather(out, {cells, 0, to.size}, group.origins, frame.active, group.count);
   else
-    kernels_.widen(writable(to, count, /*keep=*/false), at(first), size, count);
+    std::memcpy(out, cells, group.count * to.size);
 }
 
 void Executor::load(Frame& frame, Lanes& to, FieldId field, const Lanes& rows) {
-  const Group& group = frame.group;
-  const BatchResult::Shadow* shadow = rows.isOwnRow ? findShadow(field) : nullptr;
-  if (!shadow) {
-    const Column& column = world_.column(field);
-    return world_.isStored(field) ? gather(frame, to, column.data, cellSize(column.type), rows)
-                                  : setUniform(to, 0);
-  }
-  int64_t* cells = writable(to, group.count, /*keep=*/false);
-  if (group.origins)
-    kernels_.gather(cells, shadow->cells.get(), sizeof(int64_t), group.origins, frame.active, group.count);
+  if (BatchResult::Shadow* shadow = rows.isOwnRow ? findShadow(field) : nullptr)
+    inherit(frame, to, wholeShadow(*shadow));
+  else if (world_.isStored(field))
+    gather(frame, to, world_.column(field).data, rows);
   else
-    kernels_.widen(cells, shadow->cells.get(), sizeof(int64_t), group.count);
+    setUniform(to, 0);
 }
 
 Mask Executor::emptyRows(Frame& frame, const Lanes& rows, TableId table) {
   const Rows& state = world_.rows(table);
   if (!state.hasGaps())
     return rows.firstSlot == kNoRow ? compare(Opcode::IfEqual, rows, {}, frame.active) : Mask();
-  Lanes live;
-  gather(frame, live, state.live.data(), 1, rows);
+  Lanes live({.size = 1});
+  gather(frame, live, state.live.data(), rows);
   return compare(Opcode::IfEqual, live, {}, frame.active);
 }
 
 void Executor::loadSaved(Frame& frame, const Instruction& i) {
   const Type type = typeOf(frame, i.a);
   Lanes& to = frame.registers[i.a];
-  const Group& group = frame.group;
-  const auto found = std::ranges::find(saved_, i.x, &SavedLanes::name);
-  if (found == saved_.end() || found->type != type) {
-    const std::optional<int64_t> value = job_.saved ? job_.saved->get(i.x, type) : std::nullopt;
-    // The rows of a table stand for every lane, and a name that none has saved yet may differ between them.
-    if (!job_.saved && group.kind != Group::Kind::Batch && !group.origins)
-      job_.fuel = -1;
-    setUniform(to, value.value_or(0));
-    return park(frame, i.y, value ? Mask() : frame.active);
-  }
-  if (group.kind != Group::Kind::Batch && !group.origins) {
+  // The rows of a table stand for every lane, whose names may differ.
+  if (!job_.saved && frame.group.kind != Group::Kind::Batch && !frame.group.origins) {
     job_.fuel = -1;
     return;
   }
-  const auto fetch = [&](Lanes& into, const Lanes& from) {
-    int64_t* cells = writable(into, group.count, /*keep=*/false);
-    if (group.origins)
-      kernels_.gather(cells, from.cells, sizeof(int64_t), group.origins, frame.active, group.count);
-    else
-      kernels_.widen(cells, from.cells, sizeof(int64_t), group.count);
-  };
-  Lanes present;
-  fetch(to, found->values);
-  fetch(present, found->present);
+  const auto found = std::ranges::find(saved_, i.x, &SavedLanes::name);
+  if (found == saved_.end() || found->type != type) {
+    const std::optional<int64_t> value = job_.saved ? job_.saved->get(i.x, type) : std::nullopt;
+    setUniform(to, value.value_or(0));
+    return park(frame, i.y, value ? Mask() : frame.active);
+  }
+  Lanes present({.size = 1});
+  inherit(frame, to, found->values.cells);
+  inherit(frame, present, found->present.cells);
   park(frame, i.y, compare(Opcode::IfEqual, present, {}, frame.active));
 }
 
@@ -307,7 +304,8 @@ void Executor::call(Frame& frame, const Instruction& i) {
   callee.inAction = frame.inAction;
   const std::array arguments{kRoot, i.b, i.c};
   for (Register parameter = 0; parameter < kParameterCount; ++parameter)
-    callee.registers[parameter] = frame.registers[arguments[parameter]].view();
+    if (function.registers[parameter].type == typeOf(frame, arguments[parameter]))
+      callee.registers[parameter] = frame.registers[arguments[parameter]].view();
   run(callee, function.begin, function.end);
   frame.active = callee.returned;
   frame.registers[i.a] = std::move(callee.result);
@@ -316,9 +314,9 @@ void Executor::call(Frame& frame, const Instruction& i) {
 int64_t* Executor::counter(Buffer& buffer, size_t count) {
   if (!buffer) {
     buffer = pool_.take();
-    kernels_.fill(buffer.get(), 0, 0, count);
+    kernels_.fill(buffer.get(), sizeof(int64_t), 0, 0, count);
   }
-  return buffer.get();
+  return buffer.as();
 }
 
 const Region& Executor::regionOf(FunctionId function, const Instruction* start) {

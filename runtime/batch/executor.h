@@ -2,6 +2,7 @@
 
 #include "runtime/batch/kernels.h"
 #include "runtime/batch/plan.h"
+#include "runtime/batch/read_ahead.h"
 #include "runtime/state/game_state.h"
 #include "runtime/vm/cursor.h"
 #include "runtime/vm/linkage.h"
@@ -12,17 +13,26 @@
 
 namespace bsm {
 
+/// Sums in a batch keep within this, so that adding them up in another order cannot hide an overflow.
+inline constexpr int64_t kSafeSum = int64_t{1} << 58;
+
+/// Not 0 if `sum` is outside [-kSafeSum, kSafeSum).
+constexpr uint64_t excessOf(uint64_t sum) { return (sum + kSafeSum) / (2 * kSafeSum); }
+
 /// What a batch found. Nothing has happened yet: whoever asked for it commits its lanes in order.
 struct BatchResult {
   using Buffer = LanePool::Buffer;
-  /// A field of each lane's own row, as the lane leaves it.
+  /// A field of each lane's own row, as the lanes that have `written` it leave it.
   struct Shadow {
     FieldId field;
     Buffer cells;
+    Mask written;
+    /// The other lanes hold the field too.
+    bool isWhole = false;
   };
   /// An instruction that is to be run for some lanes when they commit, with the values of a, b and c.
   struct Postponed {
-    const Instruction* instruction;
+    const Operation* operation;
     Mask lanes;
     std::array<Values, 3> operands;
     std::array<Buffer, 3> storage;
@@ -99,7 +109,14 @@ private:
     /// Unless it is kNoRow, the lanes hold the slots from this one on.
     Slot firstSlot = kNoRow;
 
-    Lanes view() const { return {{cells, uniform}, {}, isOwnRow, firstSlot}; }
+    Lanes() = default;
+    explicit Lanes(const Values& values) : Values(values) {}
+    Lanes view() const {
+      Lanes same(static_cast<const Values&>(*this));
+      same.isOwnRow = isOwnRow;
+      same.firstSlot = firstSlot;
+      return same;
+    }
   };
 
   /// One set of lanes: the batch's own, the members of a scan inside it, or the rows of a whole table.
@@ -111,7 +128,7 @@ private:
     double repeats;
     unsigned depth = 0;
     /// For Members, the batch's lane that each came from. Null if that cannot be told.
-    const int64_t* origins = nullptr;
+    const Slot* origins = nullptr;
     Mask deferred;
     Buffer members;
   };
@@ -144,6 +161,9 @@ private:
     std::vector<int64_t> members;
     std::vector<uint8_t> outcomes;
     llvm::SmallVector<uint32_t, 2> exits;
+
+    /// Calls `visit(lane, outcome)` for each lane that has not run to the region's end.
+    void forEachStop(const Frame& frame, auto visit);
   };
 
   struct SavedLanes {
@@ -170,16 +190,24 @@ private:
   static void defer(Frame& frame, const Mask& lanes);
   static void park(Frame& frame, uint32_t target, const Mask& lanes);
   /// Storage for a register, which with `keep` holds its values.
-  int64_t* writable(Lanes& lanes, size_t count, bool keep);
+  template <typename Cell = int64_t>
+  Cell* writable(Lanes& lanes, size_t count, bool keep) {
+    makeWritable(lanes, count, keep);
+    return lanes.storage.as<Cell>();
+  }
+  void makeWritable(Lanes& lanes, size_t count, bool keep);
   int64_t* target(Frame& frame, Register value);
-  static void setUniform(Lanes& lanes, int64_t value);
+  /// Makes a register stand for cells that lie elsewhere, or without any, for `uniform`.
+  static void refer(Lanes& lanes, const void* cells, int64_t uniform = 0);
+  static void setUniform(Lanes& lanes, int64_t value) { refer(lanes, nullptr, value); }
   void assign(Frame& frame, Register to, Values from);
   void blend(Lanes& to, Values from, const Mask& lanes, size_t count);
   void arithmetic(Frame& frame, Opcode op, Register to, Values b, Values c);
-  /// Gives the lanes that fault.
-  Mask computeLanes(Opcode op, int64_t* out, Values b, Values c, const Mask& active) const;
-  Mask compare(Opcode op, Values a, Values b, const Mask& active) const;
-  void gather(const Frame& frame, Lanes& to, const void* cells, size_t size, const Lanes& rows);
+  Mask compare(Opcode op, const Values& a, const Values& b, const Mask& active) const;
+  /// to = cells[rows], where the cells are of the size of `to`.
+  void gather(const Frame& frame, Lanes& to, const void* cells, const Lanes& rows);
+  /// to = the cell of the batch's lane that each lane came from.
+  void inherit(const Frame& frame, Lanes& to, const void* cells);
   void load(Frame& frame, Lanes& to, FieldId field, const Lanes& rows);
   Mask emptyRows(Frame& frame, const Lanes& rows, TableId table);
   void loadSaved(Frame& frame, const Instruction& instruction);
@@ -192,7 +220,7 @@ private:
   // effects.cpp. Each that gives a bool gives whether a batch can do it.
   bool effect(Frame& frame, const Instruction& instruction);
   BatchResult::Shadow* findShadow(FieldId field);
-
+  const void* wholeShadow(BatchResult::Shadow& shadow);
   bool store(Frame& frame, const Instruction& instruction);
   bool postpone(Frame& frame, const Instruction& instruction);
   bool save(Frame& frame, const Instruction& instruction);
@@ -209,6 +237,7 @@ private:
   void fold(Frame& frame, const Instruction& start);
   /// Gives whether the region has been dealt with.
   bool hoist(Frame& frame, const Instruction& start);
+  bool sweeps(const Instruction& start, const Region& region) const;
   const Memo* memoOf(Frame& frame, const Instruction& start, double worthPerRow);
   /// Runs a region on each slot of a table in turn, with `row` holding them, and calls `collect` with the
   /// first.
@@ -218,8 +247,6 @@ private:
   bool tabulate(const Frame& outer, const Instruction& start, Memo& memo);
   /// Charges, defers and parks lanes as the memo says, and gives their values.
   Lanes recall(Frame& frame, const Memo& memo, const Lanes& rows);
-  void addToSum(Frame& frame, Register sum, Values share);
-
   const GameState& state_;
   const World& world_;
   const Bundle& bundle_;
@@ -227,6 +254,7 @@ private:
   const Kernels& kernels_;
   IdVector<EntryId, ScriptCost>* const costs_;
   LanePool pool_;
+  ReadAhead readAhead_;
   std::unordered_map<const Instruction*, Region> regions_;
   std::unordered_map<const Instruction*, Memo> memos_;
 
@@ -234,6 +262,8 @@ private:
   Job job_;
   Cursor::Run rows_;
   TableId table_;
+  /// The register that holds `rows_`.
+  const Lanes* ownRows_ = nullptr;
   BatchResult result_;
   unsigned callDepth_ = 0;
   std::vector<SavedLanes> saved_;

@@ -3,167 +3,180 @@
 
 #include "runtime/batch/kernels.h"
 
-#include "runtime/bytecode/arithmetic.h"
-
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "runtime/batch/kernels.cpp"
 #define HWY_DISABLED_TARGETS                                                                                 \
   (~(HWY_AVX3 | HWY_AVX2 | HWY_SSE2 | HWY_NEON_WITHOUT_AES | HWY_EMU128 | HWY_SCALAR))
 #include <hwy/foreach_target.h>
 // foreach_target.h must come first.
-#include <hwy/highway.h>
+#include "runtime/batch/vector_math.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace bsm::HWY_NAMESPACE {
 namespace {
 
-namespace hn = hwy::HWY_NAMESPACE;
-
-constexpr hn::ScalableTag<int64_t> kInts;
-constexpr hn::ScalableTag<double> kReals;
-constexpr size_t kWidth = hn::MaxLanes(kInts);
-using Ints = hn::Vec<decltype(kInts)>;
-using Reals = hn::Vec<decltype(kReals)>;
-using Bits = hn::Mask<decltype(kInts)>;
-
-/// Adding this to a double below 2^51 rounds it to a whole number, and leaves that in the low bits.
-constexpr double kRounder = 0x1.8p52;
-constexpr int64_t kExactInDouble = int64_t{1} << 50;
-
-HWY_INLINE Ints ints(int64_t value) { return hn::Set(kInts, value); }
-HWY_INLINE Reals reals(double value) { return hn::Set(kReals, value); }
-
-HWY_INLINE Reals toReals(Ints value) {
-  return hn::Sub(hn::BitCast(kReals, hn::Add(value, hn::BitCast(kInts, reals(kRounder)))), reals(kRounder));
+size_t count(const Mask& lanes) {
+  size_t total = 0;
+  HWY_UNROLL(16)
+  for (const uint64_t word : lanes.words)
+    total += hwy::PopCount(word);
+  return total;
 }
 
-HWY_INLINE Ints toInts(Reals value) {
-  return hn::Sub(hn::BitCast(kInts, hn::Add(value, reals(kRounder))), hn::BitCast(kInts, reals(kRounder)));
+/// For the vector that starts `offset` lanes into a word.
+HWY_INLINE auto maskAt(auto tag, const uint64_t& word, size_t offset) {
+  if constexpr (hn::MaxLanes(decltype(tag)()) >= 8)
+    return hn::LoadMaskBits(tag, reinterpret_cast<const uint8_t*>(&word) + offset / 8);
+  const uint64_t rest = word >> offset;
+  return hn::LoadMaskBits(tag, reinterpret_cast<const uint8_t*>(&rest));
 }
 
-/// Where b or c is outside [-bound, bound), for a power of two.
-HWY_INLINE Bits outside(int64_t bound, Ints b, Ints c) {
-  const Ints shifted = hn::Or(hn::Add(b, ints(bound)), hn::Add(c, ints(bound)));
-  return hn::Ne(hn::And(shifted, ints(-2 * bound)), hn::Zero(kInts));
-}
-
-/// fixed::scale() for a positive divisor, exact where it leaves `unsafe` alone. The estimate is at most one
-/// too far from zero, and the remainder, which fused multiplies find without rounding, tells when.
-template <bool byScale>
-HWY_INLINE Reals scale(Reals a, Reals b, Reals divisor, Bits& unsafe) {
-  const Reals high = hn::Mul(a, b);
-  const Reals low = hn::MulSub(a, b, high);
-  const Reals rough = byScale ? hn::Mul(high, reals(1.0 / Fixed::kScale)) : hn::Div(high, divisor);
-  const Reals estimate = hn::Sub(hn::Add(rough, reals(kRounder)), reals(kRounder));
-  const Reals remainder = hn::Add(hn::NegMulAdd(estimate, divisor, high), low);
-  unsafe = hn::Or(unsafe, hn::RebindMask(kInts, hn::Not(hn::Lt(hn::Abs(rough), reals(0x1p49)))));
-  const auto tooFar = hn::Lt(hn::Mul(remainder, high), hn::Zero(kReals));
-  return hn::MaskedSubOr(estimate, tooFar, estimate, hn::CopySignToAbs(reals(1), high));
-}
-
-/// The opcodes that divide, on whole numbers held as doubles.
-template <Opcode op>
-HWY_INLINE Reals computeReals(Reals b, Reals c, Bits& unsafe) {
-  const Reals one = reals(Fixed::kScale);
-  if constexpr (op == Opcode::Multiply)
-    return scale<true>(b, c, one, unsafe);
-  if constexpr (op == Opcode::Divide)
-    return scale<false>(b, hn::CopySignToAbs(one, c), hn::Abs(c), unsafe);
-  if constexpr (op == Opcode::Modulo)
-    return hn::NegMulAdd(scale<false>(b, reals(1), hn::Abs(c), unsafe), hn::Abs(c), b);
-  const Reals whole = hn::Mul(scale<true>(b, reals(1), one, unsafe), one);
-  const auto away = op == Opcode::Floor     ? hn::Lt(b, whole)
-                    : op == Opcode::Ceiling ? hn::Gt(b, whole)
-                                            : hn::Ge(hn::Abs(hn::Sub(b, whole)), reals(Fixed::kScale / 2.0));
-  return op == Opcode::Truncate ? whole : hn::MaskedAddOr(whole, away, whole, hn::CopySignToAbs(one, b));
-}
-
-/// compute(), for the lanes that it does not mark `unsafe`.
-template <Opcode op>
-HWY_INLINE Ints computeVector(Ints b, Ints c, Bits& unsafe) {
-  if constexpr (op == Opcode::Copy) {
-    return b;
-  } else if constexpr (op == Opcode::Larger || op == Opcode::Smaller) {
-    return op == Opcode::Larger ? hn::Max(b, c) : hn::Min(b, c);
-  } else if constexpr (op == Opcode::Add || op == Opcode::Subtract || op == Opcode::Abs) {
-    unsafe = outside(kSafeSum, b, c);
-    return op == Opcode::Add ? hn::Add(b, c) : op == Opcode::Subtract ? hn::Sub(b, c) : hn::Abs(b);
-  } else {
-    unsafe = HWY_NATIVE_FMA ? outside(kExactInDouble, b, c) : hn::Eq(b, b);
-    return toInts(computeReals<op>(toReals(b), toReals(c), unsafe));
+/// Calls `visit` for each of the `total` active lanes. They are listed first, with few branches, since a loop
+/// over a word's bits ends where the processor cannot foresee.
+HWY_INLINE void forEachListed(const Mask& active, size_t total, auto visit) {
+  constexpr hn::ScalableTag<uint32_t> kTag;
+  constexpr size_t kAtOnce = 4;
+  std::array<uint32_t, kLanes + kWordLanes> list;
+  uint32_t* end = list.data();
+  auto lanes = hn::Iota(kTag, 0);
+  for (size_t word = 0; word < Mask::kWords; ++word) {
+    uint64_t bits = active.words[word];
+    if (total > kFewLanes && HWY_TARGET == HWY_AVX3) {
+      HWY_UNROLL(4)
+      for (size_t offset = 0; offset < kWordLanes; offset += hn::MaxLanes(kTag)) {
+        const auto mask = maskAt(kTag, active.words[word], offset);
+        hn::StoreU(hn::Compress(lanes, mask), kTag, end);
+        end += hn::CountTrue(kTag, mask);
+        lanes = hn::Add(lanes, hn::Set(kTag, hn::MaxLanes(kTag)));
+      }
+      continue;
+    }
+    uint32_t* to = std::exchange(end, end + hwy::PopCount(bits));
+    do {
+      HWY_UNROLL(4)
+      for (size_t each = 0; each < kAtOnce; ++each, bits &= bits - 1)
+        *to++ = word * kWordLanes + std::countr_zero(bits);
+    } while (bits != 0);
   }
-}
-
-/// Where these are a column's own cells, the next batch will want those that follow. A page at a time from
-/// each of several columns is too little for the processor to notice.
-HWY_INLINE void prefetchNextBatch(const auto* cell) {
-  __builtin_prefetch(cell + kLanes, /*write=*/0, /*locality=*/2);
+  HWY_UNROLL(4)
+  for (size_t position = 0; position < total; ++position)
+    visit(list[position]);
 }
 
 /// Calls `use` with a function that loads a vector of `values` from a lane on.
-HWY_INLINE auto withLoader(Values values, auto use) {
+template <typename Cell>
+HWY_INLINE auto withLoader(const Values& values, auto use) {
+  using Tag = hn::ScalableTag<Cell>;
   if (values.cells)
-    return use([cells = values.cells](size_t lane) HWY_ATTR {
-      prefetchNextBatch(cells + lane);
-      return hn::LoadU(kInts, cells + lane);
+    return use([cells = values.as<Cell>()](size_t lane) HWY_ATTR { return hn::LoadU(Tag(), cells + lane); });
+  return use([uniform = static_cast<Cell>(values.uniform)](size_t)
+                 HWY_ATTR { return hn::Set(Tag(), uniform); });
+}
+
+/// Gives the active lanes in the masks that `run(lane, active)` gives, for each vector of each word that has
+/// an active lane.
+template <typename Cell>
+HWY_INLINE Mask forEachVector(const Mask& active, auto run) {
+  constexpr hn::ScalableTag<Cell> kTag;
+  Mask result;
+  for (size_t word = 0; word < Mask::kWords; ++word) {
+    if (active.words[word] == 0)
+      continue;
+    HWY_UNROLL(8)
+    for (size_t offset = 0; offset < kWordLanes; offset += hn::MaxLanes(kTag)) {
+      const size_t lane = word * kWordLanes + offset;
+      const auto mask = maskAt(kTag, active.words[word], offset);
+      const auto found = hn::And(mask, run(lane, mask));
+      if constexpr (hn::MaxLanes(kTag) >= 8)
+        hn::StoreMaskBits(kTag, found, reinterpret_cast<uint8_t*>(&result.words[word]) + offset / 8);
+      else
+        result.words[word] |= hn::BitsFromMask(kTag, found) << offset;
+    }
+  }
+  return result;
+}
+
+/// The same, for `run(lane, active, vector of a, vector of b)`.
+template <typename Cell>
+HWY_INLINE Mask forEachVector(const Values& a, const Values& b, const Mask& active, auto run) {
+  return withLoader<Cell>(a, [&](auto loadA) HWY_ATTR {
+    return withLoader<Cell>(b, [&](auto loadB) HWY_ATTR {
+      return forEachVector<Cell>(active, [=](size_t lane, auto mask)
+                                             HWY_ATTR { return run(lane, mask, loadA(lane), loadB(lane)); });
     });
-  return use([uniform = values.uniform](size_t) HWY_ATTR { return ints(uniform); });
+  });
 }
 
-/// Gathers the bits that `run(b, c, lane, active bits)` gives for each vector of each word with an active
-/// lane.
-HWY_INLINE Mask forEachVector(Values b, Values c, const Mask& active, auto run) {
-  return withLoader(b, [&](auto loadB) HWY_ATTR {
-    return withLoader(c, [&](auto loadC) HWY_ATTR {
-      Mask result;
-      for (size_t word = 0; word < Mask::kWords; ++word) {
-        const uint64_t bits = active.words[word];
-        if (bits == 0)
-          continue;
-        uint64_t found = 0;
-        HWY_UNROLL(8)
-        for (size_t offset = 0; offset < kWordLanes; offset += kWidth) {
-          const size_t lane = word * kWordLanes + offset;
-          found |= run(loadB(lane), loadC(lane), lane, bits >> offset) << offset;
-        }
-        result.words[word] = found & bits;
-      }
-      return result;
+/// Masked stores are slow before AVX-512.
+template <typename Cell>
+HWY_INLINE void storeWhere(auto mask, auto values, Cell* out) {
+  constexpr hn::ScalableTag<Cell> kTag;
+  if constexpr (HWY_TARGET == HWY_AVX3)
+    hn::BlendedStore(values, mask, kTag, out);
+  else
+    hn::StoreU(hn::IfThenElse(mask, values, hn::LoadU(kTag, out)), kTag, out);
+}
+
+/// Gives the lanes that it has left.
+template <Opcode op, Reach reach>
+HWY_INLINE Mask computeVectors(int64_t* out, const Values& b, const Values& c, const Mask& active) {
+  return active -
+         forEachVector<int64_t>(b, c, active, [out](size_t lane, Bits exact, Ints left, Ints right) HWY_ATTR {
+           const Ints result = computeVector<op, reach>(left, right, exact);
+           storeWhere(exact, result, out + lane);
+           return exact;
+         });
+}
+
+/// Each way takes the lanes that the quicker one before it has left.
+template <Opcode op>
+HWY_NOINLINE Mask computeLanes(int64_t* out, const Values& b, const Values& c, const Mask& active) {
+  Mask left = count(active) > kFewLanes ? computeVectors<op, Reach::Narrow>(out, b, c, active) : active;
+  if (!left.any())
+    return left;
+  if constexpr (op != Opcode::Add && op != Opcode::Subtract && op != Opcode::Larger && op != Opcode::Smaller)
+    if (count(left) > kFewLanes)
+      left = computeVectors<op, Reach::Wide>(out, b, c, left);
+  Mask faults;
+  forEachListed(left, count(left), [&](size_t lane) HWY_ATTR {
+    if (const fixed::Result result = compute(op, {b.at<int64_t>(lane)}, {c.at<int64_t>(lane)}))
+      out[lane] = result->raw;
+    else
+      faults.add(lane);
+  });
+  return faults;
+}
+
+template <Opcode op, typename Cell>
+HWY_NOINLINE Mask compareLanes(const Values& a, const Values& b, const Mask& active) {
+  if (const size_t total = count(active); total <= kFewLanes) {
+    Mask taken;
+    forEachListed(active, total, [&](size_t lane) HWY_ATTR {
+      taken.add(lane, holds(op, a.at<Cell>(lane), b.at<Cell>(lane)));
     });
+    return taken;
+  }
+  return forEachVector<Cell>(a, b, active, [](size_t, auto, auto left, auto right) HWY_ATTR {
+    return op == Opcode::IfEqual      ? hn::Eq(left, right)
+           : op == Opcode::IfNotEqual ? hn::Ne(left, right)
+           : op == Opcode::IfLess     ? hn::Lt(left, right)
+                                      : hn::Le(left, right);
   });
 }
 
 template <Opcode op>
-Mask computeLanes(int64_t* out, Values b, Values c, const Mask& active) {
-  return forEachVector(b, c, active, [out](Ints left, Ints right, size_t lane, uint64_t bits) HWY_ATTR {
-    Bits unsafe = hn::MaskFalse(kInts);
-    const Ints result = computeVector<op>(left, right, unsafe);
-    const Bits written = hn::AndNot(unsafe, hn::LoadMaskBits(kInts, reinterpret_cast<const uint8_t*>(&bits)));
-    hn::Store(hn::IfThenElse(written, result, hn::Load(kInts, out + lane)), kInts, out + lane);
-    return hn::BitsFromMask(kInts, unsafe);
-  });
-}
-
-template <Opcode op>
-Mask compareLanes(Values a, Values b, const Mask& active) {
-  return forEachVector(a, b, active, [](Ints left, Ints right, size_t, uint64_t) HWY_ATTR {
-    return hn::BitsFromMask(kInts, op == Opcode::IfEqual      ? hn::Eq(left, right)
-                                   : op == Opcode::IfNotEqual ? hn::Ne(left, right)
-                                   : op == Opcode::IfLess     ? hn::Lt(left, right)
-                                                              : hn::Le(left, right));
-  });
-}
-
-template <Opcode op>
-HWY_INLINE Mask dispatch(int64_t* out, Values b, Values c, const Mask& active) {
-  if constexpr (isComparison(op))
-    return compareLanes<op>(b, c, active);
-  else if constexpr (isArithmetic(op) || op == Opcode::Copy)
+HWY_INLINE Mask dispatch(int64_t* out, const Values& b, const Values& c, const Mask& active) {
+  if constexpr (isArithmetic(op))
     return computeLanes<op>(out, b, c, active);
+  else if constexpr (op == Opcode::IfEqual || op == Opcode::IfNotEqual)
+    return withCellType((b.cells ? b : c).size,
+                        [&]<typename Cell>(Cell) { return compareLanes<op, Cell>(b, c, active); });
+  else if constexpr (isComparison(op))
+    return compareLanes<op, int64_t>(b, c, active);
   return active;
 }
 
-Mask computeAny(Opcode op, int64_t* out, Values b, Values c, const Mask& active) {
+Mask computeAny(Opcode op, int64_t* out, const Values& b, const Values& c, const Mask& active) {
   switch (op) {
 #define BSM_OPCODE(name, ...)                                                                                \
   case Opcode::name: return dispatch<Opcode::name>(out, b, c, active);
@@ -173,64 +186,69 @@ Mask computeAny(Opcode op, int64_t* out, Values b, Values c, const Mask& active)
   return active;
 }
 
-Mask compareAny(Opcode op, Values a, Values b, const Mask& active) {
+Mask compareAny(Opcode op, const Values& a, const Values& b, const Mask& active) {
   return computeAny(op, nullptr, a, b, active);
 }
 
-HWY_INLINE void withCellType(size_t size, auto use) {
-  size == 8 ? use(int64_t{}) : size == 4 ? use(uint32_t{}) : use(uint8_t{});
+void blend(void* memory, const Values& from, const Mask& active) {
+  withCellType(from.size, [&]<typename Cell>(Cell) HWY_ATTR {
+    auto* out = static_cast<Cell*>(memory);
+    if (const size_t total = count(active); total <= kFewLanes)
+      return forEachListed(active, total, [=](size_t lane) HWY_ATTR { out[lane] = from.at<Cell>(lane); });
+    withLoader<Cell>(from, [&](auto load) HWY_ATTR {
+      forEachVector<Cell>(active, [=](size_t lane, auto mask) HWY_ATTR {
+        storeWhere(mask, load(lane), out + lane);
+        return mask;
+      });
+    });
+  });
 }
 
-void gather(int64_t* HWY_RESTRICT out, const void* memory, size_t size, const int64_t* rows,
-            const Mask& active, size_t count) {
-  // Plain loads outrun the gather instructions of most processors.
-  constexpr int kSparse = 20;
-  withCellType(size, [&]<typename Cell>(Cell) HWY_ATTR {
-    const auto* cells = static_cast<const Cell*>(memory);
-    for (size_t first = 0; first < count; first += kWordLanes) {
-      uint64_t bits = active.words[first / kWordLanes];
-      if (std::popcount(bits) >= kSparse) {
-        HWY_UNROLL(16)
-        for (size_t lane = first; lane < first + kWordLanes; ++lane)
-          static_cast<volatile int64_t*>(out)[lane] = cells[rows[lane]];
-        continue;
-      }
-      for (size_t offset = 0; offset < kWordLanes; offset += kWidth)
-        hn::Store(hn::Zero(kInts), kInts, out + first + offset);
-      for (; bits != 0; bits &= bits - 1)
-        out[first + std::countr_zero(bits)] = cells[rows[first + std::countr_zero(bits)]];
+void fill(void* out, size_t size, int64_t first, int64_t step, size_t lanes) {
+  withCellType(size, [=]<typename Cell>(Cell) HWY_ATTR {
+    constexpr hn::ScalableTag<Cell> kTag;
+    auto values = step == 0 ? hn::Set(kTag, first) : hn::Iota(kTag, first);
+    HWY_UNROLL(4)
+    for (size_t lane = 0; lane < hwy::RoundUpTo(lanes, kWordLanes); lane += hn::MaxLanes(kTag)) {
+      hn::Store(values, kTag, static_cast<Cell*>(out) + lane);
+      values = hn::Add(values, hn::Set(kTag, step * hn::MaxLanes(kTag)));
     }
   });
 }
 
-void widen(int64_t* HWY_RESTRICT out, const void* memory, size_t size, size_t count) {
-  withCellType(size, [&]<typename Cell>(Cell) HWY_ATTR {
-    const auto* cells = static_cast<const Cell*>(memory);
-    constexpr size_t kLine = 64 / sizeof(Cell);
-    size_t lane = 0;
-    for (; lane + kLine <= count; lane += kLine) {
-      prefetchNextBatch(cells + lane);
-      std::copy_n(cells + lane, kLine, out + lane);
+void gather(void* memory, const Values& from, const Slot* rows, const Mask& active, size_t lanes) {
+  withCellType(from.size, [&]<typename Cell>(Cell) HWY_ATTR {
+    // Plain loads outrun the gather instructions of most processors.
+    const auto fetch = [=, cells = from.as<Cell>()](size_t lane)
+                           HWY_ATTR { static_cast<volatile Cell*>(memory)[lane] = cells[rows[lane]]; };
+    if (const size_t total = count(active); total < lanes / 4 * 3) {
+      fill(memory, sizeof(Cell), 0, 0, lanes);
+      return forEachListed(active, total, fetch);
     }
-    std::copy(cells + lane, cells + count, out + lane);
-  });
-  std::fill_n(out + count, -count % kWordLanes, 0);
-}
-
-void narrow(void* memory, size_t size, const int64_t* HWY_RESTRICT values, size_t count) {
-  withCellType(size, [&]<typename Cell>(Cell) HWY_ATTR {
-    auto* cells = static_cast<Cell*>(memory);
-    for (size_t lane = 0; lane < count; ++lane)
-      cells[lane] = static_cast<Cell>(values[lane]);
+    HWY_UNROLL(16)
+    for (size_t lane = 0; lane < lanes; ++lane)
+      fetch(lane);
   });
 }
 
-void fill(int64_t* out, int64_t first, int64_t step, size_t count) {
-  Ints values = hn::Add(ints(first), hn::Mul(hn::Iota(kInts, 0), ints(step)));
-  for (size_t lane = 0; lane < hwy::RoundUpTo(count, kWordLanes); lane += kWidth) {
-    hn::Store(values, kInts, out + lane);
-    values = hn::Add(values, ints(step * kWidth));
+uint64_t scatter(int64_t* sums, const Slot* rows, const int64_t* shares, const Mask& active) {
+  Ints sizes = hn::Zero(kInts);
+  const Mask wanted = forEachVector<int64_t>(active, [&](size_t lane, Bits mask) HWY_ATTR {
+    const Ints some = hn::IfThenElseZero(mask, hn::LoadU(kInts, shares + lane));
+    sizes = hn::Or(sizes, hn::Abs(some));
+    return hn::Ne(some, hn::Zero(kInts));
+  });
+  const auto add = [=](size_t lane)
+                       HWY_ATTR { reinterpret_cast<uint64_t*>(sums)[rows[lane]] += shares[lane]; };
+  if (const size_t total = count(wanted); total < kLanes / 4 * 3 || count(active) < kLanes) {
+    forEachListed(wanted, total, add);
+  } else {
+    HWY_UNROLL(8)
+    for (size_t lane = 0; lane < kLanes; ++lane)
+      add(lane);
   }
+  constexpr hn::ScalableTag<uint64_t> kUnsigned;
+  return hn::ReduceMax(kUnsigned, hn::BitCast(kUnsigned, sizes));
 }
 
 constexpr std::string_view kName = HWY_TARGET == HWY_AVX3   ? "avx512"
@@ -239,7 +257,7 @@ constexpr std::string_view kName = HWY_TARGET == HWY_AVX3   ? "avx512"
 
 } // namespace
 
-constexpr Kernels kKernels{kName, computeAny, compareAny, gather, widen, narrow, fill};
+constexpr Kernels kKernels{kName, count, computeAny, compareAny, blend, gather, scatter, fill};
 
 } // namespace bsm::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();

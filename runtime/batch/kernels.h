@@ -7,31 +7,27 @@
 
 namespace bsm {
 
-/// Sums in a batch keep within this, so that adding them up in another order cannot hide an overflow.
-inline constexpr int64_t kSafeSum = int64_t{1} << 58;
+/// Up to this many active lanes are taken one by one, and so touch no memory but their own.
+inline constexpr size_t kFewLanes = kLanes / 16;
 
-/// Not 0 if `sum` is outside [-kSafeSum, kSafeSum).
-constexpr uint64_t excessOf(uint64_t sum) { return (sum + kSafeSum) / (2 * kSafeSum); }
-
-/// The loops over lanes, compiled for one instruction set. Each may read whole words of lanes, up to the last
-/// that `count` or its mask reaches.
+/// The loops over lanes, compiled for one instruction set. Each may read, and write back unchanged, the other
+/// lanes of a word that has an active one.
 struct Kernels {
   std::string_view name;
 
-  /// out = b op c in the active lanes, for Copy and the arithmetic opcodes. Gives the lanes that it left as
-  /// they were, because their numbers are too large for it or they fault: those are for compute().
-  Mask (*compute)(Opcode op, int64_t* out, Values b, Values c, const Mask& active);
+  size_t (*count)(const Mask& lanes);
+  /// out = b op c in the active lanes, for an arithmetic opcode. Gives the lanes that fault.
+  Mask (*compute)(Opcode op, int64_t* out, const Values& b, const Values& c, const Mask& active);
   /// The active lanes for which a comparing opcode jumps.
-  Mask (*compare)(Opcode op, Values a, Values b, const Mask& active);
-  /// out = cells[rows], for cells of `size` bytes. Each other lane gets 0, or the same as if it were active.
-  void (*gather)(int64_t* out, const void* cells, size_t size, const int64_t* rows, const Mask& active,
-                 size_t count);
-  /// Between `count` cells of `size` bytes and lanes. These touch no other cell, and widen() fills its last
-  /// word with 0.
-  void (*widen)(int64_t* out, const void* cells, size_t size, size_t count);
-  void (*narrow)(void* cells, size_t size, const int64_t* values, size_t count);
-  /// out = first + step * lane.
-  void (*fill)(int64_t* out, int64_t first, int64_t step, size_t count);
+  Mask (*compare)(Opcode op, const Values& a, const Values& b, const Mask& active);
+  /// out = from in the active lanes.
+  void (*blend)(void* out, const Values& from, const Mask& active);
+  /// out = cells[rows] in `count` lanes. One that is not active gets that or 0.
+  void (*gather)(void* out, const Values& cells, const Slot* rows, const Mask& active, size_t count);
+  /// sums[rows] += shares in the active lanes, wrapping round. Gives at least the largest share's size.
+  uint64_t (*scatter)(int64_t* sums, const Slot* rows, const int64_t* shares, const Mask& active);
+  /// out = first + step * lane, for a step of 0 or 1, in `count` lanes and the rest of their last word.
+  void (*fill)(void* out, size_t size, int64_t first, int64_t step, size_t count);
 };
 
 /// Those that this processor can run, best first.

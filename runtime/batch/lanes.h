@@ -2,12 +2,11 @@
 
 // A batch runs one instruction on many rows at a time. Each row has a *lane* in every register.
 
+#include "runtime/world/column.h"
+
 #include <algorithm>
 #include <array>
 #include <bit>
-#include <cstdint>
-#include <memory>
-#include <vector>
 
 namespace bsm {
 
@@ -44,12 +43,6 @@ struct Mask {
       all |= word;
     return all != 0;
   }
-  size_t count() const {
-    size_t total = 0;
-    for (const uint64_t word : words)
-      total += std::popcount(word);
-    return total;
-  }
   /// The first lane from `from` on, or kLanes.
   size_t next(size_t from) const {
     for (; from < kLanes; from = (from | (kWordLanes - 1)) + 1)
@@ -57,10 +50,16 @@ struct Mask {
         return from + std::countr_zero(rest);
     return kLanes;
   }
-  void forEach(auto visit) const {
+  /// The first lane for which `test` holds, or kLanes.
+  size_t findIf(auto test) const {
     for (size_t word = 0; word < kWords; ++word)
       for (uint64_t rest = words[word]; rest != 0; rest &= rest - 1)
-        visit(word * kWordLanes + std::countr_zero(rest));
+        if (const size_t lane = word * kWordLanes + std::countr_zero(rest); test(lane))
+          return lane;
+    return kLanes;
+  }
+  void forEach(auto visit) const {
+    findIf([&](size_t lane) { return visit(lane), false; });
   }
 
   Mask with(const Mask& other, auto combine) const {
@@ -78,40 +77,51 @@ struct Mask {
   bool operator==(const Mask&) const = default;
 };
 
-/// A value for each lane: those of `cells`, or without any, `uniform` in all.
+/// A value for each lane: those of `cells`, which are as a column's, or without any, `uniform` in all.
 struct Values {
-  const int64_t* cells = nullptr;
+  const void* cells = nullptr;
   int64_t uniform = 0;
+  size_t size = sizeof(int64_t);
 
-  int64_t operator[](size_t lane) const { return cells ? cells[lane] : uniform; }
+  template <typename Cell>
+  const Cell* as() const {
+    return static_cast<const Cell*>(cells);
+  }
+  template <typename Cell>
+  Cell at(size_t lane) const {
+    return cells ? as<Cell>()[lane] : static_cast<Cell>(uniform);
+  }
+  int64_t operator[](size_t lane) const { return cells ? readCell(cells, size, lane) : uniform; }
 };
 
-/// Lends out room for a value in each lane. What came back last goes out first, since it is in the cache.
+/// Lends out room for a cell in each lane. What came back last goes out first, since it is in the cache.
 class LanePool {
-public:
-  struct alignas(64) Block {
-    std::array<int64_t, kLanes> cells;
-    /// Keeps the same lane of different blocks out of one cache set.
-    std::array<char, 64> stagger;
-  };
   struct GiveBack {
     LanePool* pool;
-    void operator()(int64_t* cells) const { pool->unused_.push_back(cells); }
+    void operator()(void* cells) const { pool->unused_.push_back(cells); }
   };
+
+public:
   /// Holds whatever it held before.
-  using Buffer = std::unique_ptr<int64_t[], GiveBack>;
+  struct Buffer : std::unique_ptr<void, GiveBack> {
+    template <typename Cell = int64_t>
+    Cell* as() const {
+      return static_cast<Cell*>(get());
+    }
+  };
 
   Buffer take() {
     if (unused_.empty())
-      unused_.push_back(blocks_.emplace_back(std::make_unique<Block>())->cells.data());
-    Buffer buffer(unused_.back(), GiveBack{this});
-    unused_.pop_back();
-    return buffer;
+      unused_.push_back(blocks_.emplace_back(std::make_unique<Block>())->data());
+    return {{unused_.pop_back_val(), GiveBack{this}}};
   }
 
 private:
+  /// The extra line keeps the same lane of different blocks out of one cache set.
+  struct alignas(kCacheLine) Block : std::array<std::byte, kLanes * sizeof(int64_t) + kCacheLine> {};
+
   std::vector<std::unique_ptr<Block>> blocks_;
-  std::vector<int64_t*> unused_;
+  llvm::SmallVector<void*, 0> unused_;
 };
 
 } // namespace bsm

@@ -1,5 +1,7 @@
 #include "runtime/batch/plan.h"
 
+#include "runtime/bytecode/arithmetic.h"
+
 #include <llvm/ADT/BitVector.h>
 
 namespace bsm {
@@ -28,7 +30,8 @@ Region::Region(const Bundle& bundle, const Function& function, uint32_t start)
     : begin(start + 1), end(bundle.code[start].y) {
   llvm::BitVector read(function.registers.size());
   llvm::BitVector written(function.registers.size());
-  for (const Instruction& instruction : std::span(bundle.code).subspan(begin, end - begin)) {
+  const auto code = std::span(bundle.code).subspan(begin, end - begin);
+  for (const Instruction& instruction : code) {
     forEachInput(bundle, instruction, [&](Register value) { read.set(value); });
     forEachOperand(instruction, [&](Operand operand, Register value) {
       if (isWritten(operand))
@@ -37,17 +40,28 @@ Region::Region(const Bundle& bundle, const Function& function, uint32_t start)
     isPure = isPure && info(instruction.op).effect == Effect::Pure && instruction.op != Opcode::Return;
     readsNames = readsNames || instruction.op == Opcode::LoadSaved || instruction.op == Opcode::Call;
     exits = exits || instruction.y > end;
+    addsUp = addsUp || startsScan(instruction.op) || instruction.op == Opcode::Call;
   }
+  const auto changes = [](const Instruction& each) { return info(each.op).effect != Effect::Pure; };
+  const auto fork = std::ranges::find_if(
+      code, [](const Instruction& each) { return isComparison(each.op) || startsScan(each.op); });
+  defersAll = fork != code.end() && startsScan(fork->op) &&
+              std::any_of(fork, code.begin() + (std::min(fork->y, end) - begin), changes);
   const Instruction& first = bundle.code[start];
+  addsUp = addsUp || written[first.c];
   written.set(first.op == Opcode::Fold ? first.a : first.b);
   for (const unsigned value : read.reset(written).set_bits())
     if (!function.registers[value].constant)
       inputs.push_back(value);
-  isClosed = isPure && inputs.empty();
+  isClosed = isPure && llvm::all_of(inputs, [&](Register input) { return input == first.b; });
+  if (isClosed && !inputs.empty())
+    ownerReads = findAccess(bundle, code, first.b).ownReads;
 }
 
 Plan::Plan(const Bundle& bundle, const EntryPoint& entry)
     : access(findAccess(bundle, bundle.codeOf(bundle.functions[entry.body]), kRoot)) {
+  scans = llvm::any_of(bundle.codeOf(bundle.functions[entry.body]),
+                       [](const Instruction& each) { return each.op == Opcode::Fold; });
   access.notePassOver(entry, /*onOwnRow=*/true);
   const bool movesAtOnce = entry.kind != EntryPoint::Kind::System && (access.movesOwn || access.movesOthers);
   isIndependent = access.rowsAreIndependent() && !movesAtOnce;

@@ -16,11 +16,17 @@ struct Region {
   llvm::SmallVector<Register, 4> inputs;
   /// None of its own instructions changes anything.
   bool isPure = true;
+  /// It holds a scan that is not pure, which every lane reaches and none can run.
+  bool defersAll = false;
   /// It can jump past its end.
   bool exits = false;
   /// It, or what it calls, may read a saved name.
   bool readsNames = false;
 
+  /// A Fold's members add to its sum, or visit members of their own.
+  bool addsUp = false;
+  /// What a Fold reads on its owner.
+  FieldAccess::Fields ownerReads;
   /// Its result follows from one row: a Fold's owner, or a Hoist's row.
   bool isClosed = true;
 };
@@ -36,6 +42,8 @@ struct Plan {
   bool mayPostpone(FieldId field) const { return !access.uses(field); }
 
   FieldAccess access;
+  /// It has a Fold, so that even a few rows make many lanes.
+  bool scans = false;
   /// What one row does, however it is run, changes no field that another uses.
   bool isIndependent = false;
 };

@@ -9,6 +9,7 @@ namespace {
 
 /// With kSafeSum, keeps the true running number of nested sums from overflowing unseen.
 constexpr unsigned kDeepestFold = 6;
+constexpr Slot kNeverCut = UINT32_MAX;
 
 } // namespace
 
@@ -28,10 +29,11 @@ public:
     const double average = collection.kind == Collection::Kind::Table
                                ? rows.liveCount
                                : rows.liveCount / (world.rows(collection.owner).liveCount + 1.0);
-    repeats_ = outer_.group.repeats * std::max(1.0, outer_.active.count() * average / kLanes);
+    const size_t lanes = executor_.kernels_.count(outer_.active);
+    repeats_ = outer_.group.repeats * std::max(1.0, lanes * average / kLanes);
 
     llvm::SmallVector<std::pair<size_t, Cursor>, 0> walks;
-    walks.reserve(outer_.active.count());
+    walks.reserve(lanes);
     outer_.active.forEach([&](size_t lane) { walks.emplace_back(lane, Cursor(world, id, owners[lane])); });
     // A scan that can end early takes a few members of each lane, then twice as many, so that little is
     // wasted.
@@ -41,7 +43,7 @@ public:
       flush();
     }
     if (sums_)
-      executor_.addToSum(outer_, start_.c, {sums_.get()});
+      executor_.arithmetic(outer_, Opcode::Add, start_.c, outer_.registers[start_.c], {sums_.get()});
   }
 
 private:
@@ -61,14 +63,14 @@ private:
         break;
       cursor.skip(run.count);
       quota -= run.count;
-      int64_t* to = members_.get() + count_;
+      Slot* to = members_.as<Slot>() + count_;
       if (run.slots && !rows.hasGaps()) {
         to = std::copy_n(run.slots, run.count, to);
       } else {
         for (size_t position = 0; position < run.count; ++position)
           to += rows.isLive(*to = run[position]);
       }
-      count_ = to - members_.get();
+      count_ = to - members_.as<Slot>();
       segments_.push_back({lane, count_});
       if (count_ == kLanes)
         flush();
@@ -80,8 +82,8 @@ private:
   void spread(Frame& inner, Lanes& to, Values from) {
     if (!from.cells)
       return setUniform(to, from.uniform);
-    int64_t* cells = executor_.writable(to, count_, /*keep=*/false);
-    executor_.kernels_.gather(cells, from.cells, sizeof(int64_t), owners_.get(), inner.active, count_);
+    executor_.kernels_.gather(executor_.writable(to, count_, /*keep=*/false), from, owners_.as<Slot>(),
+                              inner.active, count_);
   }
 
   void flush() {
@@ -90,19 +92,17 @@ private:
     const Group& parent = outer_.group;
     Group group{Group::Kind::Members, count_, repeats_, parent.depth + 1};
     Frame inner = executor_.makeFrame(group, outer_.function, Mask::range(0, count_));
-    std::fill_n(members_.get() + count_, -count_ % kWordLanes, kNoRow);
     inner.registers[start_.a].cells = members_.get();
     inner.sum = start_.c;
 
-    Lanes origins{{owners_.get()}};
+    Lanes origins({owners_.get(), 0, sizeof(Slot)});
     if (!region_.inputs.empty() || region_.readsNames) {
-      size_t begin = 0;
+      Slot* owner = owners_.as<Slot>();
       for (const Segment& segment : segments_)
-        std::fill(&owners_[std::exchange(begin, segment.end)], &owners_[segment.end], segment.owner);
-      std::fill_n(owners_.get() + count_, -count_ % kWordLanes, 0);
+        owner = std::fill_n(owner, owners_.as<Slot>() + segment.end - owner, segment.owner);
       if (parent.origins)
-        spread(inner, origins, {parent.origins});
-      group.origins = parent.kind == Group::Kind::Batch || parent.origins ? origins.cells : nullptr;
+        spread(inner, origins, {parent.origins, 0, sizeof(Slot)});
+      group.origins = parent.kind == Group::Kind::Batch || parent.origins ? origins.as<Slot>() : nullptr;
     }
     for (const Register input : region_.inputs) {
       spread(inner, inner.registers[input], outer_.registers[input]);
@@ -118,7 +118,7 @@ private:
   void collect(const Frame& inner) {
     const Mask stopped = Mask::range(0, count_) - inner.active;
     const Values shares = inner.registers[start_.c];
-    const int64_t* nested = inner.group.members.get();
+    const int64_t* nested = inner.group.members.as();
     const int64_t most = executor_.state_.limits().scan;
     int64_t* sums =
         shares.cells || shares.uniform != 0 ? executor_.counter(sums_, outer_.group.count) : nullptr;
@@ -138,7 +138,7 @@ private:
       if (sums) {
         uint64_t sum = sums[owner];
         for (size_t lane = first; lane < end; ++lane)
-          unsafe |= excessOf(sum += shares[lane]);
+          unsafe |= excessOf(sum += shares.at<int64_t>(lane));
         sums[owner] = sum;
       }
       const bool faults = unsafe != 0 || charges_[owner] > most;
@@ -172,26 +172,50 @@ private:
   Buffer sums_;
 };
 
+void Executor::Memo::forEachStop(const Frame& frame, auto visit) {
+  const auto mark = [&](const Mask& lanes, uint8_t outcome) {
+    outcomes.resize(values.size());
+    lanes.forEach([&](size_t lane) { visit(lane, outcome); });
+  };
+  if (frame.group.deferred.any()) {
+    hasFaults = true;
+    mark(frame.group.deferred, kDeferred);
+  }
+  for (const auto& [target, lanes] : frame.parked) {
+    if (!llvm::is_contained(exits, target))
+      exits.push_back(target);
+    mark(lanes, llvm::find(exits, target) - exits.begin() + 1);
+  }
+}
+
 void Executor::fold(Frame& frame, const Instruction& start) {
   const Region& region = regionOf(frame.function, &start);
   if (!region.isPure || frame.group.depth >= kDeepestFold)
     return defer(frame, frame.active);
-  if (region.isClosed && !region.exits &&
-      bundle_.schema.collections[CollectionId(start.x)].kind == Collection::Kind::Linked) {
-    // One pass over the members' columns saves a cache miss for each member, which is most of a short body's
-    // time. It is also one thread's work, so a long body gets it only if owners come up again.
-    constexpr size_t kShortBody = 16;
-    if (const Memo* memo = memoOf(frame, start, region.end - region.begin <= kShortBody ? 0.3 : 2)) {
-      const Lanes sums = recall(frame, *memo, frame.registers[start.b]);
-      return addToSum(frame, start.c, sums);
-    }
+  // One pass over the members' columns saves a cache miss for each member, which is most of a short body's
+  // time. It is also one thread's work, so a long body gets it only if owners come up again.
+  constexpr size_t kShortBody = 16;
+  const double worthPerRow = region.end - region.begin <= kShortBody ? 0.3 : 2;
+  if (const Memo* memo = sweeps(start, region) ? memoOf(frame, start, worthPerRow) : nullptr) {
+    const Lanes sums = recall(frame, *memo, frame.registers[start.b]);
+    if (memo->hasValues)
+      arithmetic(frame, Opcode::Add, start.c, frame.registers[start.c], sums);
+    return;
   }
   Folder(*this, frame, start, region).run();
 }
 
-void Executor::addToSum(Frame& frame, Register sum, Values share) {
-  const Values before = frame.registers[sum];
-  defer(frame, kernels_.compute(Opcode::Add, target(frame, sum), before, share, frame.active));
+/// Whether a Fold can be run for all owners at once, by one pass over the members' table.
+bool Executor::sweeps(const Instruction& start, const Region& region) const {
+  constexpr size_t kFewMembers = 128;
+  const Collection& collection = bundle_.schema.collections[CollectionId(start.x)];
+  const auto isWritten = [&](FieldId field) { return job_.plan->access.ownWrites.contains(field); };
+  if (!region.isClosed || collection.kind != Collection::Kind::Linked ||
+      llvm::any_of(region.ownerReads, isWritten))
+    return false;
+  // A scan that can end early may want only the first of many.
+  return !region.exits || (!region.addsUp && world_.rows(collection.members).liveCount <=
+                                                 kFewMembers * world_.rows(collection.owner).liveCount);
 }
 
 bool Executor::hoist(Frame& frame, const Instruction& start) {
@@ -206,7 +230,7 @@ const Executor::Memo* Executor::memoOf(Frame& frame, const Instruction& start, d
   if (const auto found = memos_.find(&start); found != memos_.end())
     return found->second.isUsable ? &found->second : nullptr;
   const Rows& rows = world_.rows(typeOf(frame, start.b).table());
-  if (frame.active.count() * frame.group.repeats < worthPerRow * rows.slots ||
+  if (kernels_.count(frame.active) * frame.group.repeats < worthPerRow * rows.slots ||
       frame.group.depth >= kDeepestFold)
     return nullptr;
   Memo& memo = memos_[&start];
@@ -232,10 +256,13 @@ bool Executor::runOnTable(const Frame& outer, const Instruction& start, Register
     if (isFold) {
       frame.active = live;
       frame.sum = start.c;
+      const FieldId link = bundle_.schema.collections[CollectionId(start.x)].link;
+      gather(frame, frame.registers[start.b], world_.column(link).data, frame.registers[row]);
     }
     run(frame, region.begin, region.end);
     if (job_.fuel < 0 || !collect(frame, first))
       return false;
+    readAhead_.fetchTheRest();
   }
   return true;
 }
@@ -245,31 +272,44 @@ bool Executor::sweep(const Frame& outer, const Instruction& start, Memo& memo) {
   const Rows& owners = world_.rows(collection.owner);
   const Slot* links = world_.column(collection.link).cells<Slot>();
   memo.members.resize(memo.values.size());
-  memo.hasValues = memo.hasFaults = true;
+  uint64_t largestShare = 0;
+  /// For each owner whose scan is cut short, the member that does it.
+  std::vector<Slot> lastMembers;
   const bool swept = runOnTable(outer, start, start.a, [&](Frame& frame, Slot first) {
     const size_t count = frame.group.count;
     const Slot* ownerOf = links + first;
-    const int64_t* shares = writable(frame.registers[start.c], count, /*keep=*/true);
-    auto* sums = reinterpret_cast<uint64_t*>(memo.values.data());
-    uint64_t unsafe = 0;
-    for (size_t lane = 0; lane < count; ++lane)
-      unsafe |= excessOf(sums[ownerOf[lane]] += shares[lane]);
-    if (const int64_t* nested = frame.group.members.get())
-      for (size_t lane = 0; lane < count; ++lane)
-        memo.members[ownerOf[lane]] += nested[lane];
-    frame.group.deferred.forEach([&](size_t lane) {
-      memo.outcomes.resize(memo.values.size());
-      memo.outcomes[ownerOf[lane]] = owners.isLive(ownerOf[lane]) ? Memo::kDeferred : 0;
+    if (Lanes& shares = frame.registers[start.c]; shares.cells || shares.uniform != 0) {
+      const int64_t* cells = writable(shares, count, /*keep=*/true);
+      readAhead_.fetch(ReadAhead::kLinesForGather);
+      largestShare |= kernels_.scatter(memo.values.data(), ownerOf, cells, frame.active);
+    }
+    if (frame.group.members)
+      kernels_.scatter(memo.members.data(), ownerOf, frame.group.members.as(), frame.active);
+    memo.forEachStop(frame, [&](size_t lane, uint8_t outcome) {
+      lastMembers.resize(memo.values.size(), kNeverCut);
+      if (first + lane < lastMembers[ownerOf[lane]]) {
+        lastMembers[ownerOf[lane]] = first + lane;
+        memo.outcomes[ownerOf[lane]] = outcome;
+      }
     });
-    return unsafe == 0;
+    return memo.exits.size() < Memo::kDeferred;
   });
+
+  size_t mostMembers = 1;
   for (Slot owner = 0; owner < owners.slots; ++owner) {
-    if (owners.isLive(owner))
-      memo.members[owner] += world_.linkedTo(collection.link, owner).size();
-    else
+    const RowSet& members = world_.linkedTo(collection.link, owner);
+    const Slot last = lastMembers.empty() ? kNeverCut : lastMembers[owner];
+    const size_t visited = last == kNeverCut ? members.size() : members.countUpTo(last);
+    mostMembers = std::max(mostMembers, visited);
+    memo.members[owner] += visited;
+    if (!owners.isLive(owner)) {
       memo.values[owner] = memo.members[owner] = 0;
+      if (last != kNeverCut)
+        memo.outcomes[owner] = 0;
+    }
   }
-  return swept;
+  memo.hasValues = largestShare != 0;
+  return swept && largestShare < kSafeSum / mostMembers;
 }
 
 bool Executor::tabulate(const Frame& outer, const Instruction& start, Memo& memo) {
@@ -278,20 +318,9 @@ bool Executor::tabulate(const Frame& outer, const Instruction& start, Memo& memo
     std::copy_n(writable(frame.registers[start.a], count, /*keep=*/true), count, &memo.values[first]);
     if (frame.group.members) {
       memo.members.resize(memo.values.size());
-      std::copy_n(frame.group.members.get(), count, &memo.members[first]);
+      std::copy_n(frame.group.members.as(), count, &memo.members[first]);
     }
-    const auto mark = [&](const Mask& lanes, size_t outcome) {
-      if (lanes.any())
-        memo.outcomes.resize(memo.values.size());
-      lanes.forEach([&](size_t lane) { memo.outcomes[first + lane] = outcome; });
-    };
-    mark(frame.group.deferred, Memo::kDeferred);
-    for (const auto& [target, lanes] : frame.parked) {
-      if (!llvm::is_contained(memo.exits, target))
-        memo.exits.push_back(target);
-      mark(lanes, llvm::find(memo.exits, target) - memo.exits.begin() + 1);
-    }
-    memo.hasFaults |= frame.group.deferred.any();
+    memo.forEachStop(frame, [&](size_t lane, uint8_t outcome) { memo.outcomes[first + lane] = outcome; });
     memo.hasValues |= std::any_of(&memo.values[first], &memo.values[first + count], std::identity());
     return memo.exits.size() < Memo::kDeferred;
   });
@@ -300,21 +329,22 @@ bool Executor::tabulate(const Frame& outer, const Instruction& start, Memo& memo
 Executor::Lanes Executor::recall(Frame& frame, const Memo& memo, const Lanes& rows) {
   Lanes found;
   if (!memo.members.empty()) {
-    gather(frame, found, memo.members.data(), sizeof(int64_t), rows);
+    gather(frame, found, memo.members.data(), rows);
     int64_t* charges = counter(frame.group.members, frame.group.count);
     defer(frame, kernels_.compute(Opcode::Add, charges, {charges}, found, frame.active));
     defer(frame, compare(Opcode::IfLess, {nullptr, static_cast<int64_t>(state_.limits().scan)}, {charges},
                          frame.active));
   }
   if (!memo.outcomes.empty()) {
-    gather(frame, found, memo.outcomes.data(), 1, rows);
+    Lanes outcomes({.size = 1});
+    gather(frame, outcomes, memo.outcomes.data(), rows);
     if (memo.hasFaults)
-      defer(frame, compare(Opcode::IfEqual, found, {nullptr, Memo::kDeferred}, frame.active));
+      defer(frame, compare(Opcode::IfEqual, outcomes, {nullptr, Memo::kDeferred}, frame.active));
     for (const auto& [position, target] : llvm::enumerate(memo.exits))
       park(frame, target,
-           compare(Opcode::IfEqual, found, {nullptr, static_cast<int64_t>(position + 1)}, frame.active));
+           compare(Opcode::IfEqual, outcomes, {nullptr, static_cast<int64_t>(position + 1)}, frame.active));
   }
-  memo.hasValues ? gather(frame, found, memo.values.data(), sizeof(int64_t), rows) : setUniform(found, 0);
+  memo.hasValues ? gather(frame, found, memo.values.data(), rows) : setUniform(found, 0);
   return found;
 }
 

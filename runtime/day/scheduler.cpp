@@ -42,7 +42,7 @@ void Scheduler::step() {
   runSystems();
   runDue(Kind::Hook);
   if (state_.world.compact()) {
-    linkage_ = Linkage(state_.bundle, state_.world);
+    linkage_.findRows(state_.bundle, state_.world);
     interpreter_.relink();
     systems_.relink();
   }
@@ -116,6 +116,7 @@ void Scheduler::runSystems() {
   }
   const Stopwatch clock;
   applyMoves(state_, journal_, queues);
+  systems_.reuse(std::move(queues));
   journal_.report.movesMs = clock.ms();
 }
 

@@ -14,8 +14,7 @@ namespace {
 constexpr size_t kJobsPerThread = 16;
 
 std::span<char> bytesOf(const Column& column, SlotRange rows) {
-  const size_t size = cellSize(column.type);
-  return {column.cells<char>() + rows.first * size, (rows.end - rows.first) * size};
+  return {column.address(rows.first), column.address(rows.end)};
 }
 
 } // namespace
@@ -95,13 +94,15 @@ void SystemRunner::run(EntryId system, Journal& journal, std::vector<MoveQueue>&
   std::vector<Journal> journals(jobs);
   const size_t firstQueue = queues.size();
   queues.resize(firstQueue + jobs);
+  spareQueues_.resize(std::max(spareQueues_.size(), queues.size()));
   inParallel(jobs, [&](size_t job, unsigned thread) {
     std::unique_ptr<Worker>& worker = workers_[thread];
     if (!worker)
       worker = std::make_unique<Worker>(state_, linkage_, options_);
     // Filled apart from their neighbours, which other threads are writing.
     Journal ownJournal;
-    MoveQueue ownQueue;
+    MoveQueue ownQueue = std::move(spareQueues_[firstQueue + job]);
+    ownQueue.truncate(0);
     worker->interpreter.journal = &ownJournal;
     worker->interpreter.select(system);
     for (size_t index = portions.size() * job / jobs; index < portions.size() * (job + 1) / jobs; ++index)

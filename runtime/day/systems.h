@@ -26,8 +26,8 @@ public:
   /// Appends the system's requests to `queues`.
   void run(EntryId system, Journal& journal, std::vector<MoveQueue>& queues);
 
-  /// Calls `work(job, thread)` for each job below `jobs`, and returns when all are done.
-  void inParallel(size_t jobs, llvm::function_ref<void(size_t, unsigned)> work);
+  /// Takes queues that have been applied, so that the next day need not ask for their memory again.
+  void reuse(std::vector<MoveQueue> queues) { spareQueues_ = std::move(queues); }
 
   void relink();
   void addCosts(IdVector<EntryId, ScriptCost>& costs) const;
@@ -41,12 +41,15 @@ private:
   };
 
   const Writes& writesOf(EntryId system);
+  /// Calls `work(job, thread)` for each job below `jobs`, and returns when all are done.
+  void inParallel(size_t jobs, llvm::function_ref<void(size_t, unsigned)> work);
   void runPortion(Worker& worker, SlotRange rows, const Writes& writes, uint64_t allowance, MoveQueue& queue);
 
   GameState& state_;
   const Linkage& linkage_;
   const GameOptions options_;
   llvm::DenseMap<EntryId, Writes> writes_;
+  std::vector<MoveQueue> spareQueues_;
   /// One for each thread, made when it first runs a portion.
   std::vector<std::unique_ptr<Worker>> workers_;
   std::unique_ptr<llvm::ThreadPoolInterface> pool_;

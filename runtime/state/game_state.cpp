@@ -4,7 +4,10 @@ namespace bsm {
 
 GameState::GameState(SharedBundle shared)
     : verified(std::move(shared)), bundle(**verified), world(bundle.schema), modifiers(bundle, world),
-      timers(bundle), serialsByName_(bundle.schema.tables.size()) {
+      timers(bundle), groupFinders(bundle.schema.tables.size()), serialsByName_(bundle.schema.tables.size()) {
+  for (const TableId table : bundle.schema.tables.ids())
+    if (bundle.schema.tables[table].population)
+      groupFinders[table].emplace(world, table);
   for (const EntryId id : bundle.entries.ids())
     entriesByName_[{bundle.entries[id].kind, bundle.entries[id].name}] = id;
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "runtime/bundle/verifier.h"
+#include "runtime/state/group_finder.h"
 #include "runtime/state/journal.h"
 #include "runtime/state/modifiers.h"
 #include "runtime/state/players.h"
@@ -37,6 +38,8 @@ struct GameState {
   ActiveModifiers modifiers;
   Timers timers;
   Players players;
+  /// For each table that has a population.
+  IdVector<TableId, std::optional<GroupFinder>> groupFinders;
 
 private:
   /// A table's is filled when it is first needed.

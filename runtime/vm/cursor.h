@@ -9,34 +9,29 @@ class Cursor {
 public:
   Cursor() = default;
   /// The slots [first, end) of a table.
-  Cursor(const Rows& rows, Slot first, Slot end) : rows_(&rows), slot_(first), endSlot_(end) {}
+  Cursor(const Rows& rows, Slot first, Slot end) : rows_(&rows), at_(std::min(first, end)), end_(end) {}
   /// The slots must stay as they are.
-  Cursor(const Rows& rows, std::span<const Slot> slots)
-      : rows_(&rows), at_(slots.data()), end_(slots.data() + slots.size()) {}
+  Cursor(const Rows& rows, std::span<const Slot> slots) : rows_(&rows) { enter(slots); }
 
   /// A linked collection or a list must stay as it is.
   Cursor(const World& world, CollectionId id, Slot owner) {
     const Collection& collection = world.schema().collections[id];
     rows_ = &world.rows(collection.members);
     if (collection.kind == Collection::Kind::Table) {
-      slot_ = rows_->firstLive;
-      endSlot_ = rows_->slots;
+      at_ = rows_->firstLive;
+      end_ = rows_->slots;
     } else {
       chunks_ = world.members(id, owner).chunks();
+      nextChunk();
     }
   }
 
   /// kNoRow after the last.
   [[gnu::always_inline]] Slot next() {
-    do {
-      while (at_ != end_)
-        if (const Slot member = *at_++; rows_->isLive(member))
-          return member;
-    } while (nextChunk());
-    while (slot_ < endSlot_)
-      if (const Slot member = slot_++; rows_->isLive(member))
+    if (at_ != end_) [[likely]]
+      if (const Slot member = take(); rows_->isLive(member)) [[likely]]
         return member;
-    return kNoRow;
+    return search();
   }
 
   /// Slots that follow one another in a cursor, live or not: those of `slots`, or without any, those from
@@ -51,47 +46,56 @@ public:
 
   /// At most `most`, and none only after the last. skip() passes over some of them.
   Run peek(size_t most) {
-    if (at_ != end_ || nextChunk())
-      return {at_, 0, std::min<size_t>(most, end_ - at_)};
-    return {nullptr, slot_, std::min<size_t>(most, endSlot_ - slot_)};
+    if (at_ == end_)
+      nextChunk();
+    const size_t count = std::min<size_t>(most, end_ - at_);
+    return slots_ ? Run{slots_ + at_, 0, count} : Run{nullptr, at_, count};
   }
-  void skip(size_t count) {
-    if (at_ != end_)
-      at_ += count;
-    else
-      slot_ += count;
-  }
+  void skip(size_t count) { at_ += count; }
   /// Roughly.
-  size_t left() const {
-    return (end_ - at_) + (chunks_.empty() ? 0 : chunks_.size() * chunks_.front().size()) +
-           (endSlot_ - slot_);
-  }
+  size_t left() const { return end_ - at_ + (chunks_.empty() ? 0 : chunks_.size() * chunks_.front().size()); }
 
   /// Goes on from a copy in `storage`, so that the collection may change.
   void detach(std::vector<Slot>& storage) {
+    if (!slots_)
+      return;
     storage.clear();
-    while (nextChunk())
-      storage.insert(storage.end(), at_, end_);
-    at_ = storage.data();
-    end_ = at_ + storage.size();
+    do
+      storage.insert(storage.end(), slots_ + at_, slots_ + end_);
+    while (nextChunk());
+    enter(storage);
   }
 
 private:
+  Slot take() { return slots_ ? slots_[at_++] : at_++; }
+
+  [[gnu::noinline]] Slot search() {
+    while (at_ != end_ || nextChunk())
+      if (const Slot member = take(); rows_->isLive(member))
+        return member;
+    return kNoRow;
+  }
+
+  void enter(std::span<const Slot> slots) {
+    slots_ = slots.data();
+    at_ = 0;
+    end_ = slots.size();
+  }
+
   bool nextChunk() {
     if (chunks_.empty())
       return false;
-    at_ = chunks_.front().data();
-    end_ = at_ + chunks_.front().size();
+    enter(chunks_.front());
     chunks_ = chunks_.subspan(1);
     return true;
   }
 
   const Rows* rows_ = nullptr;
-  const Slot* at_ = nullptr;
-  const Slot* end_ = nullptr;
+  /// [at_, end_) are positions in these, or without any, slots.
+  const Slot* slots_ = nullptr;
+  Slot at_ = 0;
+  Slot end_ = 0;
   std::span<const RowSet::Chunk> chunks_;
-  Slot slot_ = 0;
-  Slot endSlot_ = 0;
 };
 
 } // namespace bsm

@@ -2,14 +2,14 @@
 
 #include "runtime/vm/interpreter.h"
 
-#include "runtime/vm/machine.h"
+#include "runtime/batch/batcher.h"
 
 namespace bsm {
 
 Interpreter::Interpreter(GameState& state, const Linkage& linkage, const GameOptions& options)
     : costs(state.bundle.entries.size()), state_(state), world_(state.world), bundle_(state.bundle),
-      linkage_(linkage), code_(bundle_.code.data()), measure_(options.measureScripts),
-      saved_(bundle_.savedNames.size()) {
+      linkage_(linkage), code_(linkage.code.data()), limits_(state.limits()),
+      measure_(options.measureScripts), saved_(bundle_.savedNames.size()) {
   for (const Kernels* kernels : availableKernels())
     if (!batcher_ && (options.instructionSet.empty() || options.instructionSet == kernels->name))
       batcher_ = std::make_unique<Batcher>(*this, *kernels);
@@ -19,22 +19,22 @@ Interpreter::~Interpreter() = default;
 
 void Interpreter::select(EntryId entry, uint64_t position) {
   entry_ = entry;
+  selected_ = &bundle_.entries[entry];
   drawSource_ = Draws::source(state_.seed, state_.day, linkage_.entryHashes[entry], position);
+  chain_.assign(1, {entry, selected_->canBeTimed() ? 1U : 0U, static_cast<int64_t>(limits_.scan)});
 }
 
-[[gnu::flatten]] uint64_t Interpreter::run(Slot row, std::span<const SavedValue> saved) {
-  const EntryPoint& entry = bundle_.entries[entry_];
-  if (isPassedOver(entry, row))
+uint64_t Interpreter::run(Slot row, std::span<const SavedValue> saved) {
+  if (isPassedOver(*selected_, row))
     return 0;
   begin(row, saved, /*resumed=*/false);
-  if (!entry.canBeTimed() || charge(1, entry.site))
-    call(entry.body);
+  if (!selected_->canBeTimed() || charge(1, selected_->site))
+    call(selected_->body);
   return end();
 }
 
-void Interpreter::runRows(Slot first, Slot end, uint64_t allowance) {
-  const EntryPoint& entry = bundle_.entries[entry_];
-  Cursor rows(world_.rows(entry.scope), first, end);
+[[gnu::flatten]] void Interpreter::runRows(Slot first, Slot end, uint64_t allowance) {
+  Cursor rows(world_.rows(selected_->scope), first, end);
   uint64_t spent = 0;
   size_t untilBatch = batcher_ ? 0 : SIZE_MAX;
   while (!portionFaulted()) {
@@ -46,7 +46,7 @@ void Interpreter::runRows(Slot first, Slot end, uint64_t allowance) {
     if (row == kNoRow)
       return;
     if (spent > allowance)
-      return journal->limitError(ErrorKind::DayWork, entry.site, state_.limits());
+      return journal->limitError(ErrorKind::DayWork, selected_->site, limits_);
     spent += run(row);
     --untilBatch;
   }
@@ -54,40 +54,47 @@ void Interpreter::runRows(Slot first, Slot end, uint64_t allowance) {
 
 void Interpreter::begin(Slot row, std::span<const SavedValue> saved, bool resumed) {
   row_ = row;
-  membersLeft_ = membersLeftAtRanking_ = state_.limits().scan;
-  workLeft_ = state_.limits().work;
+  membersLeft_ = membersLeftAtRanking_ = limits_.scan;
+  workLeft_ = limits_.work;
   failed_ = false;
   draws_.reset();
   saved_.clear();
   saved_.unpack(saved, world_);
   queuedBefore_ = portion ? portion->queue->size() : 0;
-  chain_.emplace_back(entry_, bundle_.entries[entry_].canBeTimed() ? 1U : 0U, membersLeft_);
   if (measure_ && !resumed)
     ++costs[entry_].calls;
 }
 
 std::optional<int64_t> Interpreter::call(FunctionId function) {
-  frame_ = {};
   // A frame's other registers are written before they are read, so the next row can have them as they are.
-  if (std::exchange(framed_, function) != function)
+  if (frame_.function != function) [[unlikely]] {
+    frame_ = {};
     pushFrame(function);
-  frame_.function = function;
+    start_ = code_ + bundle_.functions[function].begin;
+  }
   registers_[kRoot] = row_;
-  Machine::run(*this, code_ + bundle_.functions[function].begin);
+  for (const Operation* next = start_; next;)
+    next = next->handler(next, &registers_[frame_.registers], *this);
   return failed_ ? std::nullopt : std::optional(result_);
 }
 
 uint64_t Interpreter::end() {
-  if (failed_) {
-    callers_.clear();
-    offers_.clear();
-    traits_.clear();
-    if (portion)
-      portion->queue->truncate(queuedBefore_);
-  }
-  while (!chain_.empty())
+  if (failed_) [[unlikely]]
+    unwind();
+  if (measure_)
+    costs[entry_].addMembers(limits_.scan - membersLeft_);
+  return (limits_.scan - membersLeft_) + (limits_.work - workLeft_);
+}
+
+[[gnu::noinline]] void Interpreter::unwind() {
+  frame_ = {};
+  callers_.clear();
+  offers_.clear();
+  traits_.clear();
+  if (portion)
+    portion->queue->truncate(queuedBefore_);
+  while (chain_.size() > 1)
     leave();
-  return (state_.limits().scan - membersLeft_) + (state_.limits().work - workLeft_);
 }
 
 bool Interpreter::isPassedOver(const EntryPoint& entry, Slot row) const {
@@ -97,7 +104,7 @@ bool Interpreter::isPassedOver(const EntryPoint& entry, Slot row) const {
 }
 
 bool Interpreter::charge(uint64_t level, SiteId site) {
-  if (level > state_.limits().actionDepth)
+  if (level > limits_.actionDepth)
     fail(ErrorKind::ActionDepth, site);
   else if (workLeft_ == 0)
     fail(ErrorKind::Work, site);
@@ -107,16 +114,13 @@ bool Interpreter::charge(uint64_t level, SiteId site) {
 }
 
 void Interpreter::leave() {
-  if (!measure_)
-    return chain_.pop_back();
-  const Link link = chain_.back();
-  chain_.pop_back();
-  ScriptCost& cost = costs[link.entry];
-  cost.addMembers(link.membersLeft - membersLeft_);
-  if (!chain_.empty()) {
+  if (measure_) {
+    ScriptCost& cost = costs[chain_.back().entry];
+    cost.addMembers(chain_.back().membersLeft - membersLeft_);
     cost.ms += clocks_.back().ms();
     clocks_.pop_back();
   }
+  chain_.pop_back();
 }
 
 /// Makes a frame above the running one, if there is one, and gives its registers.
@@ -136,14 +140,14 @@ void Interpreter::leave() {
   return &registers_[frame_.registers];
 }
 
-void Interpreter::fail(ErrorKind limit, SiteId site) {
-  journal->limitError(limit, site, state_.limits());
+[[gnu::noinline]] void Interpreter::fail(ErrorKind limit, SiteId site) {
+  journal->limitError(limit, site, limits_);
   failed_ = true;
 }
 
 Draws& Interpreter::draws() {
   if (!draws_)
-    draws_.emplace(drawSource_, world_.rows(bundle_.entries[entry_].scope).serials[row_]);
+    draws_.emplace(drawSource_, world_.rows(selected_->scope).serials[row_]);
   return *draws_;
 }
 

@@ -58,7 +58,7 @@ public:
   uint64_t end();
 
   /// Forgets the slots that registers hold.
-  void relink() { framed_ = {}; }
+  void relink() { frame_ = {}; }
 
   Journal* journal = nullptr;
   /// Set while a system runs.
@@ -75,7 +75,7 @@ private:
 
   struct Frame {
     /// The Call or Fire that made the next frame; null in the innermost.
-    const Instruction* call = nullptr;
+    const Operation* call = nullptr;
     FunctionId function;
     /// Where its registers and scans start.
     size_t registers = 0;
@@ -87,7 +87,7 @@ private:
     uint64_t level = 0;
     int64_t membersLeft = 0;
   };
-  struct RunningScan {
+  struct alignas(kCacheLine) RunningScan {
     Cursor cursor;
     /// 1, or 0 for members that have been charged already.
     int64_t charge = 1;
@@ -102,9 +102,12 @@ private:
   /// Counts an event or action as entered at `level`. False if a limit stops that.
   bool charge(uint64_t level, SiteId site);
   void leave();
+  /// Drops what an evaluation that has failed leaves behind.
+  void unwind();
   int64_t* pushFrame(FunctionId function);
   void fail(ErrorKind limit, SiteId site);
-  SiteId siteOf(const Instruction* instruction) const { return bundle_.codeSites[instruction - code_]; }
+  uint32_t positionOf(const Operation* operation) const { return operation - code_; }
+  SiteId siteOf(const Operation* operation) const { return bundle_.codeSites[positionOf(operation)]; }
   Type typeOf(Register value) const { return bundle_.functions[frame_.function].registers[value].type; }
   Draws& draws();
 
@@ -112,10 +115,12 @@ private:
   World& world_;
   const Bundle& bundle_;
   const Linkage& linkage_;
-  const Instruction* const code_;
+  const Operation* const code_;
+  const Limits limits_;
   const bool measure_;
 
   EntryId entry_;
+  const EntryPoint* selected_ = nullptr;
   uint64_t drawSource_ = 0;
 
   // The running evaluation.
@@ -131,15 +136,19 @@ private:
   int64_t membersLeftAtRanking_ = 0;
   llvm::SmallVector<TraitChange, 4> traits_;
   size_t queuedBefore_ = 0;
+  /// Outside a system, a move applies at once.
+  MoveQueue moveInHand_;
 
+  /// Between calls, the outermost stays for the next row.
   Frame frame_;
   std::vector<Frame> callers_;
+  /// The selected entry point, then those that it has fired.
   std::vector<Link> chain_;
   std::vector<Stopwatch> clocks_;
   std::vector<int64_t> registers_;
   std::vector<RunningScan> scans_;
-  /// The function whose constants the outermost frame holds.
-  FunctionId framed_;
+  /// The first instruction of the outermost frame's function.
+  const Operation* start_ = nullptr;
   /// Null if it is to run only a row at a time.
   std::unique_ptr<Batcher> batcher_;
 };

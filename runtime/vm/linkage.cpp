@@ -1,21 +1,56 @@
 #include "runtime/vm/linkage.h"
 
+#include "runtime/vm/dispatch.h"
+
+#include <llvm/ADT/STLExtras.h>
+
 namespace bsm {
 
-Linkage::Linkage(const Bundle& bundle, const World& world) {
-  for (const auto& [type, value] : bundle.constants)
-    constants.push_back(world.fromLogical(type, value));
-  for (const Function& function : bundle.functions) {
-    Frame& frame = frames.emplace_back();
-    frame.registers.reserve(function.registers.size());
-    for (const Function::Slot& slot : function.registers)
-      frame.registers.push_back(slot.constant ? constants[slot.constant] : 0);
+namespace {
+
+llvm::SmallVector<const Column*, 4> findMemberColumns(const Operation& scan) {
+  constexpr ptrdiff_t kMostInstructions = 24;
+  llvm::SmallVector<const Column*, 4> columns;
+  for (const Operation& each : std::span(&scan + 1, std::min(scan.target - &scan, kMostInstructions)))
+    if (info(each.op).index == Index::Field && each.b == scan.a && !llvm::is_contained(columns, each.column))
+      columns.push_back(each.column);
+  return columns;
+}
+
+} // namespace
+
+Linkage::Linkage(const Bundle& bundle, const World& world)
+    : code(bundle.code.size()), constants(bundle.constants.size()), frames(bundle.functions.size()) {
+  // Backward, since each depends on those that follow it.
+  for (size_t position = code.size(); position-- > 0;) {
+    Operation& operation = code[position] = {bundle.code[position]};
+    if (info(operation.op).jump != JumpKind::None)
+      operation.target = &code[operation.y];
+    else if (info(operation.op).index == Index::Field)
+      operation.column = &world.column(FieldId(operation.x));
+    if (operation.op == Opcode::Jump && operation.target->op == Opcode::Return)
+      operation = *operation.target;
+    else if (startsScan(operation.op))
+      memberColumns[position] = findMemberColumns(operation);
+    operation.handler = handlerFor(&operation);
+  }
+  for (const auto& [frame, function] : llvm::zip(frames, bundle.functions))
     for (const Instruction& instruction : bundle.codeOf(function))
       if (instruction.op == Opcode::Next)
         frame.scans = std::max(frame.scans, instruction.c + 1U);
-  }
   for (const EntryPoint& entry : bundle.entries)
     entryHashes.push_back(hashEntry(entry));
+  findRows(bundle, world);
+}
+
+void Linkage::findRows(const Bundle& bundle, const World& world) {
+  for (const auto& [constant, logical] : llvm::zip(constants, bundle.constants))
+    constant = world.fromLogical(logical.type, logical.value);
+  for (const auto& [frame, function] : llvm::zip(frames, bundle.functions)) {
+    frame.registers.clear();
+    for (const Function::Slot& slot : function.registers)
+      frame.registers.push_back(slot.constant ? constants[slot.constant] : 0);
+  }
 }
 
 } // namespace bsm

@@ -3,10 +3,34 @@
 #include "runtime/bundle/bundle.h"
 #include "runtime/world/world.h"
 
+#include <llvm/ADT/DenseMap.h>
+
+/// A handler that keeps no register for its caller needs no prologue.
+#if __has_attribute(preserve_none)
+#define BSM_HANDLER __attribute__((preserve_none))
+#else
+#define BSM_HANDLER
+#endif
+
 namespace bsm {
 
-/// A bundle's code tied to one world: constants that name rows hold their slots. It is made anew when slots
-/// change.
+class Interpreter;
+
+/// An instruction, with what the interpreter would otherwise look up each time.
+struct Operation : Instruction {
+  using Handler = const Operation*(BSM_HANDLER*)(const Operation* operation, int64_t* registers,
+                                                 Interpreter& vm);
+
+  /// Runs it, and perhaps some that follow.
+  Handler handler = nullptr;
+  /// What x or y names.
+  union {
+    const Column* column = nullptr;
+    const Operation* target;
+  };
+};
+
+/// A bundle's code tied to one world.
 struct Linkage {
   struct Frame {
     /// The registers at the start of a call.
@@ -16,7 +40,14 @@ struct Linkage {
   };
 
   Linkage(const Bundle& bundle, const World& world);
+  Linkage(Linkage&&) = delete;
+  /// Constants that name rows hold their slots, so this must follow any change of slots.
+  void findRows(const Bundle& bundle, const World& world);
 
+  /// As in Bundle::code.
+  std::vector<Operation> code;
+  /// For each scan, by position, the first few columns that it uses on its members.
+  llvm::DenseMap<uint32_t, llvm::SmallVector<const Column*, 4>> memberColumns;
   IdVector<ConstantId, int64_t> constants;
   IdVector<FunctionId, Frame> frames;
   IdVector<EntryId, uint64_t> entryHashes;

@@ -1,6 +1,6 @@
 #pragma once
 
-// The interpreter's dispatch loop, and the instructions that compute and steer. `i` is the instruction and
+// The instructions that compute and steer, for the interpreter. `i` is the instruction and
 // `r` the registers. The verifier has proved every operand, so none is checked here.
 
 #include "runtime/batch/batcher.h"
@@ -13,120 +13,109 @@ namespace bsm {
 struct Machine : Effects {
   using Effects::step;
 
-  /// Threaded: each instruction has its own jump to the next, which the processor predicts apart from the
-  /// rest.
-  /// The empty statement keeps the compiler from merging those jumps again.
-  static void run(Interpreter& vm, const Instruction* i) {
-    const Machine machine{{vm}};
-    static const void* const kLabels[] = {
-#define BSM_OPCODE(name, ...) &&name,
-#include "runtime/bytecode/opcodes.def"
-#undef BSM_OPCODE
-        &&stop};
-    int64_t* r = vm.registers_.data();
-    goto* kLabels[static_cast<size_t>(i->op)];
-#define BSM_OPCODE(name, ...)                                                                                \
-  name:                                                                                                      \
-  i = machine.step(Is<Opcode::name>(), i, r);                                                                \
-  __asm__ volatile("" : "+r"(i) : "i"(Opcode::name));                                                        \
-  goto* kLabels[static_cast<size_t>(i->op)];
-#include "runtime/bytecode/opcodes.def"
-#undef BSM_OPCODE
-  stop:;
-  }
-
   /// The empty statement keeps this a branch. As a conditional move, it would hold up all that follows.
-  [[gnu::always_inline]] Next jumpIf(bool taken, const Instruction* i) const {
+  [[gnu::always_inline]] Next jumpIf(bool taken, const Operation* i) const {
     if (!taken)
       return i + 1;
     __asm__ volatile("");
-    return code + i->y;
+    return i->target;
   }
 
-  static Next set(const Instruction* i, int64_t* r, int64_t value) {
+  static Next set(const Operation* i, int64_t* r, int64_t value) {
     r[i->a] = value;
     return i + 1;
   }
 
-  Next step(Is<Opcode::Copy>, const Instruction* i, int64_t* r) const { return set(i, r, r[i->b]); }
-  Next step(Is<Opcode::Day>, const Instruction* i, int64_t* r) const {
+  Next step(Is<Opcode::Copy>, const Operation* i, int64_t* r) const { return set(i, r, r[i->b]); }
+  Next step(Is<Opcode::Day>, const Operation* i, int64_t* r) const {
     return set(i, r, Fixed::whole(vm.state_.day).raw);
   }
-  Next step(Is<Opcode::Constant>, const Instruction* i, int64_t* r) const {
+  Next step(Is<Opcode::Constant>, const Operation* i, int64_t* r) const {
     return set(i, r, vm.linkage_.constants[ConstantId(i->x)]);
   }
 
   template <Opcode op>
     requires(isArithmetic(op))
-  [[gnu::always_inline]] Next step(Is<op>, const Instruction* i, int64_t* r) const {
+  [[gnu::always_inline]] Next step(Is<op>, const Operation* i, int64_t* r) const {
     if (const fixed::Result result = compute(op, {r[i->b]}, {r[i->c]})) [[likely]]
       return set(i, r, result->raw);
     return failArithmetic(i, (op == Opcode::Divide || op == Opcode::Modulo) && r[i->c] == 0);
   }
 
   template <typename Cell>
-  Next load(const Instruction* i, int64_t* r) const {
-    return set(i, r, columns[i->x].cells<Cell>()[r[i->b]]);
+  Next load(const Operation* i, int64_t* r) const {
+    return set(i, r, i->column->cells<Cell>()[r[i->b]]);
   }
 
-  Next step(Is<Opcode::LoadNumber>, const Instruction* i, int64_t* r) const { return load<int64_t>(i, r); }
-  Next step(Is<Opcode::LoadWord>, const Instruction* i, int64_t* r) const { return load<uint32_t>(i, r); }
-  Next step(Is<Opcode::LoadByte>, const Instruction* i, int64_t* r) const { return load<uint8_t>(i, r); }
+  Next step(Is<Opcode::LoadNumber>, const Operation* i, int64_t* r) const { return load<int64_t>(i, r); }
+  Next step(Is<Opcode::LoadWord>, const Operation* i, int64_t* r) const { return load<uint32_t>(i, r); }
+  Next step(Is<Opcode::LoadByte>, const Operation* i, int64_t* r) const { return load<uint8_t>(i, r); }
 
   template <Opcode op>
     requires(isComparison(op))
-  Next step(Is<op>, const Instruction* i, int64_t* r) const {
+  Next step(Is<op>, const Operation* i, int64_t* r) const {
     return jumpIf(holds(op, r[i->a], r[i->b]), i);
   }
 
-  bool isLive(const Instruction* i, int64_t* r) const {
-    return vm.world_.rows(TableId(i->x)).isLive(r[i->a]);
-  }
+  bool isLive(const Operation* i, int64_t* r) const { return vm.world_.rows(TableId(i->x)).isLive(r[i->a]); }
 
-  Next step(Is<Opcode::Jump>, const Instruction* i, int64_t*) const { return code + i->y; }
-  Next step(Is<Opcode::IfEmpty>, const Instruction* i, int64_t* r) const { return jumpIf(!isLive(i, r), i); }
-  Next step(Is<Opcode::Hoist>, const Instruction* i, int64_t*) const { return i + 1; }
+  Next step(Is<Opcode::Jump>, const Operation* i, int64_t*) const { return i->target; }
+  Next step(Is<Opcode::IfEmpty>, const Operation* i, int64_t* r) const { return jumpIf(!isLive(i, r), i); }
+  Next step(Is<Opcode::Hoist>, const Operation* i, int64_t*) const { return i + 1; }
 
-  Next setOrJump(const Instruction* i, int64_t* r, std::optional<int64_t> value) const {
+  Next setOrJump(const Operation* i, int64_t* r, std::optional<int64_t> value) const {
     r[i->a] = value.value_or(0);
     return jumpIf(!value, i);
   }
 
-  Next step(Is<Opcode::LoadSaved>, const Instruction* i, int64_t* r) const {
+  Next step(Is<Opcode::LoadSaved>, const Operation* i, int64_t* r) const {
     return setOrJump(i, r, vm.saved_.get(i->x, vm.typeOf(i->a)));
   }
 
-  Next step(Is<Opcode::Save>, const Instruction* i, int64_t* r) const {
+  Next step(Is<Opcode::Save>, const Operation* i, int64_t* r) const {
     vm.saved_.set(i->x, vm.typeOf(i->a), r[i->a]);
     return i + 1;
   }
 
-  Interpreter::RunningScan& scanOf(const Instruction* next) const {
+  Interpreter::RunningScan& scanOf(const Operation* next) const {
     return vm.scans_[vm.frame_.scans + next->c];
   }
 
-  [[gnu::noinline]] Next step(Is<Opcode::Scan>, const Instruction* i, int64_t* r) const {
-    Interpreter::RunningScan& scan = scanOf(code + i->y);
+  [[gnu::noinline]] Next step(Is<Opcode::Scan>, const Operation* i, int64_t* r) const {
+    Interpreter::RunningScan& scan = scanOf(i->target);
     scan.cursor = Cursor(vm.world_, CollectionId(i->x), r[i->b]);
     scan.charge = 1;
     scan.untilBatch = 0;
-    if (vm.state_.verified->scanNeedsCopy(i - code))
+    if (vm.state_.verified->scanNeedsCopy(vm.positionOf(i)))
       scan.cursor.detach(scan.copy);
-    return code + i->y;
+    prefetchMembers(i, scan.cursor);
+    return i->target;
   }
 
-  [[gnu::noinline]] Next step(Is<Opcode::Fold>, const Instruction* i, int64_t* r) const {
+  /// Members lie all over their table. One at a time, each would wait for memory by itself.
+  void prefetchMembers(const Operation* i, Cursor& cursor) const {
+    constexpr size_t kMembers = 64;
+    constexpr Slot kSlotsInCache = 1 << 15;
+    const Cursor::Run run = cursor.peek(kMembers);
+    if (!run.slots || run.count == 0 || run.slots[run.count - 1] < kSlotsInCache)
+      return;
+    for (const Column* column : vm.linkage_.memberColumns.at(vm.positionOf(i)))
+      for (const Slot member : std::span(run.slots, run.count))
+        __builtin_prefetch(column->address(member));
+  }
+
+  [[gnu::noinline]] Next step(Is<Opcode::Fold>, const Operation* i, int64_t* r) const {
     const Next next = step(Is<Opcode::Scan>(), i, r);
     if (Interpreter::RunningScan& scan = scanOf(next);
         vm.batcher_ && scan.cursor.left() >= BatchPace::kFewestLanes)
-      scan.untilBatch = vm.batcher_->startFold(i, scan) + 1;
+      scan.untilBatch = vm.batcher_->startFold(vm.positionOf(i), scan) + 1;
     return next;
   }
 
-  [[gnu::noinline]] Next step(Is<Opcode::ScanBest>, const Instruction* i, int64_t* r) const {
+  [[gnu::noinline]] Next step(Is<Opcode::ScanBest>, const Operation* i, int64_t* r) const {
     // Members go uncharged only as far as others have been charged, whatever was offered.
     const int64_t charged = std::exchange(vm.membersLeftAtRanking_, vm.membersLeft_) - vm.membersLeft_;
-    Interpreter::RunningScan& scan = scanOf(code + i->y);
+    Interpreter::RunningScan& scan = scanOf(i->target);
     scan.copy.clear();
     for (const int64_t member : vm.offers_.best(std::clamp<int64_t>(Fixed{r[i->b]}.toInteger(), 0, charged)))
       scan.copy.push_back(fit(vm.typeOf(i->a), member));
@@ -134,13 +123,13 @@ struct Machine : Effects {
     scan.cursor = Cursor(vm.world_.rows(TableId(i->x)), scan.copy);
     scan.charge = 0;
     scan.untilBatch = 0;
-    return code + i->y;
+    return i->target;
   }
 
-  [[gnu::always_inline]] Next step(Is<Opcode::Next>, const Instruction* i, int64_t* r) const {
+  [[gnu::always_inline]] Next step(Is<Opcode::Next>, const Operation* i, int64_t* r) const {
     Interpreter::RunningScan& scan = scanOf(i);
     if (--scan.untilBatch == 0) [[unlikely]]
-      scan.untilBatch = vm.batcher_->runMembers(code + i->y - 1, scan, r);
+      scan.untilBatch = vm.batcher_->runMembers(i->y - 1, scan, r);
     const Slot member = scan.cursor.next();
     if (member == kNoRow)
       return i + 1;
@@ -148,32 +137,32 @@ struct Machine : Effects {
       return fail(ErrorKind::Scan, i);
     vm.membersLeft_ -= scan.charge;
     r[i->a] = member;
-    return code + i->y;
+    return i->target;
   }
 
-  Next step(Is<Opcode::Count>, const Instruction* i, int64_t* r) const {
+  Next step(Is<Opcode::Count>, const Operation* i, int64_t* r) const {
     return set(i, r, Fixed::whole(vm.world_.count(CollectionId(i->x), r[i->b])).raw);
   }
 
-  Next step(Is<Opcode::Repeat>, const Instruction* i, int64_t* r) const {
-    if (r[i->a] >= Fixed::whole(vm.state_.limits().loop).raw) [[unlikely]]
+  Next step(Is<Opcode::Repeat>, const Operation* i, int64_t* r) const {
+    if (r[i->a] >= Fixed::whole(vm.limits_.loop).raw) [[unlikely]]
       return fail(ErrorKind::Loop, i);
     if (vm.workLeft_ == 0) [[unlikely]]
       return fail(ErrorKind::Work, i);
     --vm.workLeft_;
     r[i->a] += Fixed::kScale;
-    return code + i->y;
+    return i->target;
   }
 
-  [[gnu::always_inline]] Next enter(const Instruction* i, int64_t*& r, FunctionId function,
+  [[gnu::always_inline]] Next enter(const Operation* i, int64_t*& r, FunctionId function,
                                     int64_t root) const {
     vm.frame_.call = i;
     r = vm.pushFrame(function);
     r[kRoot] = root;
-    return code + vm.bundle_.functions[function].begin;
+    return vm.code_ + vm.bundle_.functions[function].begin;
   }
 
-  [[gnu::always_inline]] Next step(Is<Opcode::Call>, const Instruction* i, int64_t*& r) const {
+  [[gnu::always_inline]] Next step(Is<Opcode::Call>, const Operation* i, int64_t*& r) const {
     const int64_t self = r[i->b];
     const int64_t prev = r[i->c];
     const Next first = enter(i, r, FunctionId(i->x), r[kRoot]);
@@ -182,7 +171,7 @@ struct Machine : Effects {
     return first;
   }
 
-  [[gnu::always_inline]] Next step(Is<Opcode::Fire>, const Instruction* i, int64_t*& r) const {
+  [[gnu::always_inline]] Next step(Is<Opcode::Fire>, const Operation* i, int64_t*& r) const {
     const EntryId id(i->x);
     const EntryPoint& entry = vm.bundle_.entries[id];
     const Slot row = r[i->a];
@@ -205,7 +194,7 @@ struct Machine : Effects {
     return enter(i, r, entry.body, row);
   }
 
-  [[gnu::always_inline]] Next step(Is<Opcode::Return>, const Instruction* i, int64_t*& r) const {
+  [[gnu::always_inline]] Next step(Is<Opcode::Return>, const Operation* i, int64_t*& r) const {
     const int64_t result = r[i->a];
     if (vm.callers_.empty()) {
       vm.result_ = result;
@@ -214,22 +203,22 @@ struct Machine : Effects {
     vm.frame_ = vm.callers_.back();
     vm.callers_.pop_back();
     r = &vm.registers_[vm.frame_.registers];
-    const Instruction* call = vm.frame_.call;
+    const Operation* call = vm.frame_.call;
     if (call->op == Opcode::Call)
       return set(call, r, result);
     vm.leave();
     return call + 1;
   }
 
-  Next step(Is<Opcode::Draw>, const Instruction* i, int64_t* r) const {
+  Next step(Is<Opcode::Draw>, const Operation* i, int64_t* r) const {
     return set(i, r, vm.draws().between({r[i->b]}, {r[i->c]}).raw);
   }
 
-  Next step(Is<Opcode::Chance>, const Instruction* i, int64_t* r) const {
+  Next step(Is<Opcode::Chance>, const Operation* i, int64_t* r) const {
     return jumpIf(!vm.draws().chance({r[i->a]}), i);
   }
 
-  [[gnu::noinline]] Next step(Is<Opcode::Pick>, const Instruction* i, int64_t* r) const {
+  [[gnu::noinline]] Next step(Is<Opcode::Pick>, const Operation* i, int64_t* r) const {
     const std::optional<int64_t> picked = vm.offers_.pick(vm.draws(), /*orFirst=*/i->x == 1);
     return setOrJump(i, r, picked ? std::optional(fit(vm.typeOf(i->a), *picked)) : std::nullopt);
   }

@@ -33,7 +33,7 @@ void World::compact(TableId table) {
   rows.forEach([&](Slot row) { newSlots[row] = used++; });
 
   for (const FieldId field : state.storedFields) {
-    const Column column = columns_[field];
+    const Column column = open(field);
     rows.forEach([&](Slot row) { column.put(newSlots[row], column.get(row)); });
     for (Slot row = used; row < rows.slots; ++row)
       column.put(row, 0);
@@ -47,7 +47,7 @@ void World::compact(TableId table) {
   for (const FieldId link : state.incomingLinks) {
     if (!isStored(link))
       continue;
-    Slot* targets = columns_[link].cells<Slot>();
+    Slot* targets = open(link).cells<Slot>();
     this->rows(columns_[link].table).forEach([&](Slot row) { targets[row] = newSlots[targets[row]]; });
     buildIndex(link);
   }

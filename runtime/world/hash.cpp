@@ -33,22 +33,19 @@ uint64_t World::hash(TableId table) {
 uint64_t World::hash(FieldId field) {
   if (!isStored(field))
     return 0;
-  Column& column = columns_[field];
+  const Column& column = columns_[field];
   const Rows& owners = rows(column.table);
-  if (std::exchange(column.open, false))
-    storage_[field].hash = {};
   if (column.type.isLink()) {
     const Rows& targets = rows(column.type.table());
-    return storage_[field].hash.at(targets.version, [&] {
+    return storage_[field].hash.at(version(field) + targets.version, [&] {
       return hashCells(owners, column.cells<Slot>(),
                        [&](Slot target) { return (targets.serials[target] + 1) * targets.live[target]; });
     });
   }
-  return storage_[field].hash.at(0, [&] {
-    const size_t size = cellSize(column.type);
-    return size == 8   ? hashCells(owners, column.cells<int64_t>(), std::identity())
-           : size == 4 ? hashCells(owners, column.cells<uint32_t>(), std::identity())
-                       : hashCells(owners, column.cells<uint8_t>(), std::identity());
+  return storage_[field].hash.at(version(field), [&] {
+    return withCellType(column.size, [&]<typename Cell>(Cell) {
+      return hashCells(owners, column.cells<Cell>(), std::identity());
+    });
   });
 }
 

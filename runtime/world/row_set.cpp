@@ -16,10 +16,10 @@ RowSet::RowSet(std::span<const Slot> sorted) {
   }
 }
 
-size_t RowSet::size() const {
+size_t RowSet::countUpTo(Slot last) const {
   size_t total = 0;
   for (const Chunk& chunk : chunks_)
-    total += chunk.size();
+    total += std::ranges::count_if(chunk, [=](Slot slot) { return slot <= last; });
   return total;
 }
 

@@ -24,7 +24,14 @@ public:
 
   /// In order. None is empty.
   std::span<const Chunk> chunks() const { return chunks_; }
-  size_t size() const;
+  size_t size() const {
+    size_t total = 0;
+    for (const Chunk& chunk : chunks_)
+      total += chunk.size();
+    return total;
+  }
+  /// How many are `last` or before it.
+  size_t countUpTo(Slot last) const;
   bool contains(Slot slot) const;
   /// Each gives whether the set changed.
   bool insert(Slot slot);

@@ -19,7 +19,8 @@ World::World(const Schema& schema)
       storage_(schema.fields.size()), indexes_(schema.fields.size()), lists_(schema.collections.size()) {
   for (const FieldId id : schema.fields.ids()) {
     const Field& field = schema.fields[id];
-    columns_[id] = {.table = field.table, .type = field.type};
+    columns_[id] = {
+        .size = static_cast<uint8_t>(cellSize(field.type)), .table = field.table, .type = field.type};
     tables_[field.table].fields.push_back(id);
     if (field.type.isLink())
       tables_[field.type.table()].incomingLinks.push_back(id);
@@ -56,27 +57,20 @@ void World::populate(const Setup& setup) {
   }
 }
 
-World::Memory World::zeroed(size_t bytes) {
-  Memory memory(std::calloc(bytes, 1));
-  if (!memory)
-    throw std::bad_alloc();
-  return memory;
-}
-
 void World::reserve(TableId table, size_t slots) {
   TableState& state = tables_[table];
   const size_t capacity = slots + Rows::kPadding;
   state.rows.live.resize(capacity);
   state.rows.serials.resize(capacity);
-  state.zeros = zeroed(capacity * sizeof(int64_t));
+  state.zeros = ColumnMemory(capacity, sizeof(int64_t));
   for (const FieldId field : state.fields) {
     Column& column = columns_[field];
     if (isStored(field)) {
-      Memory cells = zeroed(capacity * cellSize(column.type));
-      std::memcpy(cells.get(), column.data, state.rows.slots * cellSize(column.type));
-      storage_[field].cells = std::move(cells);
+      ColumnMemory larger(capacity, column.size);
+      std::memcpy(larger.cells(), column.data, size_t{state.rows.slots} * column.size);
+      storage_[field].memory = std::move(larger);
     }
-    column.data = isStored(field) ? storage_[field].cells.get() : state.zeros.get();
+    column.data = (isStored(field) ? storage_[field].memory : state.zeros).cells();
     column.live = state.rows.live.data();
   }
   for (const FieldId link : state.incomingLinks)
@@ -84,15 +78,21 @@ void World::reserve(TableId table, size_t slots) {
       indexes_[link].resize(slots);
 }
 
-const Column& World::open(FieldId field) {
+const Column& World::reopen(FieldId field) {
   Column& column = columns_[field];
   if (!isStored(field)) {
-    storage_[field].cells = zeroed(rows(column.table).live.size() * cellSize(column.type));
-    column.data = storage_[field].cells.get();
+    storage_[field].memory = ColumnMemory(rows(column.table).live.size(), column.size);
+    column.data = storage_[field].memory.cells();
     tables_[column.table].storedFields.push_back(field);
   }
   column.open = true;
+  ++storage_[field].version;
   return column;
+}
+
+uint64_t World::version(FieldId field) {
+  columns_[field].open = false;
+  return storage_[field].version;
 }
 
 int64_t World::get(FieldId field, Slot row) const {
@@ -108,7 +108,7 @@ void World::set(FieldId field, Slot row, int64_t value) {
     return;
   if (storage_[field].indexed)
     relink(field, row, old, value);
-  (column.open ? column : open(field)).put(row, value);
+  open(field).put(row, value);
 }
 
 void World::relink(FieldId link, Slot row, Slot from, Slot to) {

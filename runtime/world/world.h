@@ -1,55 +1,14 @@
 #pragma once
 
-#include "runtime/world/row_set.h"
+#include "runtime/world/column.h"
 #include "support/model/setup.h"
 
 #include <llvm/ADT/STLFunctionalExtras.h>
-
-#include <memory>
 
 namespace bsm {
 
 /// The world table's only row.
 inline constexpr Slot kWorldRow = 1;
-
-/// Bytes in a cell: an int64_t for a number or int, a uint32_t for an enum value or link, a uint8_t for a
-/// marker.
-inline size_t cellSize(Type type) { return type.isNumeric() ? 8 : type.kind == Type::Kind::Bool ? 1 : 4; }
-
-inline int64_t readCell(const void* cells, size_t size, Slot slot) {
-  if (size == 8)
-    return static_cast<const int64_t*>(cells)[slot];
-  return size == 4 ? static_cast<const uint32_t*>(cells)[slot] : static_cast<const uint8_t*>(cells)[slot];
-}
-
-/// One field of every slot. A number or int is its Fixed::raw, and a link is a slot of the linked table,
-/// which is empty unless that slot is live. Slots that are not live hold 0.
-struct Column {
-  /// Valid until a row is created or the day ends. Columns that were never written share their zeros.
-  void* data = nullptr;
-  /// Its table's Rows::live.
-  const uint8_t* live = nullptr;
-  /// Whether it has been written since it was last hashed. Only then may `data` be written.
-  bool open = false;
-  TableId table;
-  Type type;
-
-  template <typename Cell>
-  Cell* cells() const {
-    return static_cast<Cell*>(data);
-  }
-
-  int64_t get(Slot slot) const { return readCell(data, cellSize(type), slot); }
-
-  void put(Slot slot, int64_t value) const {
-    if (const size_t size = cellSize(type); size == 8)
-      cells<int64_t>()[slot] = value;
-    else if (size == 4)
-      cells<uint32_t>()[slot] = value;
-    else
-      cells<uint8_t>()[slot] = value;
-  }
-};
 
 /// Which rows a table has. A destroyed row keeps its slot until enough have gathered to be worth removing.
 struct Rows {
@@ -69,6 +28,8 @@ struct Rows {
 
   bool isLive(Slot slot) const { return live[slot] != 0; }
   bool hasGaps() const { return liveCount + 1 != slots; }
+  /// The same as isLive(), for slots from all over the table, where a test is cheaper than a cache miss.
+  bool has(Slot slot) const { return hasGaps() ? isLive(slot) : slot != kNoRow; }
   /// kNoRow unless that row is live.
   Slot find(uint64_t serial) const;
 
@@ -92,14 +53,16 @@ public:
   const Column& column(FieldId field) const { return columns_[field]; }
   const Column* columns() const { return columns_.data(); }
   /// False for a column that has never been written, and so is all 0.
-  bool isStored(FieldId field) const { return storage_[field].cells != nullptr; }
+  bool isStored(FieldId field) const { return storage_[field].memory.cells() != nullptr; }
 
   /// A cell, with a link to a row that is not live as kNoRow.
   int64_t get(FieldId field, Slot row) const;
   /// Does nothing to a row that is not live.
   void set(FieldId field, Slot row, int64_t value);
   /// Allows direct writes to the column's live slots; to a link's, only while it is unindexed.
-  const Column& open(FieldId field);
+  const Column& open(FieldId field) { return columns_[field].open ? columns_[field] : reopen(field); }
+  /// Grows with the first write to the column after each call. Not while a system runs.
+  uint64_t version(FieldId field);
 
   /// A value as Setup and saves hold it, where a row is its serial or Setup::kEmptyLink, and back.
   int64_t toLogical(Type type, int64_t value) const;
@@ -146,11 +109,6 @@ public:
   uint64_t hash(CollectionId list);
 
 private:
-  struct Free {
-    void operator()(void* memory) const { std::free(memory); }
-  };
-  using Memory = std::unique_ptr<void, Free>;
-
   struct CachedHash {
     uint64_t version = UINT64_MAX;
     uint64_t value = 0;
@@ -163,7 +121,7 @@ private:
   };
   struct TableState {
     Rows rows;
-    Memory zeros;
+    ColumnMemory zeros;
     /// Hidden ones too, and those of them that are stored.
     std::vector<FieldId> fields;
     std::vector<FieldId> storedFields;
@@ -173,7 +131,8 @@ private:
     CachedHash hash;
   };
   struct Storage {
-    Memory cells;
+    ColumnMemory memory;
+    uint64_t version = 0;
     bool indexed = false;
     /// A link's cells as its index knows them, while it is unindexed.
     std::vector<Slot> indexedAs;
@@ -188,8 +147,8 @@ private:
     CachedHash hash;
   };
 
-  static Memory zeroed(size_t bytes);
   void reserve(TableId table, size_t slots);
+  const Column& reopen(FieldId field);
   void relink(FieldId link, Slot row, Slot from, Slot to);
   void buildIndex(FieldId link);
   void compact(TableId table);

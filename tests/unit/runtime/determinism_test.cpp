@@ -21,6 +21,23 @@ RandomGameOptions variety(uint64_t seed) {
           .dayWork = 20'000};
 }
 
+/// Scans that batches run as one pass over all members, and some that look like them but must not be.
+constexpr std::string_view kSweeps = R"(
+reads_owner = { scope = province  every = 1  effect = {
+    set_tax = { every_resident = { limit = { wealth > root.dev }  add = { value = size  divide = prev.roads } } }
+} }
+reads_what_it_wrote = { scope = province  every = 1  effect = {
+    add_roads = 1
+    set_tax = { every_resident = { add = prev.roads } }
+} }
+ends_early = { scope = province  every = 1  effect = {
+    if = { limit = { any_resident = { wealth > { value = 3000  divide = { value = size  modulo = 60 } } } }  add_tax = 1 }
+} }
+nests = { scope = country  every = 1  effect = {
+    set_score = { every_owned_province = { add = prev.gold  every_resident = { subtract = wealth } } }
+} }
+)";
+
 std::string counts(const Game& game) {
   std::string text;
   const IdVector<EntryId, ScriptCost> costs = game.costs();
@@ -73,7 +90,9 @@ TEST_CASE("runtime: batches, instruction sets and the optimiser change no state,
   std::string history;
   for (uint64_t seed = 1000; seed < 1000 + gameCount(40); ++seed) {
     CAPTURE(seed);
-    const CompiledGame compiled(randomGame(seed, variety(seed)));
+    GameFiles files = randomGame(seed, variety(seed));
+    files["actions/sweeps.bsm"] = kSweeps;
+    const CompiledGame compiled(files);
     std::vector<std::string> sets = instructionSets();
     sets.insert(sets.begin(), "none");
     std::vector<Game> games;

@@ -16,38 +16,46 @@ int64_t awkwardNumber(std::mt19937_64& random) {
   return random() % 2 == 0 ? any : any / 2 / half * half + static_cast<int64_t>(random() % 3) - 1;
 }
 
+/// Among them quotients that are whole or nearly, and products just within what one double holds.
+std::pair<int64_t, int64_t> awkwardPair(std::mt19937_64& random) {
+  const int64_t b = awkwardNumber(random);
+  const int64_t c = awkwardNumber(random);
+  switch (random() % 4) {
+  case 0: return {fixed::multiply({b}, {c}).value_or(Fixed()).raw, c};
+  case 1: return {((int64_t{1} << 51) / Fixed::kScale - random() % 1000) * Fixed::kScale - random() % 2, 1};
+  default: return {b, c};
+  }
+}
+
 } // namespace
 
-TEST_CASE("runtime: a kernel gives what compute() does, or leaves the lane alone") {
+TEST_CASE("runtime: a kernel gives what compute() does in the active lanes, and leaves the rest alone") {
   constexpr int64_t kUntouched = 77;
   std::mt19937_64 random(1);
-  LanePool pool;
-  const LanePool::Buffer b = pool.take();
-  const LanePool::Buffer c = pool.take();
-  const LanePool::Buffer out = pool.take();
-  size_t computed = 0;
+  std::array<int64_t, kLanes> b{};
+  std::array<int64_t, kLanes> c{};
+  std::array<int64_t, kLanes> out{};
+  size_t faults = 0;
   size_t wrong = 0;
   for (int round = 0; round < 200; ++round) {
     Mask active;
     for (size_t lane = 0; lane < kLanes; ++lane) {
-      c[lane] = awkwardNumber(random);
-      b[lane] = awkwardNumber(random);
-      // Quotients that are whole, or nearly.
-      if (const fixed::Result product = fixed::multiply({b[lane]}, {c[lane]}); product && lane % 4 == 0)
-        b[lane] = product->raw;
-      active.add(lane, random() % 8 != 0);
+      std::tie(b[lane], c[lane]) = awkwardPair(random);
+      active.add(lane, random() % 32 < (round % 8 == 0 ? 1U : 28U));
     }
     for (const Kernels* kernels : availableKernels()) {
       for (auto op = Opcode::Add; isArithmetic(op); op = static_cast<Opcode>(static_cast<int>(op) + 1)) {
-        std::fill_n(out.get(), kLanes, kUntouched);
-        const Mask done = active - kernels->compute(op, out.get(), {b.get()}, {c.get()}, active);
-        for (size_t lane = 0; lane < kLanes; ++lane)
-          wrong +=
-              Fixed{out[lane]} != (done.has(lane) ? compute(op, {b[lane]}, {c[lane]}) : Fixed{kUntouched});
-        computed += done.count();
+        out.fill(kUntouched);
+        const Mask faulted = kernels->compute(op, out.data(), {b.data()}, {c.data()}, active);
+        for (size_t lane = 0; lane < kLanes; ++lane) {
+          const fixed::Result expected =
+              active.has(lane) ? compute(op, {b[lane]}, {c[lane]}) : Fixed{kUntouched};
+          wrong += expected != (faulted.has(lane) ? fixed::Result() : Fixed{out[lane]});
+        }
+        faults += kernels->count(faulted);
       }
     }
   }
   CHECK(wrong == 0);
-  CHECK(computed > 100'000);
+  CHECK(faults > 1000);
 }

@@ -1,0 +1,69 @@
+#pragma once
+
+#include "runtime/world/row_set.h"
+#include "support/model/schema.h"
+
+#include <memory>
+
+namespace bsm {
+
+inline constexpr size_t kCacheLine = 64;
+
+/// Bytes in a cell: an int64_t for a number or int, a uint32_t for an enum value or link, a uint8_t for a
+/// marker.
+inline size_t cellSize(Type type) { return type.isNumeric() ? 8 : type.kind == Type::Kind::Bool ? 1 : 4; }
+
+/// Calls `use` with a cell of that size, for its type.
+[[gnu::always_inline]] inline auto withCellType(size_t size, auto use) {
+  return size == 8 ? use(int64_t{}) : size == 4 ? use(uint32_t{}) : use(uint8_t{});
+}
+
+inline int64_t readCell(const void* cells, size_t size, size_t position) {
+  return withCellType(
+      size, [&]<typename Cell>(Cell) -> int64_t { return static_cast<const Cell*>(cells)[position]; });
+}
+
+/// One field of every slot. A number or int is its Fixed::raw, and a link is a slot of the linked table,
+/// which is empty unless that slot is live. Slots that are not live hold 0.
+struct Column {
+  /// Valid until a row is created or the day ends. Columns that were never written share their zeros.
+  void* data = nullptr;
+  /// Its table's Rows::live.
+  const uint8_t* live = nullptr;
+  /// Whether it has been written since its World::version() was last taken. Only then may `data` be written.
+  bool open = false;
+  uint8_t size = 0;
+  TableId table;
+  Type type;
+
+  template <typename Cell>
+  Cell* cells() const {
+    return static_cast<Cell*>(data);
+  }
+
+  char* address(Slot slot) const { return cells<char>() + size_t{slot} * size; }
+  int64_t get(Slot slot) const { return readCell(data, size, slot); }
+  void put(Slot slot, int64_t value) const {
+    withCellType(size, [&]<typename Cell>(Cell) { cells<Cell>()[slot] = static_cast<Cell>(value); });
+  }
+};
+
+/// Room for a column's cells, which start as 0. Slot 1, the first of a batch, starts a cache line.
+class ColumnMemory {
+public:
+  ColumnMemory() = default;
+  ColumnMemory(size_t slots, size_t size);
+
+  /// Null if it has none.
+  void* cells() const { return cells_; }
+
+private:
+  struct Free {
+    void operator()(void* memory) const { std::free(memory); }
+  };
+
+  std::unique_ptr<void, Free> memory_;
+  char* cells_ = nullptr;
+};
+
+} // namespace bsm
