@@ -11,11 +11,17 @@ import tempfile
 from collections.abc import Iterator
 from dataclasses import dataclass
 from decimal import Decimal
+from functools import partial
 from pathlib import Path
 
 HERE = Path(__file__).parent
 DAYS = 9  # game/hooks/result.bsm takes the result on this day.
-WORLDS = {"large": (200, 27_357, 1_000_000), "small": (20, 274, 10_000)}
+WORLDS = {
+    "small": (20, 274, 10_000),
+    "medium": (20, 2_736, 100_000),
+    "large": (200, 27_357, 1_000_000),
+    "huge": (2_000, 273_570, 10_000_000),
+}
 ROW_PARALLEL = ["formula", "condition", "sums", "event", "migration"]
 WORKLOADS = [*ROW_PARALLEL, "heavy", "carry", "market"]
 JOBS = ["farmer", "worker", "clerk"]
@@ -77,7 +83,9 @@ def run_bsm(bsm: Path, bundle: Path, *options: object) -> Run:
     return Run(min(day["ms"] for day in days), int(result * 100_000), note)
 
 
-def measure(build: Path, game: Path, workload: str, sizes: Sizes, quick: bool) -> dict[str, Run]:
+def measure(
+    build: Path, game: Path, workload: str, sizes: Sizes, options: argparse.Namespace
+) -> dict[str, Run]:
     bsm, bundle = build / "bsm", game / "game.bsmb"
     shutil.copytree(HERE / "workloads" / workload, game, dirs_exist_ok=True)
     output(bsm, "build", game, "-o", bundle)
@@ -85,24 +93,28 @@ def measure(build: Path, game: Path, workload: str, sizes: Sizes, quick: bool) -
         path.unlink()
 
     task = (workload, *sizes, DAYS)
-    runs = {
-        "bsm": run_bsm(bsm, bundle, "--threads=1"),
-        "C++": run_peer(build / "bench" / "bsm_bench_peer", *task),
-        "LuaJIT": run_peer("luajit", HERE / "peer.lua", *task, "ffi"),
+    lua = HERE / "peer.lua"
+    contenders = {
+        "bsm": partial(run_bsm, bsm, bundle, "--threads=1"),
+        "C++": partial(run_peer, build / "bench" / "bsm_bench_peer", *task),
+        "LuaJIT": partial(run_peer, "luajit", lua, *task, "ffi"),
     }
-    if not quick:
-        runs["LuaJIT -joff"] = run_peer("luajit", "-joff", HERE / "peer.lua", *task)
-        runs["Lua 5.4"] = run_peer("lua", HERE / "peer.lua", *task)
+    if not options.quick:
+        contenders["LuaJIT -joff"] = partial(run_peer, "luajit", "-joff", lua, *task)
+        contenders["Lua 5.4"] = partial(run_peer, "lua", lua, *task)
         if "avx2" in output(bsm, "run", "--help"):
-            runs["bsm AVX2"] = run_bsm(bsm, bundle, "--threads=1", "--instruction-set=avx2")
-        runs["bsm by row"] = run_bsm(bsm, bundle, "--threads=1", "--instruction-set=none")
-        runs["bsm 2 threads"] = run_bsm(bsm, bundle, "--threads=2")
-    if len({run.result for run in runs.values()}) != 1:
-        sys.exit(f"bench: the results of {workload} disagree: {runs}")
-    return runs
+            contenders["bsm AVX2"] = partial(run_bsm, bsm, bundle, "--threads=1", "--instruction-set=avx2")
+        contenders["bsm by row"] = partial(run_bsm, bsm, bundle, "--threads=1", "--instruction-set=none")
+        contenders["bsm 2 threads"] = partial(run_bsm, bsm, bundle, "--threads=2")
+    # In turns, so that a slow spell of the machine does not fall on one of them alone.
+    rounds = [{name: run() for name, run in contenders.items()} for _ in range(options.rounds)]
+    if len({run.result for runs in rounds for run in runs.values()}) != 1:
+        sys.exit(f"bench: the results of {workload} disagree: {rounds}")
+    return {name: min((runs[name] for runs in rounds), key=lambda run: run.ms) for name in contenders}
 
 
-def compare(build: Path, world: str, workloads: list[str], quick: bool) -> None:
+def compare(build: Path, world: str, options: argparse.Namespace) -> None:
+    workloads = options.workload or WORKLOADS
     print(f"\n{world} world: milliseconds on the best day, and that time divided by bsm's on one thread")
     ratios: dict[str, list[float]] = {}
     with tempfile.TemporaryDirectory() as folder:
@@ -110,7 +122,7 @@ def compare(build: Path, world: str, workloads: list[str], quick: bool) -> None:
         (game / "setup").mkdir()
         (game / "setup" / "world.bsm").write_text("\n".join(setup(*WORLDS[world])))
         for workload in workloads:
-            runs = measure(build, game, workload, WORLDS[world], quick)
+            runs = measure(build, game, workload, WORLDS[world], options)
             if workload == workloads[0]:
                 print(" " * 10 + "".join(f"{name:>16}" for name in runs))
             own = runs["bsm"]
@@ -127,11 +139,12 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("build", type=Path, help="the folder that holds bsm")
     parser.add_argument("--workload", action="append", choices=WORKLOADS, help="default: all")
-    parser.add_argument("--world", action="append", choices=WORLDS, help="default: both")
+    parser.add_argument("--world", action="append", choices=WORLDS, help="default: large and small")
+    parser.add_argument("--rounds", type=int, default=3, help="runs of each, of which the best counts")
     parser.add_argument("--quick", action="store_true", help="only bsm, C++ and LuaJIT")
     options = parser.parse_args()
-    for world in options.world or WORLDS:
-        compare(options.build, world, options.workload or WORKLOADS, options.quick)
+    for world in options.world or ["large", "small"]:
+        compare(options.build, world, options)
 
 
 if __name__ == "__main__":

@@ -1,11 +1,9 @@
 #include "runtime/day/systems.h"
 
 #include "runtime/bundle/access.h"
+#include "support/parallel.h"
 
-#include <llvm/ADT/ScopeExit.h>
 #include <llvm/Support/ThreadPool.h>
-
-#include <atomic>
 
 namespace bsm {
 namespace {
@@ -62,24 +60,18 @@ const SystemRunner::Writes& SystemRunner::writesOf(EntryId system) {
   return found->second;
 }
 
-void SystemRunner::inParallel(size_t jobs, llvm::function_ref<void(size_t, unsigned)> work) {
-  std::atomic<size_t> next = 0;
-  const auto takeJobs = [&](unsigned thread) {
-    for (size_t job = next++; job < jobs; job = next++)
-      work(job, thread);
-  };
-  const size_t threads = std::min(jobs, workers_.size());
-  if (threads <= 1)
-    return takeJobs(0);
-  if (!pool_)
-    pool_ = std::make_unique<llvm::DefaultThreadPool>(llvm::hardware_concurrency(workers_.size() - 1));
-  std::vector<std::shared_future<void>> helpers;
-  for (unsigned thread = 1; thread < threads; ++thread)
-    helpers.push_back(pool_->async(takeJobs, thread));
-  const llvm::scope_exit join([&] { pool_->wait(); });
-  takeJobs(0);
-  for (const auto& helper : helpers)
-    helper.get();
+void SystemRunner::inParallel(size_t count, llvm::function_ref<void(size_t, unsigned)> work) {
+  Jobs jobs(count);
+  const auto take = [&](unsigned thread) { jobs.take([&](size_t job) { work(job, thread); }); };
+  for (unsigned thread = 1; thread < std::min(count, workers_.size()); ++thread) {
+    if (!pool_)
+      pool_ = std::make_unique<llvm::DefaultThreadPool>(llvm::hardware_concurrency(workers_.size() - 1));
+    pool_->async(take, thread);
+  }
+  take(0);
+  if (pool_)
+    pool_->wait();
+  jobs.finish();
 }
 
 void SystemRunner::run(EntryId system, Journal& journal, std::vector<MoveQueue>& queues) {

@@ -41,8 +41,8 @@ private:
   };
 
   const Writes& writesOf(EntryId system);
-  /// Calls `work(job, thread)` for each job below `jobs`, and returns when all are done.
-  void inParallel(size_t jobs, llvm::function_ref<void(size_t, unsigned)> work);
+  /// Calls `work(job, thread)` for each job below `count`, and returns when all are done.
+  void inParallel(size_t count, llvm::function_ref<void(size_t, unsigned)> work);
   void runPortion(Worker& worker, SlotRange rows, const Writes& writes, uint64_t allowance, MoveQueue& queue);
 
   GameState& state_;

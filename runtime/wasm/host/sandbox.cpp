@@ -3,12 +3,9 @@
 #include "runtime/wasm/host/instance.h"
 #include "runtime/wasm/meter.h"
 #include "support/format.h"
+#include "support/parallel.h"
 
-#include <llvm/Support/thread.h>
-
-#include <atomic>
 #include <cfenv>
-#include <future>
 
 namespace bsm::wasm {
 namespace {
@@ -99,24 +96,12 @@ void Sandbox::add(std::string_view binary, const std::vector<std::string_view>& 
 void Sandbox::run(size_t count, llvm::function_ref<void(size_t)> task) const {
   if (count == 1 && isFitThread)
     return task(0);
-  std::atomic<size_t> next = 0;
-  std::vector<std::future<void>> results;
-  std::vector<llvm::thread> threads;
-  while (threads.size() < std::min(count, state_->threads)) {
-    std::packaged_task<void()> work([&] {
-      // An engine may have changed rounding or flushed denormals on the thread that this one copies.
+  forEachOnNewStacks(count, state_->threads, kThreadStackBytes, [&](size_t index) {
+    // An engine may have changed rounding or flushed denormals on the thread that this one copies.
+    if (!std::exchange(isFitThread, true))
       std::fesetenv(FE_DFL_ENV);
-      isFitThread = true;
-      for (size_t index = next++; index < count; index = next++)
-        task(index);
-    });
-    results.push_back(work.get_future());
-    threads.emplace_back(std::optional(kThreadStackBytes), std::move(work));
-  }
-  for (llvm::thread& thread : threads)
-    thread.join();
-  for (std::future<void>& result : results)
-    result.get();
+    task(index);
+  });
 }
 
 Outcome Sandbox::call(size_t module, std::string_view entry, Requests& requests) const {
