@@ -13,15 +13,13 @@ using Is = std::integral_constant<Opcode, op>;
 struct Effects {
   using Next = const Operation*;
 
-  [[gnu::cold, gnu::noinline]] Next fail(ErrorKind limit, const Operation* i) const {
+  Next fail(ErrorKind limit, const Operation* i) const {
     vm.fail(limit, vm.siteOf(i));
     return &kStop;
   }
 
-  [[gnu::cold, gnu::noinline]] Next failArithmetic(const Operation* i, bool byZero) const {
-    vm.journal->error(ErrorKind::Arithmetic, vm.siteOf(i),
-                      byZero ? "division by zero" : "the result is too large for a number");
-    vm.failed_ = true;
+  Next failArithmetic(const Operation* i, bool byZero) const {
+    vm.failArithmetic(i, byZero);
     return &kStop;
   }
 

@@ -145,6 +145,11 @@ void Interpreter::leave() {
   failed_ = true;
 }
 
+void Interpreter::failArithmetic(const Operation* operation, bool byZero) {
+  journal->error(ErrorKind::Arithmetic, siteOf(operation), byZero ? "division by zero" : "the result is too large for a number");
+  failed_ = true;
+}
+
 Draws& Interpreter::draws() {
   if (!draws_)
     draws_.emplace(drawSource_, world_.rows(selected_->scope).serials[row_]);
