@@ -2,6 +2,7 @@
 
 #include "runtime/batch/kernels.h"
 #include "runtime/day/scheduler.h"
+#include "runtime/state/checksums.h"
 #include "runtime/state/dump.h"
 #include "runtime/state/save.h"
 

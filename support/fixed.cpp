@@ -1,7 +1,5 @@
 #include "support/fixed.h"
 
-#include "support/format.h"
-
 #include <llvm/ADT/StringExtras.h>
 
 namespace bsm {
@@ -47,10 +45,12 @@ std::optional<Fixed> Fixed::parse(std::string_view text) {
 std::string Fixed::toString() const {
   if (raw % kScale == 0)
     return std::to_string(toInteger());
-  std::string text =
-      formatted("{}{}.{:05}", raw < 0 ? "-" : "", std::abs(toInteger()), std::abs(raw % kScale));
+  std::string text = std::to_string(std::abs(toInteger()));
+  const size_t point = text.size();
+  // The leading 1 keeps the decimals' zeros, and gives way to the point.
+  (text += std::to_string(kScale + std::abs(raw % kScale)))[point] = '.';
   text.erase(text.find_last_not_of('0') + 1);
-  return text;
+  return raw < 0 ? '-' + text : text;
 }
 
 } // namespace bsm

@@ -5,8 +5,8 @@
 #include "bench/wasm/native.h"
 #include "frontend/workspace.h"
 #include "runtime/game.h"
-#include "runtime/state/journal.h"
 #include "support/failure.h"
+#include "support/stopwatch.h"
 
 #include <llvm/Support/raw_ostream.h>
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "runtime/state/journal.h"
 #include "support/format.h"
+#include "support/stopwatch.h"
 
 #include <llvm/Support/raw_ostream.h>
 

@@ -1,7 +1,7 @@
 #include "cli/scenarios/player.h"
 
 #include "cli/run/open_game.h"
-#include "runtime/state/journal.h"
+#include "support/stopwatch.h"
 #include "support/suggest.h"
 
 namespace bsm {

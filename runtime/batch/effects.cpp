@@ -2,6 +2,7 @@
 // commit.
 
 #include "runtime/batch/executor.h"
+#include "support/stopwatch.h"
 
 #include <llvm/Support/SaveAndRestore.h>
 

@@ -1,11 +1,11 @@
 #pragma once
 
+#include "runtime/batch/batch_result.h"
 #include "runtime/batch/kernels.h"
 #include "runtime/batch/plan.h"
 #include "runtime/batch/read_ahead.h"
 #include "runtime/state/game_state.h"
 #include "runtime/vm/cursor.h"
-#include "runtime/vm/linkage.h"
 #include "runtime/vm/offers.h"
 #include "runtime/vm/scope_names.h"
 
@@ -13,53 +13,9 @@
 
 namespace bsm {
 
-/// Sums in a batch keep within this, so that adding them up in another order cannot hide an overflow.
-inline constexpr int64_t kSafeSum = int64_t{1} << 58;
-
-/// Not 0 if `sum` is outside [-kSafeSum, kSafeSum).
-constexpr uint64_t excessOf(uint64_t sum) { return (sum + kSafeSum) / (2 * kSafeSum); }
-
-/// What a batch found. Nothing has happened yet: whoever asked for it commits its lanes in order.
-struct BatchResult {
-  using Buffer = LanePool::Buffer;
-  /// A field of each lane's own row, as the lanes that have `written` it leave it.
-  struct Shadow {
-    FieldId field;
-    Buffer cells;
-    Mask written;
-    /// The other lanes hold the field too.
-    bool isWhole = false;
-  };
-  /// An instruction that is to be run for some lanes when they commit, with the values of a, b and c.
-  struct Postponed {
-    const Operation* operation;
-    Mask lanes;
-    std::array<Values, 3> operands;
-    std::array<Buffer, 3> storage;
-  };
-  /// An event or action that lanes fired, kept when measuring.
-  struct Fired {
-    EntryId entry;
-    Mask lanes;
-    Buffer members;
-  };
-
-  /// The lanes that ran, and those of them that must be run again a row at a time. A lane is *deferred* when
-  /// it meets an error, a limit, or anything that a batch cannot do.
-  Mask started;
-  Mask deferred;
-  /// Each is null for all 0: the members and the work that a lane used, and what it added to its Fold's sum.
-  Buffer members;
-  Buffer work;
-  Buffer sum;
-  llvm::SmallVector<Shadow, 4> shadows;
-  llvm::SmallVector<Postponed, 2> postponed;
-  std::vector<Fired> fired;
-};
-
 /// Runs bytecode on many lanes at once, without changing the world. A jump parks its lanes at its target, and
 /// they join again when the rest get there. executor.cpp has the instructions, effects.cpp those that only a
-/// batch's own lanes may run, and regions.cpp scans and hoisted work.
+/// batch's own lanes may run, folds.cpp scans, and memos.cpp what is worked out once for each parent row.
 class Executor {
 public:
   /// What a run of batches has in common.
@@ -100,6 +56,9 @@ public:
 
 private:
   using Buffer = LanePool::Buffer;
+
+  /// With kSafeSum, keeps the true running number of nested sums from overflowing unseen.
+  static constexpr unsigned kDeepestFold = 6;
 
   /// Every lane of a register that holds rows has a slot of its table, active or not, so loads need no test.
   struct Lanes : Values {
@@ -232,9 +191,11 @@ private:
   void chargeWork(Frame& frame);
   uint32_t repeat(Frame& frame, uint32_t position);
 
-  // regions.cpp
+  // folds.cpp
   class Folder;
   void fold(Frame& frame, const Instruction& start);
+
+  // memos.cpp
   /// Gives whether the region has been dealt with.
   bool hoist(Frame& frame, const Instruction& start);
   bool sweeps(const Instruction& start, const Region& region) const;

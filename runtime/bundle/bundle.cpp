@@ -89,4 +89,16 @@ std::string qualifiedName(const Schema& schema, FieldId field) {
   return schema.tables[schema.fields[field].table].name + '.' + schema.fields[field].name;
 }
 
+std::string qualifiedName(const Schema& schema, CollectionId collection) {
+  return schema.tables[schema.collections[collection].owner].name + '.' + schema.collections[collection].name;
+}
+
+std::vector<CollectionId> listsOf(const Schema& schema) {
+  std::vector<CollectionId> lists;
+  for (const CollectionId id : schema.collections.ids())
+    if (schema.collections[id].kind == Collection::Kind::List)
+      lists.push_back(id);
+  return lists;
+}
+
 } // namespace bsm

@@ -170,6 +170,9 @@ constexpr Type registerType(Type type) { return type.kind == Type::Kind::Int ? T
 
 /// `table.field`.
 std::string qualifiedName(const Schema& schema, FieldId field);
+/// `table.collection`, for one that has an owner.
+std::string qualifiedName(const Schema& schema, CollectionId collection);
+std::vector<CollectionId> listsOf(const Schema& schema);
 
 /// The bytes of a .bsmb file.
 std::string encodeBundle(const Bundle& bundle);

@@ -8,11 +8,20 @@
 namespace bsm {
 namespace {
 
+std::string jsonString(std::string_view text) {
+  std::string json;
+  llvm::raw_string_ostream(json) << llvm::json::Value(validUtf8(text));
+  return json;
+}
+
 /// Streams its text, since a tree of a million rows would take a gigabyte, and could not hold exact decimals.
 class Dumper {
 public:
   Dumper(const GameState& state, llvm::raw_ostream& out)
-      : state_(state), world_(state.world), schema_(world_.schema()), out_(out) {}
+      : state_(state), world_(state.world), schema_(world_.schema()), out_(out) {
+    for (const Field& field : schema_.fields)
+      keys_.push_back(jsonString(field.name) + ": ");
+  }
 
   void run() {
     llvm::ListSeparator comma(",");
@@ -30,7 +39,7 @@ private:
     if (llvm::all_of(value, [](char c) { return llvm::isPrint(c) && c != '"' && c != '\\'; }))
       out_ << '"' << value << '"';
     else
-      out_ << llvm::json::Value(validUtf8(value));
+      out_ << jsonString(value);
   }
 
   void key(std::string_view name) {
@@ -58,8 +67,7 @@ private:
     llvm::ListSeparator comma;
     out_ << '{';
     for (const FieldId field : schema_.tables[table].fields) {
-      out_ << comma;
-      key(schema_.fields[field].name);
+      out_ << comma << keys_[field];
       dumpCell(schema_.fields[field].type, world_.get(field, row));
     }
     for (const CollectionId list : world_.listsOf(table)) {
@@ -100,6 +108,7 @@ private:
   const World& world_;
   const Schema& schema_;
   llvm::raw_ostream& out_;
+  IdVector<FieldId, std::string> keys_;
 };
 
 } // namespace

@@ -4,8 +4,6 @@
 
 #include <llvm/ADT/DenseMap.h>
 
-#include <chrono>
-
 namespace bsm {
 
 /// Gathers the report of a day, or one thread's share of it.
@@ -23,15 +21,6 @@ public:
 
 private:
   llvm::DenseMap<std::pair<SiteId, unsigned>, size_t> errorPositions_;
-};
-
-class Stopwatch {
-public:
-  double ms() const { return std::chrono::duration<double, std::milli>(Clock::now() - start_).count(); }
-
-private:
-  using Clock = std::chrono::steady_clock;
-  Clock::time_point start_ = Clock::now();
 };
 
 } // namespace bsm

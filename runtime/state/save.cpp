@@ -3,7 +3,6 @@
 #include "runtime/bundle/archive.h"
 #include "runtime/bundle/mod_set.h"
 #include "runtime/bundle/verify_data.h"
-#include "runtime/stable_hash.h"
 #include "support/failure.h"
 
 #include <llvm/ADT/StringExtras.h>
@@ -40,16 +39,6 @@ void transfer(auto& archive, Save& save) {
   archive(save.entryNames, save.savedNames, save.timers, save.nextTimer, save.players);
 }
 
-std::string listName(const Schema& schema, CollectionId list) {
-  return schema.tables[schema.collections[list].owner].name + '.' + schema.collections[list].name;
-}
-
-auto listsOf(const Schema& schema) {
-  return schema.collections.ids() | std::views::filter([&](CollectionId id) {
-           return schema.collections[id].kind == Collection::Kind::List;
-         });
-}
-
 void saveWorld(const World& world, Save& save) {
   const Schema& schema = world.schema();
   for (const TableId table : schema.tables.ids()) {
@@ -71,7 +60,7 @@ void saveWorld(const World& world, Save& save) {
       save.fields[qualifiedName(schema, field)] = std::move(cells);
   }
   for (const CollectionId list : listsOf(schema)) {
-    auto& entries = save.lists[listName(schema, list)];
+    auto& entries = save.lists[qualifiedName(schema, list)];
     world.forEachEntry(list, [&](uint64_t owner, uint64_t member) { entries.emplace_back(owner, member); });
   }
 }
@@ -90,7 +79,7 @@ public:
     for (const FieldId field : schema_.fields.ids())
       restoreField(field);
     for (const CollectionId list : listsOf(schema_))
-      for (const auto& [owner, member] : save_.lists[listName(schema_, list)])
+      for (const auto& [owner, member] : save_.lists[qualifiedName(schema_, list)])
         world_.addMember(list, liveRow(schema_.collections[list].owner, owner),
                          liveRow(schema_.collections[list].members, member));
     restoreTimers();
@@ -214,25 +203,6 @@ void restoreSave(GameState& state, std::string_view bytes) {
   if (const auto differences = ModSet::of(state.bundle).differencesFrom(save.modSet); !differences.empty())
     throw Failure("the save was made with another mod set: {}", llvm::join(differences, "; "));
   Restorer(state, save).run();
-}
-
-std::vector<PartChecksum> hashParts(GameState& state) {
-  const Schema& schema = state.bundle.schema;
-  std::vector<PartChecksum> parts{{"mod set", hashText(ModSet::of(state.bundle).digest())},
-                                  {"seed and day", stableHash(state.seed, state.day)},
-                                  {"players", hashText(ArchiveWriter::encode(state.players))}};
-  const auto add = [&](uint64_t hash, auto name) {
-    if (hash != 0)
-      parts.push_back({name(), hash});
-  };
-  add(state.timers.hash(), [] { return "timers"; });
-  for (const TableId table : schema.tables.ids())
-    add(state.world.hash(table), [&] { return "rows of " + schema.tables[table].name; });
-  for (const FieldId field : schema.fields.ids())
-    add(state.world.hash(field), [&] { return qualifiedName(schema, field); });
-  for (const CollectionId list : listsOf(schema))
-    add(state.world.hash(list), [&] { return listName(schema, list); });
-  return parts;
 }
 
 } // namespace bsm

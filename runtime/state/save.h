@@ -9,7 +9,4 @@ std::string encodeSave(const GameState& state);
 /// sound game of the same mod set.
 void restoreSave(GameState& state, std::string_view bytes);
 
-/// The hash of each part of what a save holds, by name, leaving out those that are 0.
-std::vector<PartChecksum> hashParts(GameState& state);
-
 } // namespace bsm

@@ -146,7 +146,8 @@ void Interpreter::leave() {
 }
 
 void Interpreter::failArithmetic(const Operation* operation, bool byZero) {
-  journal->error(ErrorKind::Arithmetic, siteOf(operation), byZero ? "division by zero" : "the result is too large for a number");
+  journal->error(ErrorKind::Arithmetic, siteOf(operation),
+                 byZero ? "division by zero" : "the result is too large for a number");
   failed_ = true;
 }
 

@@ -7,6 +7,7 @@
 #include "runtime/vm/linkage.h"
 #include "runtime/vm/offers.h"
 #include "runtime/vm/scope_names.h"
+#include "support/stopwatch.h"
 
 namespace bsm {
 
@@ -80,7 +81,7 @@ private:
     /// Where its registers and scans start.
     size_t registers = 0;
     size_t scans = 0;
- };
+  };
   /// An entry point that has been entered and not left.
   struct Link {
     EntryId entry;
@@ -106,7 +107,7 @@ private:
   void unwind();
   int64_t* pushFrame(FunctionId function);
   [[gnu::cold]] void fail(ErrorKind limit, SiteId site);
- [[gnu::cold]] void failArithmetic(const Operation* operation, bool byZero);
+  [[gnu::cold]] void failArithmetic(const Operation* operation, bool byZero);
   uint32_t positionOf(const Operation* operation) const { return operation - code_; }
   SiteId siteOf(const Operation* operation) const { return bundle_.codeSites[positionOf(operation)]; }
   Type typeOf(Register value) const { return bundle_.functions[frame_.function].registers[value].type; }

@@ -22,12 +22,6 @@ uint64_t bitsOf(const uint8_t* bytes) {
   return bits;
 }
 
-template <typename Cell>
-void gather(const Cell* cells, std::span<const Slot> slots, int64_t* values) {
-  for (const Slot slot : slots)
-    *values++ = cells[slot];
-}
-
 } // namespace
 
 Slot* RowFinder::remembered() {
@@ -74,11 +68,10 @@ bool RowFinder::findAll(const Rows& table, std::span<const bsm_row> rows, Slot* 
 }
 
 void gather(const Column& column, std::span<const Slot> slots, int64_t* values) {
-  switch (cellSize(column.type)) {
-  case 1: return gather(column.cells<uint8_t>(), slots, values);
-  case 4: return gather(column.cells<uint32_t>(), slots, values);
-  default: return gather(column.cells<int64_t>(), slots, values);
-  }
+  withCellType(column.size, [&]<typename Cell>(Cell) {
+    for (const Cell* cells = column.cells<Cell>(); const Slot slot : slots)
+      *values++ = cells[slot];
+  });
 }
 
 void toModValues(const World& world, Type type, std::span<int64_t> values) {

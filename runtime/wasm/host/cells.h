@@ -34,7 +34,7 @@ public:
     if (!isUncompacted(table))
       return recall(table, row);
     const uint64_t slot = static_cast<uint64_t>(row) + 1;
-    return slot < table.slots && (!table.hasGaps() || table.isLive(slot)) ? slot : kNoRow;
+    return slot < table.slots && table.has(slot) ? slot : kNoRow;
   }
 
 private:

@@ -14,8 +14,8 @@ Names::Names(GameState& state)
     }
   }
   for (const CollectionId id : schema.collections.ids())
-    if (const Collection& collection = schema.collections[id]; collection.kind != Collection::Kind::Table)
-      collections[schema.tables[collection.owner].name + '.' + collection.name] = id;
+    if (schema.collections[id].kind != Collection::Kind::Table)
+      collections[qualifiedName(schema, id)] = id;
   for (const Enum& type : schema.enums) {
     auto& positions = enumValues.emplace_back();
     for (size_t position = 0; position < type.values.size(); ++position)

@@ -88,7 +88,7 @@ private:
     return found ? static_cast<int32_t>(found.index) : BSM_UNKNOWN_NAME;
   }
   /// kNoRow unless the row is live.
-  Slot slotOf(TableId table, bsm_row row) const;
+  Slot slotOf(TableId table, bsm_row row) const { return world_.fromLogical(Type::link(table), row); }
   /// A value as the world stores it; nothing if the type cannot hold it.
   std::optional<int64_t> stored(Type type, bsm_value value) const;
   int32_t list(TableId table, const uint8_t* marks, bsm_row from, Address rows, int32_t capacity);

@@ -24,10 +24,6 @@ FieldId Requests::fieldOf(int64_t handle) const {
   return static_cast<uint64_t>(handle) < visible.size() && visible[handle] ? FieldId(handle) : FieldId();
 }
 
-Slot Requests::slotOf(TableId table, bsm_row row) const {
-  return row < 0 ? kNoRow : world_.rows(table).find(row);
-}
-
 std::optional<int64_t> Requests::stored(Type type, bsm_value value) const {
   const auto below = [&](uint64_t count) {
     return static_cast<uint64_t>(value) < count ? std::optional(value) : std::nullopt;

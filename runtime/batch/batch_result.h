@@ -1,0 +1,52 @@
+#pragma once
+
+#include "runtime/batch/lanes.h"
+#include "runtime/vm/linkage.h"
+
+namespace bsm {
+
+/// Sums in a batch keep within this, so that adding them up in another order cannot hide an overflow.
+inline constexpr int64_t kSafeSum = int64_t{1} << 58;
+
+/// Not 0 if `sum` is outside [-kSafeSum, kSafeSum).
+constexpr uint64_t excessOf(uint64_t sum) { return (sum + kSafeSum) / (2 * kSafeSum); }
+
+/// What a batch found. Nothing has happened yet: whoever asked for it commits its lanes in order.
+struct BatchResult {
+  using Buffer = LanePool::Buffer;
+  /// A field of each lane's own row, as the lanes that have `written` it leave it.
+  struct Shadow {
+    FieldId field;
+    Buffer cells;
+    Mask written;
+    /// The other lanes hold the field too.
+    bool isWhole = false;
+  };
+  /// An instruction that is to be run for some lanes when they commit, with the values of a, b and c.
+  struct Postponed {
+    const Operation* operation;
+    Mask lanes;
+    std::array<Values, 3> operands;
+    std::array<Buffer, 3> storage;
+  };
+  /// An event or action that lanes fired, kept when measuring.
+  struct Fired {
+    EntryId entry;
+    Mask lanes;
+    Buffer members;
+  };
+
+  /// The lanes that ran, and those of them that must be run again a row at a time. A lane is *deferred* when
+  /// it meets an error, a limit, or anything that a batch cannot do.
+  Mask started;
+  Mask deferred;
+  /// Each is null for all 0: the members and the work that a lane used, and what it added to its Fold's sum.
+  Buffer members;
+  Buffer work;
+  Buffer sum;
+  llvm::SmallVector<Shadow, 4> shadows;
+  llvm::SmallVector<Postponed, 2> postponed;
+  std::vector<Fired> fired;
+};
+
+} // namespace bsm
