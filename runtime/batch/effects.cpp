@@ -37,16 +37,18 @@ bool Executor::effect(Frame& frame, const Instruction& i) {
     blend(offered_.emplace_back(frame.active, a.uniform).weight, b, frame.active, frame.group.count);
     return true;
   case Draw: {
+    startDraws(frame.active);
     int64_t* drawn = target(frame, i.a);
-    frame.active.forEach([&](size_t lane) { drawn[lane] = drawsOf(lane).between({b[lane]}, {c[lane]}).raw; });
+    frame.active.forEach([&](size_t lane) {
+      drawn[lane] = draws_[lane].between({b.at<int64_t>(lane)}, {c.at<int64_t>(lane)}).raw;
+    });
     return true;
   }
-  case Chance: {
-    Mask missed;
-    frame.active.forEach([&](size_t lane) { missed.add(lane, !drawsOf(lane).chance({a[lane]})); });
-    park(frame, i.y, missed);
+  case Chance:
+    startDraws(frame.active);
+    park(frame, i.y,
+         frame.active.where([&](size_t lane) { return !draws_[lane].chance({a.at<int64_t>(lane)}); }));
     return true;
-  }
   default: return false;
   }
 }
@@ -125,26 +127,26 @@ bool Executor::save(Frame& frame, const Instruction& i) {
   return true;
 }
 
-Draws& Executor::drawsOf(size_t lane) {
-  if (!drawn_.has(lane)) {
-    drawn_.add(lane);
-    draws_[lane] = Draws(job_.drawSource, world_.rows(table_).serials[rows_[lane]]);
-  }
-  return draws_[lane];
+void Executor::startDraws(const Mask& lanes) {
+  const uint64_t* serials = world_.rows(table_).serials.data();
+  (lanes - drawn_).forEach([&, source = job_.drawSource, rows = rows_](size_t lane) {
+    draws_[lane] = Draws(source, serials[rows[lane]]);
+  });
+  drawn_ |= lanes;
 }
 
 bool Executor::pick(Frame& frame, const Instruction& i) {
   if (typeOf(frame, i.a) != Type{})
     return false;
   int64_t* picked = target(frame, i.a);
-  Mask none;
-  frame.active.forEach([&](size_t lane) {
+  startDraws(frame.active);
+  const Mask none = frame.active.where([&](size_t lane) {
     for (const OfferedLanes& offer : offered_)
       if (offer.lanes.has(lane))
         offers_.add(offer.value, offer.weight[lane]);
-    const std::optional<int64_t> value = offers_.pick(drawsOf(lane), /*orFirst=*/i.x == 1);
+    const std::optional<int64_t> value = offers_.pick(draws_[lane], /*orFirst=*/i.x == 1);
     picked[lane] = value.value_or(0);
-    none.add(lane, !value);
+    return !value;
   });
   offered_.clear();
   park(frame, i.y, none);

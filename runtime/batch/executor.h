@@ -183,7 +183,7 @@ private:
   bool store(Frame& frame, const Instruction& instruction);
   bool postpone(Frame& frame, const Instruction& instruction);
   bool save(Frame& frame, const Instruction& instruction);
-  Draws& drawsOf(size_t lane);
+  void startDraws(const Mask& lanes);
   bool pick(Frame& frame, const Instruction& instruction);
   bool fire(Frame& frame, const Instruction& instruction);
   /// Takes the lanes out of `frame.active` on which the event is passed over.

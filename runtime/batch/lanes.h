@@ -62,6 +62,18 @@ struct Mask {
     findIf([&](size_t lane) { return visit(lane), false; });
   }
 
+  /// The lanes for which `test` holds.
+  Mask where(auto test) const {
+    Mask result;
+    for (size_t word = 0; word < kWords; ++word) {
+      uint64_t found = 0;
+      for (uint64_t rest = words[word]; rest != 0; rest &= rest - 1)
+        found |= uint64_t{test(word * kWordLanes + std::countr_zero(rest))} << std::countr_zero(rest);
+      result.words[word] = found;
+    }
+    return result;
+  }
+
   Mask with(const Mask& other, auto combine) const {
     Mask result;
     std::ranges::transform(words, other.words, result.words.begin(), combine);

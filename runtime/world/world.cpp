@@ -207,6 +207,8 @@ size_t World::count(CollectionId collection, Slot owner) const {
   const Rows& table = rows(definition.members);
   if (definition.kind == Collection::Kind::Table)
     return table.liveCount;
+  if (definition.kind == Collection::Kind::Linked)
+    return members(collection, owner).size();
   size_t live = 0;
   members(collection, owner).forEach([&](Slot member) { live += table.isLive(member); });
   return live;
