@@ -18,11 +18,14 @@ constexpr std::array kCommon{Opcode::Copy,     Opcode::Add,        Opcode::Subtr
 /// Those from Jump on seldom go on to the instruction that follows them.
 constexpr size_t kLeaders = std::ranges::find(kCommon, Opcode::Jump) - kCommon.begin();
 
-template <Opcode op, Opcode... rest>
+/// For `op`, and one `follower` or none.
+template <Opcode op, Opcode... follower>
 BSM_HANDLER const Operation* handle(const Operation* i, int64_t* r, Interpreter& vm) {
   const Machine machine{{vm}};
   const Operation* next = machine.step(Is<op>(), i, r);
-  (void)((next == ++i && (next = machine.step(Is<rest>(), i, r), true)) && ...);
+  if constexpr (sizeof...(follower) > 0)
+    if (next == i + 1)
+      next = machine.step(Is<follower>()..., i + 1, r);
 #if __has_cpp_attribute(clang::musttail)
   [[clang::musttail]] return next->handler(next, r, vm);
 #else
