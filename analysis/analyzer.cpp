@@ -1,6 +1,6 @@
 #include "analysis/analyzer.h"
 
-#include "analysis/settings.h"
+#include "analysis/warnings/settings.h"
 #include "analysis/warnings/warning.h"
 
 namespace bsm {

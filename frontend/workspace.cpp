@@ -3,8 +3,8 @@
 #include "frontend/check/checker.h"
 #include "frontend/check/large_stack.h"
 #include "frontend/check/wasm_blocks.h"
-#include "frontend/model/model_reader.h"
 #include "frontend/project/digest.h"
+#include "frontend/project/model_reader.h"
 #include "frontend/source/listing.h"
 #include "support/files.h"
 

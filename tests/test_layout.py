@@ -1,6 +1,8 @@
 """Holds the tree to what docs/architecture.md says of it, and the docs to the tree."""
 
 import re
+from collections import defaultdict
+from graphlib import TopologicalSorter
 from pathlib import Path
 
 import pytest
@@ -18,13 +20,32 @@ MAY_INCLUDE = {
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
+def includes(library):
+    """Each source's path from the root, with each path that it includes."""
+    return [
+        (path.relative_to(ROOT), Path(included))
+        for path in (ROOT / library).rglob("*")
+        if path.suffix in (".h", ".cpp")
+        for included in re.findall(r'^#include "(.*)"', path.read_text(encoding="utf-8"), re.M)
+    ]
+
+
 @pytest.mark.parametrize("library", MAY_INCLUDE)
 def test_includes_point_one_way(library):
-    sources = [path for path in (ROOT / library).rglob("*") if path.suffix in (".h", ".cpp")]
-    assert sources
-    for path in sources:
-        included = set(re.findall(r'^#include "(\w+)/', path.read_text(encoding="utf-8"), re.M))
-        assert included & MAY_INCLUDE.keys() <= MAY_INCLUDE[library] | {library, "support"}, path
+    assert (ROOT / library).is_dir()
+    forbidden = MAY_INCLUDE.keys() - MAY_INCLUDE[library] - {library, "support"}
+    assert [(path, other) for path, other in includes(library) if other.parts[0] in forbidden] == []
+
+
+@pytest.mark.parametrize("library", ["support", "frontend", "analysis", "cli"])
+def test_subfolders_form_no_cycle(library):
+    """A header and its source at the top of a library count as one subfolder."""
+    uses = defaultdict(set)
+    for path, other in includes(library):
+        if other.parts[0] == library:
+            user, used = (Path(each.parts[1]).stem for each in (path, other))
+            uses[user] |= {used} - {user}
+    assert list(TopologicalSorter(uses).static_order())
 
 
 def anchors(page):

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "analysis/cost/model.h"
-#include "analysis/settings.h"
+#include "analysis/warnings/settings.h"
 #include "analysis/wording.h"
 #include "frontend/rules/access.h"
 #include "support/format.h"

@@ -1,4 +1,5 @@
 #include "backend/compile.h"
+#include "cli/commands/command.h"
 #include "cli/diagnostics/report.h"
 #include "cli/project_options.h"
 #include "frontend/workspace.h"

@@ -1,3 +1,4 @@
+#include "cli/commands/command.h"
 #include "cli/diagnostics/fix.h"
 #include "cli/diagnostics/report.h"
 #include "cli/project_options.h"

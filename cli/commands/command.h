@@ -1,12 +1,12 @@
 #pragma once
 
+#include "cli/exit_code.h"
+
 #include <CLI/CLI.hpp>
 
 #include <functional>
 
 namespace bsm {
-
-enum class ExitCode : uint8_t { Done = 0, ContentAtFault = 1, WrongUsage = 2 };
 
 /// Runs a command whose arguments have been parsed. It may throw Failure, or CLI::ParseError for wrong usage.
 using CommandBody = std::function<ExitCode()>;

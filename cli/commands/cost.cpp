@@ -1,4 +1,5 @@
 #include "analysis/analyzer.h"
+#include "cli/commands/command.h"
 #include "cli/cost/cost_report.h"
 #include "cli/diagnostics/report.h"
 #include "cli/project_options.h"

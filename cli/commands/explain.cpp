@@ -1,4 +1,4 @@
-#include "analysis/catalog.h"
+#include "analysis/warnings/catalog.h"
 #include "cli/commands/command.h"
 #include "cli/diagnostics/render.h"
 #include "support/format.h"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "cli/format_option.h"
+#include "cli/diagnostics/format_option.h"
 #include "frontend/source/sources.h"
 #include "support/diagnostic.h"
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "analysis/analyzer.h"
-#include "frontend/project/content.h"
+#include "frontend/content.h"
 
 #include <map>
 

@@ -1,7 +1,7 @@
 // The checker casts between these enums, so their values must stay in step.
 
+#include "frontend/content.h"
 #include "frontend/model/vocabulary.h"
-#include "frontend/project/content.h"
 #include "frontend/rules/rule.h"
 #include "frontend/symbols.h"
 #include "frontend/syntax/tree.h"

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "frontend/content.h"
 #include "frontend/model/model.h"
-#include "frontend/project/content.h"
 
 #include <deque>
 

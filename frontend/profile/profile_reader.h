@@ -1,7 +1,7 @@
 #pragma once
 
 #include "frontend/profile/profile.h"
-#include "frontend/project/file_store.h"
+#include "frontend/read/file_store.h"
 
 namespace bsm {
 

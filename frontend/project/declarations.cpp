@@ -1,6 +1,6 @@
 #include "frontend/project/declarations.h"
 
-#include "frontend/scenarios/probes.h"
+#include "frontend/project/probes.h"
 
 namespace bsm {
 namespace {

@@ -1,10 +1,10 @@
 #include "frontend/project/project.h"
 
 #include "frontend/profile/descriptor.h"
-#include "frontend/profile/profile_loader.h"
 #include "frontend/project/layout.h"
 #include "frontend/project/lint_file.h"
 #include "frontend/project/manifest.h"
+#include "frontend/project/profile_loader.h"
 #include "support/failure.h"
 #include "support/files.h"
 

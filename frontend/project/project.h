@@ -1,9 +1,9 @@
 #pragma once
 
+#include "frontend/content.h"
 #include "frontend/profile/profile.h"
-#include "frontend/project/content.h"
-#include "frontend/project/file_store.h"
 #include "frontend/project/options.h"
+#include "frontend/read/file_store.h"
 #include "frontend/rules/program.h"
 
 #include <set>

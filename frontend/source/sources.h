@@ -1,6 +1,6 @@
 #pragma once
 
-#include "frontend/source/directives.h"
+#include "frontend/syntax/directives.h"
 #include "support/line_map.h"
 
 #include <llvm/Support/MemoryBuffer.h>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "frontend/source/directives.h"
+#include "frontend/syntax/directives.h"
 #include "frontend/syntax/tree.h"
 #include "support/diagnostic.h"
 

@@ -1,4 +1,4 @@
-#include "frontend/model/model_reader.h"
+#include "frontend/project/model_reader.h"
 
 #include "frontend/model/lookups.h"
 #include "frontend/read/keyed_block.h"

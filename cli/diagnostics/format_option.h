@@ -1,7 +1,8 @@
 #pragma once
 
-#include "cli/commands/command.h"
+#include "cli/exit_code.h"
 
+#include <CLI/CLI.hpp>
 #include <llvm/ADT/STLFunctionalExtras.h>
 
 namespace bsm {

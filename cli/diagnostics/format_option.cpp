@@ -1,4 +1,4 @@
-#include "cli/format_option.h"
+#include "cli/diagnostics/format_option.h"
 
 #include "cli/diagnostics/render.h"
 

@@ -1,4 +1,4 @@
-#include "frontend/scenarios/probes.h"
+#include "frontend/project/probes.h"
 
 #include "frontend/model/vocabulary.h"
 #include "frontend/scenarios/scenario.h"

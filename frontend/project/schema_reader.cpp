@@ -1,5 +1,5 @@
 #include "frontend/model/lookups.h"
-#include "frontend/model/model_reader.h"
+#include "frontend/project/model_reader.h"
 #include "frontend/read/keyed_block.h"
 
 namespace bsm {

@@ -1,4 +1,4 @@
-#include "frontend/project/file_store.h"
+#include "frontend/read/file_store.h"
 
 #include "frontend/source/load.h"
 #include "support/failure.h"

@@ -1,6 +1,6 @@
-#include "analysis/settings.h"
+#include "analysis/warnings/settings.h"
 
-#include "analysis/catalog.h"
+#include "analysis/warnings/catalog.h"
 #include "frontend/errors.h"
 #include "support/format.h"
 

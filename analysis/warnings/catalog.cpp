@@ -1,4 +1,4 @@
-#include "analysis/catalog.h"
+#include "analysis/warnings/catalog.h"
 
 #include "analysis/warnings/warning.h"
 #include "frontend/errors.h"

@@ -1,4 +1,4 @@
-#include "frontend/profile/profile_loader.h"
+#include "frontend/project/profile_loader.h"
 
 #include "frontend/profile/descriptor.h"
 #include "frontend/profile/profile_reader.h"
