@@ -1,6 +1,6 @@
 #pragma once
 
-#include "analysis/cost/model.h"
+#include "analysis/cost/cost_model.h"
 #include "frontend/workspace.h"
 
 namespace bsm {
@@ -14,11 +14,11 @@ public:
 
   /// The warnings, dearest first, after allow comments and lint.bsm's levels; and lint.bsm's own mistakes.
   const Diagnostics& diagnostics() const { return diagnostics_; }
-  const cost::Model& costs() const { return *model_; }
+  const cost::CostModel& costs() const { return *model_; }
 
 private:
   cost::Summaries summaries_;
-  std::optional<cost::Model> model_;
+  std::optional<cost::CostModel> model_;
   Diagnostics diagnostics_;
 };
 

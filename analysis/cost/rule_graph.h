@@ -1,6 +1,6 @@
 #pragma once
 
-#include "analysis/cost/digraph.h"
+#include "analysis/cost/components.h"
 #include "analysis/cost/summary.h"
 
 #include <llvm/ADT/DenseSet.h>

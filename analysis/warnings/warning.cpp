@@ -13,7 +13,7 @@ std::span<const Warning* const> allWarnings() {
   return kAll;
 }
 
-Findings::Findings(const Model& costs, Thresholds limits)
+Findings::Findings(const CostModel& costs, Thresholds limits)
     : model(costs), graph(costs.graph), visits(costs.visits), summaries(costs.rules.summaries),
       program(summaries.program()), sources(summaries.sources()), thresholds(limits), access(program),
       insideClaim_(visits.size()), holdsClaim_(graph.steps.size()) {}

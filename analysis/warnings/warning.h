@@ -1,6 +1,6 @@
 #pragma once
 
-#include "analysis/cost/model.h"
+#include "analysis/cost/cost_model.h"
 #include "analysis/warnings/settings.h"
 #include "analysis/wording.h"
 #include "frontend/rules/access.h"
@@ -28,7 +28,7 @@ std::span<const Warning* const> allWarnings();
 /// What a warning's check looks at, and where it reports.
 class Findings {
 public:
-  Findings(const cost::Model& costs, Thresholds limits);
+  Findings(const cost::CostModel& costs, Thresholds limits);
 
   void run(const Warning& warning);
 
@@ -62,7 +62,7 @@ public:
   /// Dearest first, then by place.
   Diagnostics ranked() &&;
 
-  const cost::Model& model;
+  const cost::CostModel& model;
   const cost::CostGraph& graph;
   const IdVector<cost::VisitId, cost::Visit>& visits;
   const cost::Summaries& summaries;

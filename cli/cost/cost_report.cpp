@@ -2,7 +2,7 @@
 
 namespace bsm {
 
-CostReport::CostReport(const cost::Model& costs, size_t top)
+CostReport::CostReport(const cost::CostModel& costs, size_t top)
     : model(costs), program(costs.rules.summaries.program()), sources(costs.rules.summaries.sources()),
       entries(costs.ranking()), entryCount(entries.size()), placedShare(costs.placedShare()) {
   for (const cost::EntryCost& entry : entries)

@@ -1,15 +1,15 @@
 #pragma once
 
-#include "analysis/cost/model.h"
+#include "analysis/cost/cost_model.h"
 #include "cli/diagnostics/render.h"
 
 namespace bsm {
 
 /// What `bsm cost` prints.
 struct CostReport {
-  CostReport(const cost::Model& costs, size_t top);
+  CostReport(const cost::CostModel& costs, size_t top);
 
-  const cost::Model& model;
+  const cost::CostModel& model;
   const Program& program;
   const Sources& sources;
   /// The dearest, in order.

@@ -66,8 +66,8 @@ Publisher::Reports Publisher::gather(Haste haste) {
         list.push_back(toJson(error, file.locator));
   }
   // A game's files are read again with each of its mods that is open.
-  std::map<std::tuple<std::string, uint32_t, const DiagnosticKind*>, const Project*> reporters;
-  for (Project& project : session_.projects) {
+  std::map<std::tuple<std::string, uint32_t, const DiagnosticKind*>, const OpenProject*> reporters;
+  for (OpenProject& project : session_.projects) {
     const bool loaded = project.refresh();
     showFailure(project);
     if (!loaded)
@@ -86,7 +86,7 @@ Publisher::Reports Publisher::gather(Haste haste) {
   return reports;
 }
 
-void Publisher::showFailure(const Project& project) {
+void Publisher::showFailure(const OpenProject& project) {
   if (std::exchange(shownFailures_[project.root], project.failure) != project.failure &&
       !project.failure.empty())
     connection_.notify("window/showMessage",

@@ -24,7 +24,7 @@ private:
   using Reports = std::map<std::string, Json>;
 
   Reports gather(Haste haste);
-  void showFailure(const Project& project);
+  void showFailure(const OpenProject& project);
 
   Connection& connection_;
   Session& session_;

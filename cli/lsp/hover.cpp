@@ -110,9 +110,9 @@ std::string costOf(const cost::EntryCost& cost) {
 }
 
 /// Of the rules that are defined at `name`: each that is an entry point, or else the dearest form.
-std::string costAt(SourceRange name, Project& project) {
+std::string costAt(SourceRange name, OpenProject& project) {
   const Program& program = project.workspace().program();
-  const cost::Model& model = project.analysis().costs();
+  const cost::CostModel& model = project.analysis().costs();
   std::vector<std::string> lines;
   for (const cost::EntryCost& cost : model.entries())
     if (program.rule(cost.entry->rule).range == name)

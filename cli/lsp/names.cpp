@@ -51,7 +51,7 @@ std::span<const Occurrence> within(const Inspection& inspection, uint32_t begin,
 /// an existing game's files that mean nothing to bsm.
 class SpellingSearch {
 public:
-  SpellingSearch(const Symbol& symbol, Project& project, FileId file, std::vector<Occurrence>& found)
+  SpellingSearch(const Symbol& symbol, OpenProject& project, FileId file, std::vector<Occurrence>& found)
       : symbol_(symbol), context_(project.context()), tree_(context_.store[file].tree),
         inspection_(project.inspect(file)), found_(found) {}
 
@@ -171,7 +171,7 @@ std::optional<Occurrence> occurrenceAt(const File& file, uint32_t offset) {
   return guess;
 }
 
-std::vector<SourceRange> declarationsOf(const Symbol& symbol, Project& project) {
+std::vector<SourceRange> declarationsOf(const Symbol& symbol, OpenProject& project) {
   const CheckContext& context = project.context();
   std::vector<SourceRange> ranges;
   if (isDefinition(symbol.kind)) {
@@ -190,7 +190,7 @@ std::vector<SourceRange> declarationsOf(const Symbol& symbol, Project& project) 
   return ranges;
 }
 
-std::vector<Occurrence> occurrencesOf(const Symbol& symbol, Project& project, FileId file) {
+std::vector<Occurrence> occurrencesOf(const Symbol& symbol, OpenProject& project, FileId file) {
   const SourceFile& source = project.workspace().sources()[file];
   const bool isLocal = symbol.kind == Kind::Constant || (isDefinition(symbol.kind) && !symbol.owner.empty());
   std::vector<Occurrence> found;
@@ -207,7 +207,7 @@ std::vector<Occurrence> occurrencesOf(const Symbol& symbol, Project& project, Fi
   return found;
 }
 
-void forEachDeclaration(Project& project, llvm::function_ref<void(const Symbol&, SourceRange)> visit) {
+void forEachDeclaration(OpenProject& project, llvm::function_ref<void(const Symbol&, SourceRange)> visit) {
   const CheckContext& context = project.context();
   SourceRange last;
   for (const DefinitionId id : context.definitions.inLoadOrder) {

@@ -24,13 +24,13 @@ std::optional<SourceRange> wordAt(const SyntaxTree& tree, uint32_t offset);
 std::optional<Occurrence> occurrenceAt(const File& file, uint32_t offset);
 
 /// For a rule, the definition that is in force.
-std::vector<SourceRange> declarationsOf(const Symbol& symbol, Project& project);
+std::vector<SourceRange> declarationsOf(const Symbol& symbol, OpenProject& project);
 
 /// Its declarations and uses in one file, each once. Where the checker did not read, spelling decides.
-std::vector<Occurrence> occurrencesOf(const Symbol& symbol, Project& project, FileId file);
+std::vector<Occurrence> occurrencesOf(const Symbol& symbol, OpenProject& project, FileId file);
 
 /// Visits every rule, and all that the schema declares.
-void forEachDeclaration(Project& project, llvm::function_ref<void(const Symbol&, SourceRange)> visit);
+void forEachDeclaration(OpenProject& project, llvm::function_ref<void(const Symbol&, SourceRange)> visit);
 
 /// Whether the letters of `typed` stand in `name` in order, in any case.
 bool resembles(llvm::StringRef name, llvm::StringRef typed);

@@ -14,16 +14,18 @@ using Kind = Symbol::Kind;
 
 /// A file's occurrences of one symbol.
 struct Uses {
-  Project* project;
+  OpenProject* project;
   FileId file;
   std::vector<Occurrence> occurrences;
 };
 
 /// By path, in the project of `from` and in the open ones that share its game.
 std::map<std::string, Uses> usesOf(const Symbol& symbol, const File& from, const Request& request) {
-  const auto gameOf = [](const Project& project) { return project.context().project.packages.front().root; };
+  const auto gameOf = [](const OpenProject& project) {
+    return project.context().project.packages.front().root;
+  };
   std::map<std::string, Uses> uses;
-  for (Project& project : request.session.projects) {
+  for (OpenProject& project : request.session.projects) {
     if (!project.refresh() || gameOf(project) != gameOf(*from.project))
       continue;
     for (const ProjectFile& file : project.context().project.files) {
@@ -43,7 +45,7 @@ Locator locatorOf(const Uses& uses, const Request& request) {
 
 /// An existing game knows its own names, and those of decisions and the like, from files that bsm does not
 /// read.
-bool isAuthorsOwn(const Symbol& symbol, Project& project) {
+bool isAuthorsOwn(const Symbol& symbol, OpenProject& project) {
   const CheckContext& context = project.context();
   if (symbol.kind == Kind::Table && symbol.name == context.model.nameOf(kWorld))
     return false;
@@ -65,7 +67,7 @@ Occurrence renamable(const Request& request, File& file) {
   return *found;
 }
 
-void requireFreeName(const Symbol& renamed, Project& project) {
+void requireFreeName(const Symbol& renamed, OpenProject& project) {
   const Token word = Lexer(renamed.name).next();
   if (word.kind != TokenKind::Word || word.end - word.begin != renamed.name.size() ||
       renamed.name.find_first_of("@$:") != std::string::npos || Fixed::isLiteral(renamed.name))
@@ -76,18 +78,18 @@ void requireFreeName(const Symbol& renamed, Project& project) {
 
 /// Names can be pieced together from arguments and can hide one another, so the result is checked first.
 void requireNoNewErrors(const std::map<std::string, std::string>& texts, Session& session) {
-  const auto errorsOf = [](Project& project) {
+  const auto errorsOf = [](OpenProject& project) {
     return project.refresh() ? project.workspace().diagnostics() : Diagnostics();
   };
-  const auto lineOf = [](const Project& project, const Diagnostic& error) {
+  const auto lineOf = [](const OpenProject& project, const Diagnostic& error) {
     return std::pair(error.range.file, project.workspace().sources().begin(error.range).line);
   };
-  std::map<const Project*, std::set<std::pair<FileId, uint32_t>>> known;
-  for (Project& project : session.projects)
+  std::map<const OpenProject*, std::set<std::pair<FileId, uint32_t>>> known;
+  for (OpenProject& project : session.projects)
     for (const Diagnostic& error : errorsOf(project))
       known[&project].insert(lineOf(project, error));
   session.suppose(texts, [&] {
-    for (Project& project : session.projects)
+    for (OpenProject& project : session.projects)
       for (const Diagnostic& error : errorsOf(project))
         if (!known[&project].contains(lineOf(project, error)))
           refuse(formatted("that would cause an error at {}: {}",

@@ -62,7 +62,7 @@ Json workspaceSymbols(const Request& request) {
   std::set<std::pair<std::string, uint32_t>> listed;
   // Names that hold the query whole come first, so that the limit cuts only looser matches.
   for (const bool whole : {true, false}) {
-    for (Project& project : request.session.projects) {
+    for (OpenProject& project : request.session.projects) {
       if (!project.refresh())
         continue;
       Locator locator(request.session.documents(), project.workspace().sources());

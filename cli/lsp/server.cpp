@@ -44,7 +44,7 @@ class Server {
 public:
   explicit Server(const ProjectOptions& options) {
     session_.options = options;
-    session_.load = [this](Project& project) { load(project); };
+    session_.load = [this](OpenProject& project) { load(project); };
   }
 
   bool run() {
@@ -206,7 +206,7 @@ private:
       connection_.request("workspace/semanticTokens/refresh", {});
   }
 
-  void load(Project& project) {
+  void load(OpenProject& project) {
     const auto progress = [&](Json value) {
       if (client_.showsProgress)
         connection_.notify("$/progress", {{"token", project.root}, {"value", std::move(value)}});

@@ -37,7 +37,7 @@ std::optional<ProjectOptions> optionsAt(const std::string& path, ProjectOptions 
 
 } // namespace
 
-File::File(const Documents& documents, Project& owner, FileId file)
+File::File(const Documents& documents, OpenProject& owner, FileId file)
     : project(&owner), id(file), locator(documents, sources()) {}
 
 File::File(const Documents& documents, const std::string& path)
@@ -75,28 +75,29 @@ std::optional<std::string> Session::textOf(const std::string& path) const {
 
 void Session::setText(const std::string& path, const std::optional<std::string>& text) {
   if (isLocalPath(path))
-    for (Project& project : projects)
+    for (OpenProject& project : projects)
       project.setText(path, text);
 }
 
 void Session::changedOnDisk(const std::string& path) {
   if (isLocalPath(path))
-    for (Project& project : projects)
+    for (OpenProject& project : projects)
       project.changedOnDisk(path);
 }
 
-Project* Session::projectAt(const std::string& path) {
+OpenProject* Session::projectAt(const std::string& path) {
   if (!isLocalPath(path))
     return nullptr;
-  for (Project& project : projects)
+  for (OpenProject& project : projects)
     if (project.findFile(path))
       return &project;
   const std::optional<ProjectOptions> found = optionsAt(path, options);
   if (!found)
     return nullptr;
-  if (const auto known = std::ranges::find(projects, found->path, &Project::root); known != projects.end())
+  if (const auto known = std::ranges::find(projects, found->path, &OpenProject::root);
+      known != projects.end())
     return &*known;
-  Project& project = projects.emplace_back(*found);
+  OpenProject& project = projects.emplace_back(*found);
   for (const auto& [open, document] : documents_)
     if (isLocalPath(open))
       project.setText(open, document.text);
@@ -105,7 +106,7 @@ Project* Session::projectAt(const std::string& path) {
 }
 
 File Session::file(const std::string& path) {
-  Project* project = projectAt(path);
+  OpenProject* project = projectAt(path);
   const FileId id = project ? project->findFile(path) : FileId();
   return id ? File(documents_, *project, id) : File(documents_, path);
 }

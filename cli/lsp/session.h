@@ -1,7 +1,7 @@
 #pragma once
 
 #include "cli/lsp/documents.h"
-#include "cli/lsp/project.h"
+#include "cli/lsp/open_project.h"
 #include "frontend/syntax/tree.h"
 
 #include <functional>
@@ -22,7 +22,7 @@ class File {
   std::unique_ptr<Alone> alone_;
 
 public:
-  File(const Documents& documents, Project& owner, FileId file);
+  File(const Documents& documents, OpenProject& owner, FileId file);
   /// A file that no project reads is only parsed.
   File(const Documents& documents, const std::string& path);
 
@@ -33,7 +33,7 @@ public:
   /// Empty without a project.
   const Inspection& inspection() const;
 
-  Project* const project = nullptr;
+  OpenProject* const project = nullptr;
   const FileId id{0};
   Locator locator;
 };
@@ -46,7 +46,7 @@ public:
   void changedOnDisk(const std::string& path);
 
   /// The project that a file or folder is in, which is loaded if need be. Null if there is none.
-  Project* projectAt(const std::string& path);
+  OpenProject* projectAt(const std::string& path);
   File file(const std::string& path);
   const Documents& documents() const { return documents_; }
 
@@ -56,8 +56,8 @@ public:
   /// For every project, but for their path.
   ProjectOptions options;
   /// Makes a project's first check, so that the editor can be told of the wait.
-  std::function<void(Project&)> load;
-  std::list<Project> projects;
+  std::function<void(OpenProject&)> load;
+  std::list<OpenProject> projects;
 
 private:
   void setText(const std::string& path, const std::optional<std::string>& text);

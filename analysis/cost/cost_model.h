@@ -16,10 +16,10 @@ struct EntryCost {
 };
 
 /// The cost model of a program. It is good until the program or the summaries change.
-class Model {
+class CostModel {
 public:
-  explicit Model(const Summaries& summaries);
-  Model(const Model&) = delete;
+  explicit CostModel(const Summaries& summaries);
+  CostModel(const CostModel&) = delete;
 
   /// The entry points that are in reported files or lead to a scan in one, in load order.
   std::vector<EntryCost> entries() const;

@@ -1,4 +1,4 @@
-#include "analysis/cost/model.h"
+#include "analysis/cost/cost_model.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -19,10 +19,10 @@ std::vector<CostGraph::Root> rootsOf(const RuleGraph& rules) {
 
 } // namespace
 
-Model::Model(const Summaries& summaries)
+CostModel::CostModel(const Summaries& summaries)
     : rules(summaries), graph(rules, rootsOf(rules)), visits(findVisits(graph)) {}
 
-std::vector<EntryCost> Model::entries() const {
+std::vector<EntryCost> CostModel::entries() const {
   const Summaries& summaries = rules.summaries;
   std::vector<EntryCost> result;
   for (const auto& [entry, outline] : llvm::zip_equal(rules.entryPoints(), graph.roots)) {
@@ -43,7 +43,7 @@ std::vector<EntryCost> Model::entries() const {
   return result;
 }
 
-std::vector<EntryCost> Model::ranking() const {
+std::vector<EntryCost> CostModel::ranking() const {
   std::vector<EntryCost> result = entries();
   std::ranges::stable_sort(result, std::greater(), [](const EntryCost& line) {
     return std::pair(line.membersPerDay, line.membersPerRun);
@@ -51,7 +51,7 @@ std::vector<EntryCost> Model::ranking() const {
   return result;
 }
 
-double Model::placedShare() const {
+double CostModel::placedShare() const {
   const Summaries& summaries = rules.summaries;
   const auto countReported = [&](std::vector<SourceRange>& scans) {
     std::erase_if(scans, [&](SourceRange scan) { return !summaries.sources()[scan.file].reported; });
@@ -72,7 +72,7 @@ double Model::placedShare() const {
   return total > 0 ? countReported(placed) / total : 1;
 }
 
-double Model::membersPerRun(RuleId rule) const {
+double CostModel::membersPerRun(RuleId rule) const {
   const CostGraph alone(rules, std::array{CostGraph::Root{rule}});
   return alone.roots[0] ? alone.costOf(alone.roots[0]).expected : 0;
 }

@@ -1,4 +1,4 @@
-#include "analysis/cost/digraph.h"
+#include "analysis/cost/components.h"
 
 #include <algorithm>
 

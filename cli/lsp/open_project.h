@@ -8,9 +8,9 @@
 namespace bsm::lsp {
 
 /// A game or mod that the editor has opened. After an edit, each stage is redone only once it is asked for.
-class Project {
+class OpenProject {
 public:
-  explicit Project(const ProjectOptions& options) : root(options.path), workspace_(options) {}
+  explicit OpenProject(const ProjectOptions& options) : root(options.path), workspace_(options) {}
 
   /// Nothing goes back to the disk's text.
   void setText(const std::string& path, std::optional<std::string> text);

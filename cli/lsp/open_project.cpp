@@ -1,4 +1,4 @@
-#include "cli/lsp/project.h"
+#include "cli/lsp/open_project.h"
 
 #include "backend/compile.h"
 #include "frontend/check/context.h"
@@ -70,13 +70,13 @@ void addConstants(const SyntaxTree& tree, const std::string& path, Inspection& i
 
 } // namespace
 
-void Project::setText(const std::string& path, std::optional<std::string> text) {
+void OpenProject::setText(const std::string& path, std::optional<std::string> text) {
   workspace_.setOverlay(path, std::move(text));
   noteChange(path);
 }
 
 /// Editors report every file, those of version control too, and an unknown one makes a project load anew.
-bool Project::mayRead(const std::string& path) const {
+bool OpenProject::mayRead(const std::string& path) const {
   const auto isBeneath = [&](const std::unique_ptr<SourceFile>& file) {
     return file && file->path.starts_with(path + '/');
   };
@@ -86,20 +86,20 @@ bool Project::mayRead(const std::string& path) const {
          llvm::sys::fs::is_directory(path) || llvm::any_of(workspace_.sources().files, isBeneath);
 }
 
-void Project::changedOnDisk(const std::string& path) {
+void OpenProject::changedOnDisk(const std::string& path) {
   if (!mayRead(path))
     return;
   workspace_.fileChanged(path);
   noteChange(path);
 }
 
-void Project::noteChange(const std::string& path) {
+void OpenProject::noteChange(const std::string& path) {
   checked_ = false;
   if (const FileId file = workspace_.findFile(path); file && !warnings_.empty())
     earlierTexts_.try_emplace(file, workspace_.sources()[file].text());
 }
 
-void Project::moveWarnings() {
+void OpenProject::moveWarnings() {
   const Sources& sources = workspace_.sources();
   std::map<FileId, TextChange> changes;
   for (const auto& [file, text] : std::exchange(earlierTexts_, {}))
@@ -122,7 +122,7 @@ void Project::moveWarnings() {
   warnings_ = std::move(kept);
 }
 
-bool Project::refresh() {
+bool OpenProject::refresh() {
   if (std::exchange(checked_, true))
     return failure.empty();
   analyzed_ = false;
@@ -138,7 +138,7 @@ bool Project::refresh() {
   return failure.empty();
 }
 
-const Analyzer& Project::analysis() {
+const Analyzer& OpenProject::analysis() {
   if (!std::exchange(analyzed_, true)) {
     analyzer_.analyze(workspace_);
     warnings_ = analyzer_.diagnostics();
@@ -146,24 +146,24 @@ const Analyzer& Project::analysis() {
   return analyzer_;
 }
 
-bool Project::owesSlowAnalysis() const {
+bool OpenProject::owesSlowAnalysis() const {
   const Program& program = workspace_.program();
   return !analyzed_ && program.calleesFirst.size() + program.unreached.size() > kMostRulesAnalyzedAtOnce;
 }
 
-Diagnostics Project::diagnostics() const {
+Diagnostics OpenProject::diagnostics() const {
   Diagnostics all = findErrors(workspace_);
   llvm::append_range(all, warnings_);
   return all;
 }
 
-Content Project::contentOf(FileId file) const {
+Content OpenProject::contentOf(FileId file) const {
   const std::vector<ProjectFile>& files = context().project.files;
   const auto found = std::ranges::find(files, file, &ProjectFile::id);
   return found == files.end() ? Content::Other : found->content;
 }
 
-const Inspection& Project::inspect(FileId file) {
+const Inspection& OpenProject::inspect(FileId file) {
   if (const auto known = inspections_.find(file); known != inspections_.end())
     return known->second;
   Inspection inspection = workspace_.inspect(file);
