@@ -1,24 +1,15 @@
 #pragma once
 
-#include <cstdint>
-#include <string_view>
+#include "frontend/rules/rule.h"
 
 namespace bsm {
 
-/// What a folder's files hold. The first values are those of RuleKind and of Symbol::Kind.
+/// What a folder's files hold.
 enum class Content : uint8_t {
-  Condition,
-  Formula,
-  Effect,
-  Event,
-  Action,
-  Command,
-  System,
-  Hook,
-  Polled,
-  /// A whole file that is put in where it is named, in any role.
-  Include,
-  Modifier,
+
+#define BSM_RULE_KIND(name, noun) name,
+#define BSM_OTHER_KIND BSM_RULE_KIND
+#include "frontend/rules/kinds.def"
   /// A group of polled definitions, whose `allowed` narrows them all.
   Category,
   Schema,
@@ -32,13 +23,28 @@ enum class Content : uint8_t {
 
 /// As messages call one: "condition", "event".
 constexpr std::string_view nameOf(Content content) {
-  constexpr std::string_view kNames[] = {"condition", "formula", "effect", "event",  "action",   "command",
-                                         "system",    "hook",    "block",  "script", "modifier", "category",
-                                         "schema",    "setup",   "test",   "file",   "file"};
-  return kNames[static_cast<size_t>(content)];
+  switch (content) {
+#define BSM_RULE_KIND(name, noun)                                                                            \
+  case Content::name: return noun;
+#define BSM_OTHER_KIND BSM_RULE_KIND
+#include "frontend/rules/kinds.def"
+  case Content::Category: return "category";
+  case Content::Schema: return "schema";
+  case Content::Setup: return "setup";
+  case Content::Test: return "test";
+  default: return "file";
+  }
 }
 
 constexpr bool isNamedRule(Content content) { return content <= Content::Effect; }
 constexpr bool isEntry(Content content) { return content >= Content::Event && content <= Content::Polled; }
+
+/// The named rules of a role, and the role of a named rule.
+constexpr Content contentOf(Role role) { return static_cast<Content>(role); }
+constexpr Role roleOf(Content named) { return static_cast<Role>(named); }
+static_assert(contentOf(Role::Formula) == Content::Formula && contentOf(Role::Effect) == Content::Effect);
+
+/// Of a named rule or an entry.
+constexpr RuleKind ruleKindOf(Content content) { return static_cast<RuleKind>(content); }
 
 } // namespace bsm

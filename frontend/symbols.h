@@ -2,7 +2,7 @@
 
 // What an editor asks of the front end, besides diagnostics.
 
-#include "frontend/rules/node.h"
+#include "frontend/content.h"
 
 #include <string>
 
@@ -11,17 +11,10 @@ namespace bsm {
 /// A named thing. Equal symbols are the same thing, in whatever file they stand.
 struct Symbol {
   enum class Kind : uint8_t {
-    Condition,
-    Formula,
-    Effect,
-    Event,
-    Action,
-    Command,
-    System,
-    Hook,
-    Polled,
-    Include,
-    Modifier,
+
+#define BSM_RULE_KIND(name, noun) name,
+#define BSM_OTHER_KIND BSM_RULE_KIND
+#include "frontend/rules/kinds.def"
     ModifierKey,
     Table,
     Field,
@@ -42,6 +35,11 @@ struct Symbol {
   auto operator<=>(const Symbol&) const = default;
 };
 
+/// Whether it is one of kinds.def, which alone are both a Symbol::Kind and a Content.
+constexpr bool isDefinition(Symbol::Kind kind) { return kind < Symbol::Kind::ModifierKey; }
+constexpr Symbol::Kind symbolKindOf(Content content) { return static_cast<Symbol::Kind>(content); }
+constexpr Content contentOf(Symbol::Kind kind) { return static_cast<Content>(kind); }
+
 /// A place where a symbol's name is written out, which may be part of a word: `gold` in `add_gold`.
 struct Occurrence {
   SourceRange range;
@@ -60,6 +58,15 @@ struct Scope {
 
   /// Inside a scope block or an iterator over `table`.
   Scope enter(TableId table) const { return {table, root, self}; }
+  TableId tableOf(Path::Origin origin) const {
+    switch (origin) {
+    case Path::Origin::This: return self;
+    case Path::Origin::Root: return root;
+    case Path::Origin::Prev: return prev;
+    case Path::Origin::World: return kWorld;
+    default: return {};
+    }
+  }
   auto operator<=>(const Scope&) const = default;
 };
 

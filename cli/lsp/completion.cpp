@@ -181,8 +181,8 @@ private:
 
   TableId follow(llvm::StringRef segment, TableId table, Scope scope) const {
     const Model& model = context_.model;
-    if (const std::optional<Keyword> word = model.vocabulary.keyword(segment); word && word <= Keyword::World)
-      return std::array{scope.self, scope.root, scope.prev, kWorld}[static_cast<size_t>(*word)];
+    if (const std::optional<Keyword> word = model.vocabulary.keyword(segment); word && originOf(*word))
+      return scope.tableOf(*originOf(*word));
     if (const auto [prefix, name] = segment.split(':'); !name.empty())
       return prefix.equals_insensitive("scope") ? tableOfSaved(name) : model.findTable(prefix);
     const FieldId field = model.findField(segment, table);

@@ -67,7 +67,7 @@ std::string headingOf(const Occurrence& found, const File& file) {
     heading += ": `number`";
   if (!type.empty() && kind != Kind::Table)
     heading += formatted("{} `{}`",
-                         kind <= Kind::Modifier     ? ", on"
+                         isDefinition(kind)         ? ", on"
                          : kind == Kind::Collection ? ": rows of"
                                                     : ":",
                          type);

@@ -35,7 +35,6 @@ constexpr KindInfo kKinds[] = {
 };
 static_assert(std::size(kKinds) == static_cast<size_t>(Kind::Keyword) + 1);
 
-bool isDefinition(Kind kind) { return kind <= Kind::Modifier; }
 bool isCall(Kind kind) { return kind == Kind::Condition || kind == Kind::Effect; }
 
 /// The occurrences that start in [begin, end).
@@ -176,8 +175,7 @@ std::vector<SourceRange> declarationsOf(const Symbol& symbol, OpenProject& proje
   std::vector<SourceRange> ranges;
   if (isDefinition(symbol.kind)) {
     const FileId local = symbol.owner.empty() ? FileId() : context.store.find(symbol.owner);
-    if (const DefinitionId id =
-            context.definitions.find({symbol.name}, static_cast<Content>(symbol.kind), local))
+    if (const DefinitionId id = context.definitions.find({symbol.name}, contentOf(symbol.kind), local))
       for (const Declaration* part : context.definitions[id].parts)
         ranges.push_back(part->nameRange);
     return ranges;

@@ -53,8 +53,8 @@ bool isAuthorsOwn(const Symbol& symbol, OpenProject& project) {
     return !declarationsOf(symbol, project).empty();
   if (symbol.kind > Kind::Action)
     return false;
-  const DefinitionId id = context.definitions.find({symbol.name}, static_cast<Content>(symbol.kind),
-                                                   context.store.find(symbol.owner));
+  const DefinitionId id =
+      context.definitions.find({symbol.name}, contentOf(symbol.kind), context.store.find(symbol.owner));
   return id && (symbol.kind != Kind::Action || !context.timingOf(context.definitions[id]));
 }
 

@@ -23,7 +23,7 @@ public:
       if (word.startsStatement(role))
         offer_({spelling.str(), {Kind::Keyword, spelling.str()}});
     if (role != Role::Formula)
-      definitions(static_cast<Content>(role));
+      definitions(contentOf(role));
     for (const auto& [spelling, prefix] : model_.vocabulary.prefixes)
       if (fitsRole(prefix, role))
         prefixed(spelling.str(), prefix);
@@ -70,7 +70,7 @@ public:
         if (context_.saved.isSaved(id))
           each(std::array{context_.program.savedNames[id]});
       return;
-    default: return kind <= Kind::Modifier ? definitions(static_cast<Content>(kind)) : void();
+    default: return isDefinition(kind) ? definitions(contentOf(kind)) : void();
     }
   }
 
@@ -80,7 +80,7 @@ private:
       return type && type->kind == Type::Kind::Bool;
     if (keyword == Keyword::None)
       return type && type->isLink() && type->table();
-    return keyword <= Keyword::World || (keyword == Keyword::Day && (!type || type->isNumeric()));
+    return originOf(keyword) || (keyword == Keyword::Day && (!type || type->isNumeric()));
   }
 
   bool belongsHere(TableId owner) const { return !owner || !wanted_.table || owner == wanted_.table; }

@@ -63,7 +63,7 @@ void Checker::visitEntries() {
     } else if (definition.declaration().probe) {
       const TableId table = definition.declaration().scope.empty() ? kWorld : context_.scopeOf(definition);
       program.probes.push_back(
-          instances_.intern({id, static_cast<Role>(definition.content), {table, table, {}, false}}));
+          instances_.intern({id, roleOf(definition.content), {table, table, {}, false}}));
       visit(program.probes.back());
     }
   }
@@ -88,8 +88,7 @@ void Checker::visitUnreached() {
 RuleId Checker::fitToSomeTable(DefinitionId id) {
   const Definition& definition = context_.definitions[id];
   const auto checkIn = [&](TableId table) {
-    const RuleId rule =
-        instances_.intern({id, static_cast<Role>(definition.content), {table}, !context_.profile()});
+    const RuleId rule = instances_.intern({id, roleOf(definition.content), {table}, !context_.profile()});
     instances_.visit(rule);
     return rule;
   };

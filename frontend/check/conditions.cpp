@@ -4,7 +4,14 @@
 namespace bsm {
 
 Comparison RuleChecker::comparisonOf(Operator op) {
-  return static_cast<Comparison>(static_cast<int>(op) - static_cast<int>(Operator::Equal));
+  switch (op) {
+  case Operator::NotEqual: return Comparison::NotEqual;
+  case Operator::Less: return Comparison::Less;
+  case Operator::LessEqual: return Comparison::LessEqual;
+  case Operator::Greater: return Comparison::Greater;
+  case Operator::GreaterEqual: return Comparison::GreaterEqual;
+  default: return Comparison::Equal;
+  }
 }
 
 RuleChecker::Statement RuleChecker::condition(const Item& item, Keyword keyword, Scope scope) {

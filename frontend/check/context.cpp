@@ -25,7 +25,7 @@ const Profile::Timing* CheckContext::timingOf(const Definition& definition) cons
 }
 
 Symbol CheckContext::symbolOf(const Definition& definition) const {
-  return {static_cast<Symbol::Kind>(definition.content), definition.name.str(),
+  return {symbolKindOf(definition.content), definition.name.str(),
           definition.localTo ? store.path(definition.localTo) : ""};
 }
 

@@ -76,7 +76,7 @@ RuleChecker::Statement RuleChecker::trigger(const Item& item, Content content, S
 
 /// The event or action that an item's value names, if it can be fired on a row of `table`.
 DefinitionId RuleChecker::findFired(const Item& name, Content content, TableId table) {
-  const auto kind = static_cast<Symbol::Kind>(content);
+  const Symbol::Kind kind = symbolKindOf(content);
   in_->expect(name, kind);
   const std::optional<llvm::StringRef> word = in_->word(name);
   const DefinitionId id = word ? findDefinition(*word, content) : DefinitionId();

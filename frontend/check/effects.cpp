@@ -2,6 +2,18 @@
 #include "frontend/model/lookups.h"
 
 namespace bsm {
+namespace {
+
+node::Step::Op operationOf(Prefix prefix) {
+  switch (prefix) {
+  case Prefix::Add: return node::Step::Op::Add;
+  case Prefix::Subtract: return node::Step::Op::Subtract;
+  case Prefix::Multiply: return node::Step::Op::Multiply;
+  default: return node::Step::Op::Set;
+  }
+}
+
+} // namespace
 
 RuleChecker::Statement RuleChecker::effect(const Item& item, Keyword keyword, Scope scope) {
   switch (keyword) {
@@ -68,8 +80,7 @@ RuleChecker::Statement RuleChecker::changeField(const Item& item, Prefix prefix,
     return node::Unknown{};
   }
   in_->expectAssignment(item);
-  const auto op = static_cast<node::Step::Op>(static_cast<int>(prefix) - static_cast<int>(Prefix::Set));
-  return node::ChangeField{field, op, value(item, changed.type, scope, Draws::Yes)};
+  return node::ChangeField{field, operationOf(prefix), value(item, changed.type, scope, Draws::Yes)};
 }
 
 node::Create RuleChecker::create(const Item& item, TableId table, Scope scope) {

@@ -3,6 +3,20 @@
 #include <llvm/Support/SaveAndRestore.h>
 
 namespace bsm {
+namespace {
+
+using Mode = node::Scan::Mode;
+
+Mode modeOf(Prefix prefix) {
+  switch (prefix) {
+  case Prefix::Every: return Mode::Every;
+  case Prefix::Ordered: return Mode::Ordered;
+  case Prefix::Random: return Mode::Random;
+  default: return Mode::Any;
+  }
+}
+
+} // namespace
 
 CollectionId RuleChecker::findCollection(const Item& item, llvm::StringRef name, Scope scope) {
   if (profile_ && !item.isBlock())
@@ -24,13 +38,13 @@ CollectionId RuleChecker::findCollection(const Item& item, llvm::StringRef name,
 
 node::Scan RuleChecker::scan(const Item& item, Prefix prefix, CollectionId collection, Role role,
                              Scope scope) {
-  using Mode = node::Scan::Mode;
+
   // An iterator that the game's logs lack is of another patch, where its members may be something else.
   const llvm::SaveAndRestore guessing(guessing_, profile_ && !profile_->documents(item.key));
   const TableId members = schema_.collections[collection].members;
   const Scope inner = scope.enter(profile_ && members == profile_->unknownTable ? TableId() : members);
   const bool tests = fitsRole(prefix, Role::Condition);
-  node::Scan scan{.mode = tests ? Mode::Any : static_cast<Mode>(prefix), .collection = collection};
+  node::Scan scan{.mode = modeOf(prefix), .collection = collection};
   node::Scan::Parts parts;
   KeyedBlock keys(*in_, item);
   if (tests) {

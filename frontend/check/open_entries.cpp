@@ -150,7 +150,7 @@ void RuleChecker::fireByWeight(const Item& list, Content content, Nodes& nodes) 
 }
 
 void RuleChecker::fireNamed(const Spelling& name, Content content, double days, double share, Nodes& nodes) {
-  in_->expect(name.item, static_cast<Symbol::Kind>(content));
+  in_->expect(name.item, symbolKindOf(content));
   const DefinitionId target = findDefinition(name.word, content);
   if (!target)
     return;

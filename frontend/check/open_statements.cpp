@@ -12,6 +12,18 @@ constexpr std::pair<const char*, double> kTimeUnits[] = {
 /// A delay that is computed is taken to be this many of its unit.
 constexpr double kUnknownAmount = 30;
 
+node::Flag flagOf(Keyword keyword) {
+  using Use = node::Flag::Use;
+  switch (keyword) {
+  case Keyword::TestFlag: return {.use = Use::Test};
+  case Keyword::SetFlag: return {.use = Use::Set};
+  case Keyword::ClearFlag: return {.use = Use::Clear};
+  case Keyword::TestGlobalFlag: return {.use = Use::Test, .global = true};
+  case Keyword::SetGlobalFlag: return {.use = Use::Set, .global = true};
+  default: return {.use = Use::Clear, .global = true};
+  }
+}
+
 } // namespace
 
 RuleChecker::Statement RuleChecker::profileStatement(const Item& item, const Word& word, Role role,
@@ -50,8 +62,7 @@ RuleChecker::Statement RuleChecker::guard(const Item& item, const Word& word, Sc
 }
 
 RuleChecker::Statement RuleChecker::flag(const Item& item, Keyword keyword, Role role, Scope scope) {
-  const int position = static_cast<int>(keyword) - static_cast<int>(Keyword::TestFlag);
-  node::Flag flag{static_cast<node::Flag::Use>(position % 3), keyword >= Keyword::TestGlobalFlag};
+  node::Flag flag = flagOf(keyword);
   std::optional<Item> name = item;
   if (item.isBlock()) {
     // It may test the flag's age, or compute a value with scans of its own.
@@ -154,7 +165,7 @@ void RuleChecker::checkDocumentedScope(const Item& item, Role role, Scope scope)
     return;
   const auto found = scopes.find(item.key);
   if (found == scopes.end() || found->second.empty() || llvm::is_contained(found->second, scope.self) ||
-      findDefinition(item.key, static_cast<Content>(role)))
+      findDefinition(item.key, contentOf(role)))
     return;
   const llvm::SaveAndRestore muted(in_->muted, false);
   reportWrongScope(*in_, model_, item, in_->keyRange(item), item.key, found->second, scope.self);

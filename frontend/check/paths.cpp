@@ -88,11 +88,10 @@ bool RuleChecker::startPath(Walk& walk, llvm::StringRef segment, const Word* wor
     walk.path = {origin, index, table, table};
     return true;
   };
-  if (word && word->keyword <= Keyword::World) {
+  if (const std::optional<Path::Origin> origin = word ? originOf(word->keyword) : std::nullopt) {
     in_->mention(segment, Symbol::Kind::Keyword);
-    const TableId tables[] = {walk.scope.self, walk.scope.root, walk.scope.prev, kWorld};
-    walk.empty = word->keyword == Keyword::Prev && !walk.scope.hasPrev;
-    return startAt(static_cast<Path::Origin>(word->keyword), tables[static_cast<size_t>(word->keyword)]);
+    walk.empty = origin == Path::Origin::Prev && !walk.scope.hasPrev;
+    return startAt(*origin, walk.scope.tableOf(*origin));
   }
   const auto [prefix, name] = segment.split(':');
   if (name.empty())

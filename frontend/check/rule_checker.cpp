@@ -21,7 +21,7 @@ RuleChecker::RuleChecker(CheckContext& context, Instances& instances, const Rule
 void RuleChecker::check() {
   const Declaration& declaration = definition_.declaration();
   const bool entryPoint = isEntry(definition_.content);
-  rule_.kind = entryPoint ? static_cast<RuleKind>(definition_.content) : static_cast<RuleKind>(key_.role);
+  rule_.kind = ruleKindOf(entryPoint ? definition_.content : contentOf(key_.role));
   rule_.name = definition_.name;
   rule_.range = declaration.nameRange;
   rule_.end = (declaration.owner ? declaration.owner : declaration.node)->valueEnd;

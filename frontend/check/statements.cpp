@@ -12,6 +12,11 @@ bool continuesBranch(Keyword keyword) {
   return keyword == Keyword::ElseIf || keyword == Keyword::TriggerElseIf || endsBranch(keyword);
 }
 
+constexpr node::Step::Op operationOf(Keyword step) {
+  return static_cast<node::Step::Op>(static_cast<int>(step) - static_cast<int>(Keyword::Value));
+}
+static_assert(operationOf(Keyword::Abs) == node::Step::Op::Abs);
+
 bool isUnknownLeaf(const node::Any& what) {
   const auto* unknown = std::get_if<node::Unknown>(&what);
   return unknown && unknown->inside.empty() && !unknown->hidesScans;
@@ -97,12 +102,11 @@ RuleChecker::Statement RuleChecker::statement(const Item& item, const Word* word
 
   const HashedName name(item.key);
   // In an existing game, conditions stand among effects and formulas, and an unknown block's role is a guess.
-  const bool mayBeOther =
-      profile_ && role != Role::Condition && !findDefinition(name, static_cast<Content>(role));
+  const bool mayBeOther = profile_ && role != Role::Condition && !findDefinition(name, contentOf(role));
   for (const Role called : {Role::Condition, Role::Effect}) {
     if (called != role && !mayBeOther)
       continue;
-    if (const DefinitionId callee = findDefinition(name, static_cast<Content>(called)))
+    if (const DefinitionId callee = findDefinition(name, contentOf(called)))
       return callStatement(item, callee, called, scope);
   }
   if (const auto split = model_.vocabulary.splitPrefix(item.key);
@@ -201,7 +205,7 @@ node::Branch::Arm RuleChecker::arm(const Item& item, bool needsLimit, Role role,
 }
 
 RuleChecker::Statement RuleChecker::step(const Item& item, Keyword keyword, Scope scope) {
-  const auto op = static_cast<node::Step::Op>(static_cast<int>(keyword) - static_cast<int>(Keyword::Value));
+  const node::Step::Op op = operationOf(keyword);
   if (op < node::Step::Op::Round) {
     in_->expectAssignment(item);
     return node::Step{op, value(item, Type{}, scope)};

@@ -55,7 +55,7 @@ std::optional<Role> RuleChecker::roleOfKey(llvm::StringRef key, Role preferred) 
                                  (!isIterator(split->prefix) && !model_.fieldsNamed(split->name).empty()));
   for (const Role role : {preferred, Role::Effect, Role::Condition, Role::Formula})
     if ((word && word->startsStatement(role)) || (derived && fitsRole(split->prefix, role)) ||
-        findDefinition(key, static_cast<Content>(role)))
+        findDefinition(key, contentOf(role)))
       return role;
   return std::nullopt;
 }

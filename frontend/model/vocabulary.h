@@ -75,4 +75,15 @@ constexpr bool isIterator(Prefix prefix) { return prefix <= Prefix::Count; }
 /// Whether a word with this prefix may stand in a block of this role.
 bool fitsRole(Prefix prefix, Role role);
 
+/// Nothing for a word other than `this`, `root`, `prev` and `world`.
+constexpr std::optional<Path::Origin> originOf(Keyword keyword) {
+  switch (keyword) {
+  case Keyword::This: return Path::Origin::This;
+  case Keyword::Root: return Path::Origin::Root;
+  case Keyword::Prev: return Path::Origin::Prev;
+  case Keyword::World: return Path::Origin::World;
+  default: return std::nullopt;
+  }
+}
+
 } // namespace bsm

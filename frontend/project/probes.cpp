@@ -46,7 +46,7 @@ FileDeclarations findProbes(const ProjectFile& file, const ParsedFile& parsed) {
     for (const Scenario::Step& step : scenario.steps)
       if (const auto* run = std::get_if<Scenario::Run>(&step.what))
         found.declarations.push_back(
-            {.content = static_cast<Content>(run->role),
+            {.content = contentOf(run->role),
              .name = found.madeNames.emplace_front(formatted("test step {}", found.declarations.size() + 1)),
              .nameRange = step.range,
              .file = file.id,

@@ -9,16 +9,10 @@
 namespace bsm {
 
 enum class RuleKind : uint8_t {
-  Condition,
-  Formula,
-  Effect,
-  Event,
-  Action,
-  Command,
-  System,
-  Hook,
-  /// One block of an existing game's definition that its engine runs, such as a decision's `visible`.
-  Polled,
+
+#define BSM_RULE_KIND(name, noun) name,
+#define BSM_OTHER_KIND(name, noun)
+#include "frontend/rules/kinds.def"
 };
 
 /// When the engine starts a rule by itself.
