@@ -94,8 +94,7 @@ private:
   void searchWord(llvm::StringRef word, bool declares) const {
     for (size_t at = word.find(symbol_.name); at != llvm::StringRef::npos;
          at = word.find(symbol_.name, at + 1)) {
-      const auto begin = static_cast<uint32_t>(word.data() + at - tree_.text.data());
-      const SourceRange range{tree_.file, begin, static_cast<uint32_t>(begin + symbol_.name.size())};
+      const SourceRange range = tree_.rangeOf(word.substr(at, symbol_.name.size()));
       if (standsApart(word.take_front(at), word.drop_front(at + symbol_.name.size())) &&
           within(inspection_, range.begin, range.end).empty())
         found_.push_back({range, symbol_, declares});

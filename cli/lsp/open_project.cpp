@@ -47,9 +47,8 @@ private:
 /// Constants are put in before the checker reads a word, so it records none.
 void addConstants(const SyntaxTree& tree, const std::string& path, Inspection& inspection) {
   const auto add = [&](llvm::StringRef name, bool declares) {
-    const auto begin = static_cast<uint32_t>(name.data() - tree.text.data());
-    const SourceRange range{tree.file, begin, static_cast<uint32_t>(begin + name.size())};
-    inspection.occurrences.push_back({range, {Symbol::Kind::Constant, name.str(), path}, declares});
+    inspection.occurrences.push_back(
+        {tree.rangeOf(name), {Symbol::Kind::Constant, name.str(), path}, declares});
   };
   const auto addIn = [&](llvm::StringRef word, SyntaxKind kind, bool declares) {
     if (kind != SyntaxKind::Word || !word.consume_front("@") || word.empty())
@@ -63,7 +62,7 @@ void addConstants(const SyntaxTree& tree, const std::string& path, Inspection& i
         add(operand, false);
   };
   for (const SyntaxNode& node : tree.nodes) {
-    addIn(tree.key(node), node.keyKind, node.op == Operator::Equal && !node.isBlock());
+    addIn(tree.key(node), node.keyKind, node.definesConstant);
     addIn(tree.value(node), node.kind, false);
   }
 }

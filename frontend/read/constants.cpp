@@ -114,8 +114,7 @@ Constants::Fault badNumber(llvm::StringRef literal) {
 Constants::Constants(const SyntaxTree& tree, Diagnostics& diagnostics) {
   for (const uint32_t position : tree.constants) {
     const SyntaxNode& node = tree.nodes[position];
-    if (node.isBlock())
-      continue;
+
     const llvm::StringRef word = tree.value(node);
     Result result = word.str();
     if (!node.isScalar())

@@ -12,11 +12,6 @@ bool isParameterName(llvm::StringRef name) {
          llvm::all_of(name, [](char c) { return llvm::isAlnum(c) || c == '_' || (c & 0x80); });
 }
 
-bool definesConstant(const SyntaxTree& tree, const SyntaxNode& node) {
-  return node.keyKind == SyntaxKind::Word && tree.text[node.keyBegin] == '@' && node.op == Operator::Equal &&
-         !node.isBlock() && !tree.key(node).starts_with("@[");
-}
-
 } // namespace
 
 std::optional<bool> parseFlag(llvm::StringRef word) {
@@ -43,7 +38,7 @@ void EntryReader::appendChildren(const SyntaxNode& block, Items& items) {
     if (node.kind == SyntaxKind::Optional && node.isBare() && arguments) {
       if (includesOptional(node))
         appendChildren(node, items);
-    } else if (!definesConstant(tree_, node)) {
+    } else if (!node.definesConstant) {
       items.push_back(read(node));
     }
   }
@@ -208,13 +203,10 @@ Diagnostic* EntryReader::report(const DiagnosticKind& kind, SourceRange range, s
 
 void EntryReader::record(llvm::StringRef name, Symbol::Kind kind, llvm::StringRef owner,
                          std::optional<Type> type, bool declares) {
-  const size_t begin =
-      reinterpret_cast<uintptr_t>(name.data()) - reinterpret_cast<uintptr_t>(tree_.text.data());
-  if (begin >= tree_.text.size())
-    return;
-  const SourceRange range{tree_.file, static_cast<uint32_t>(begin),
-                          static_cast<uint32_t>(begin + name.size())};
-  inspecting->occurrences.push_back({range, {kind, name.str(), owner.str()}, declares, type});
+  // A name that arguments have changed is a copy, which stands nowhere in the file.
+  if (std::less_equal()(tree_.text.data(), name.data()) &&
+      std::less()(name.data(), tree_.text.data() + tree_.text.size()))
+    inspecting->occurrences.push_back({tree_.rangeOf(name), {kind, name.str(), owner.str()}, declares, type});
 }
 
 } // namespace bsm

@@ -52,12 +52,9 @@ bool readDirective(const SyntaxTree& tree, Token comment, Directives& directives
       llvm::map_range(llvm::split(rest.split(')').first, ','), [](auto a) { return a.trim(); });
   const Coverage coverage = coverageOf(tree, comment);
   if (verb.trim().equals_insensitive("allow")) {
-    for (const llvm::StringRef rule : arguments) {
-      const auto begin = static_cast<uint32_t>(rule.data() - tree.text.data());
+    for (const llvm::StringRef rule : arguments)
       if (!rule.empty())
-        directives.allows.push_back(
-            {rule.str(), coverage.range, {tree.file, begin, uint32_t(begin + rule.size())}});
-    }
+        directives.allows.push_back({rule.str(), coverage.range, tree.rangeOf(rule)});
     return true;
   }
   Directives::Runs runs{.entryBegin = coverage.entryBegin};

@@ -40,6 +40,8 @@ struct SyntaxNode {
   SyntaxKind keyKind = SyntaxKind::None;
   Operator op = Operator::None;
   SyntaxKind kind = SyntaxKind::None;
+  /// `@name = value`.
+  bool definesConstant = false;
 
   bool isBare() const { return keyKind == SyntaxKind::None; }
   bool isBlock() const { return kind == SyntaxKind::Block; }
@@ -81,7 +83,7 @@ struct SyntaxTree {
   std::string_view text;
   /// The first is a block that holds the whole file.
   std::vector<SyntaxNode> nodes;
-  /// The positions in `nodes` of the entries that define an `@constant`.
+  /// The positions in `nodes` of those that define a constant.
   std::vector<uint32_t> constants;
 
   const SyntaxNode& root() const { return nodes.front(); }
@@ -100,6 +102,11 @@ struct SyntaxTree {
   }
   SourceRange valueRange(const SyntaxNode& node) const { return {file, node.valueBegin, node.valueEnd}; }
   SourceRange wholeRange(const SyntaxNode& node) const { return {file, node.keyBegin, node.valueEnd}; }
+  /// `part` must be a view into `text`.
+  SourceRange rangeOf(std::string_view part) const {
+    const auto begin = static_cast<uint32_t>(part.data() - text.data());
+    return {file, begin, static_cast<uint32_t>(begin + part.size())};
+  }
 
 private:
   std::string_view unquoted(SyntaxKind kind, uint32_t begin, uint32_t end) const {

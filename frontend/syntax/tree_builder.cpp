@@ -53,9 +53,6 @@ void TreeBuilder::setOperator(Token token) {
   SyntaxNode& node = tree_.nodes.back();
   makeValueTheKey(node);
   node.op = operatorOf(tree_.text[token.begin], token.end - token.begin == 2);
-  if (node.keyKind == SyntaxKind::Word && tree_.text[node.keyBegin] == '@' && node.op == Operator::Equal &&
-      !tree_.key(node).starts_with("@["))
-    tree_.constants.push_back(tree_.nodes.size() - 1);
 }
 
 void TreeBuilder::setValue(Token token) {
@@ -63,6 +60,10 @@ void TreeBuilder::setValue(Token token) {
   node.valueBegin = token.begin;
   node.valueEnd = token.end;
   node.kind = kindOf(token);
+  node.definesConstant = node.keyKind == SyntaxKind::Word && tree_.text[node.keyBegin] == '@' &&
+                         node.op == Operator::Equal && !node.isBlock() && !tree_.key(node).starts_with("@[");
+  if (node.definesConstant)
+    tree_.constants.push_back(tree_.nodes.size() - 1);
 }
 
 void TreeBuilder::openValue(Token token) {
