@@ -1,5 +1,7 @@
 #include "support/suggest.h"
 
+#include "support/format.h"
+
 #include <algorithm>
 
 namespace bsm {
@@ -19,6 +21,10 @@ void Suggester::offer(llvm::StringRef name) {
     distance_ = distance;
     best_ = name;
   }
+}
+
+std::string withSuggestion(std::string_view message, std::string_view meant) {
+  return meant.empty() ? std::string(message) : formatted("{}; did you mean `{}`?", message, meant);
 }
 
 } // namespace bsm

@@ -2,6 +2,7 @@
 
 #include "analysis/warnings/warning.h"
 #include "frontend/errors.h"
+#include "support/suggest.h"
 
 namespace bsm {
 
@@ -20,12 +21,7 @@ const DiagnosticKind* findKind(std::string_view name) {
 }
 
 std::string closestKind(std::string_view name) {
-  constexpr unsigned kMostEdits = 3;
-  const auto distance = [&](const DiagnosticKind* kind) {
-    return llvm::StringRef(name).edit_distance_insensitive(kind->name, true, kMostEdits);
-  };
-  const DiagnosticKind* closest = std::ranges::min(allKinds(), {}, distance);
-  return std::string(distance(closest) <= kMostEdits ? closest->name : "");
+  return closestName(name, llvm::map_range(allKinds(), std::mem_fn(&DiagnosticKind::name)));
 }
 
 Diagnostic notAWarning(const DiagnosticKind& kind, std::string_view name, SourceRange range) {

@@ -37,10 +37,7 @@ void checkExpression(Workspace& workspace, const std::string& expression) {
 }
 
 [[noreturn]] void failToFind(const std::string& message, llvm::StringRef name, const auto& names) {
-  Suggester meant(name);
-  for (const llvm::StringRef known : names)
-    meant.offer(known);
-  throw Failure("{}{}", message, meant.best().empty() ? "" : formatted("; did you mean `{}`?", meant.best()));
+  throw Failure("{}", withSuggestion(message, closestName(name, names)));
 }
 
 Slot findRow(const Game& game, TableId table, llvm::StringRef id) {

@@ -2,15 +2,14 @@
 
 #include "support/files.h"
 #include "support/format.h"
+#include "support/suggest.h"
 
 namespace bsm {
 
 std::string_view severityName(Severity severity) { return severity == Severity::Error ? "error" : "warning"; }
 
 std::string fullMessage(const Diagnostic& diagnostic) {
-  if (diagnostic.suggestion.empty())
-    return diagnostic.message;
-  return formatted("{}; did you mean `{}`?", diagnostic.message, diagnostic.suggestion);
+  return withSuggestion(diagnostic.message, diagnostic.suggestion);
 }
 
 std::string Places::path(FileId file) {

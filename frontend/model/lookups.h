@@ -8,17 +8,6 @@
 
 namespace bsm {
 
-/// Sets the suggestion of an error, if one was made, to the nearest of `names`.
-template <typename Names>
-void suggestAmong(Diagnostic* error, llvm::StringRef written, const Names& names) {
-  if (!error)
-    return;
-  Suggester suggester(written);
-  for (const llvm::StringRef name : names)
-    suggester.offer(name);
-  error->suggestion = suggester.best();
-}
-
 TableId readTable(EntryReader& in, const Model& model, const Item& item);
 std::optional<Type> readType(EntryReader& in, const Model& model, const Item& item);
 

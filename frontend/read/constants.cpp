@@ -141,11 +141,9 @@ Constants::Result Constants::evaluate(llvm::StringRef word, uint32_t offset) con
 Constants::Result Constants::lookUp(llvm::StringRef name, uint32_t offset) const {
   const auto found = definitions_.find(name);
   if (found == definitions_.end()) {
-    Suggester suggester(name);
-    for (const llvm::StringRef other : definitions_.keys())
-      suggester.offer(other);
+    const std::string meant = closestName(name, definitions_.keys());
     return Fault{&error::kUnknownName, formatted("this file defines no constant `@{}`", name.str()),
-                 suggester.best().empty() ? "" : "@" + suggester.best()};
+                 meant.empty() ? "" : "@" + meant};
   }
   const auto after = std::ranges::upper_bound(found->second, offset, {}, &Definition::from);
   if (after == found->second.begin())

@@ -92,13 +92,8 @@ void KeyedBlock::rejectRest() {
   }
   for (const Item& item : items_) {
     Diagnostic* error = in_.keyError(error::kUnknownName, item, "`{}` is not a key here", item.key);
-    if (!error)
-      continue;
-    Suggester suggester(item.key);
-    for (const llvm::StringRef key : known_)
-      suggester.offer(key);
-    error->suggestion = suggester.best();
-    if (error->suggestion.empty())
+    suggestAmong(error, item.key, known_);
+    if (error && error->suggestion.empty())
       error->notes.push_back({formatted("the keys are `{}`", llvm::join(known_, "`, `"))});
   }
 }
