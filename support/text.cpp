@@ -50,4 +50,14 @@ std::string printable(std::string_view text) {
   });
 }
 
+std::string withBackslashes(std::string_view text, std::string_view special) {
+  std::string escaped;
+  for (const char byte : text) {
+    if (special.find(byte) != std::string_view::npos)
+      escaped += '\\';
+    escaped += byte;
+  }
+  return escaped;
+}
+
 } // namespace bsm

@@ -16,4 +16,7 @@ std::string validUtf8(std::string_view text);
 /// `validUtf8`, with control characters other than tab made visible, so that a terminal obeys none.
 std::string printable(std::string_view text);
 
+/// `text` with a backslash before each of the `special` bytes.
+std::string withBackslashes(std::string_view text, std::string_view special);
+
 } // namespace bsm

@@ -50,10 +50,7 @@ std::string wayBetween(const std::string& from, const std::string& to) {
     return std::filesystem::path(std::u8string(text.begin(), text.end()));
   };
   const std::u8string relative = native(to).lexically_relative(native(from)).generic_u8string();
-  std::string way;
-  for (const char byte : relative.empty() ? to : std::string(relative.begin(), relative.end()))
-    way += (byte == '"' || byte == '\\' ? "\\" : "") + std::string(1, byte);
-  return way;
+  return withBackslashes(relative.empty() ? to : std::string(relative.begin(), relative.end()), "\"\\");
 }
 
 std::string replaced(llvm::StringRef text, llvm::StringRef mark, llvm::StringRef with) {

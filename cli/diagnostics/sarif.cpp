@@ -1,5 +1,6 @@
 #include "cli/diagnostics/json.h"
-#include "support/format.h"
+#include "cli/uri.h"
+#include "support/text.h"
 
 #include <llvm/ADT/MapVector.h>
 #include <llvm/ADT/StringExtras.h>
@@ -8,31 +9,10 @@
 namespace bsm {
 namespace {
 
-std::string uriOf(std::string_view path) {
-  const bool absolute = llvm::sys::path::is_absolute(path);
-  std::string uri = !absolute ? "" : path.starts_with('/') ? "file://" : "file:///";
-  const std::string_view kept = absolute ? "/-._~:" : "/-._~";
-  for (const char byte : path) {
-    if (llvm::isAlnum(byte) || kept.find(byte) != std::string_view::npos)
-      uri += byte;
-    else
-      uri += formatted("%{:02X}", static_cast<unsigned char>(byte));
-  }
-  return uri;
-}
-
 /// SARIF reads `[text](target)` in a message as a link, unless the brackets are escaped.
-Json messageOf(std::string_view text) {
-  std::string escaped;
-  for (const char byte : text) {
-    if (byte == '[' || byte == ']')
-      escaped += '\\';
-    escaped += byte;
-  }
-  return {{"text", escaped}};
-}
+Json messageOf(std::string_view text) { return {{"text", withBackslashes(text, "[]")}}; }
 
-Json artifactOf(Places& places, FileId file) { return {{"uri", uriOf(places.path(file))}}; }
+Json artifactOf(Places& places, FileId file) { return {{"uri", uriOfPath(places.path(file))}}; }
 
 Json regionOf(const Sources& sources, SourceRange range) {
   const LineColumn begin = sources.begin(range);

@@ -1,6 +1,6 @@
 #include "cli/lsp/documents.h"
 
-#include "cli/lsp/uri.h"
+#include "cli/uri.h"
 #include "support/files.h"
 
 #include <llvm/Support/Path.h>

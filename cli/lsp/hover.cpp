@@ -5,6 +5,7 @@
 #include "cli/lsp/names.h"
 #include "frontend/check/context.h"
 #include "support/format.h"
+#include "support/text.h"
 
 #include <llvm/ADT/StringExtras.h>
 
@@ -14,12 +15,7 @@ namespace {
 using Kind = Symbol::Kind;
 
 /// Keeps an author's words from becoming links, images or HTML.
-std::string asMarkdown(llvm::StringRef text) {
-  std::string escaped;
-  for (const char byte : text)
-    escaped += (llvm::StringRef("\\[<*").contains(byte) ? "\\" : "") + std::string(1, byte);
-  return escaped;
-}
+std::string asMarkdown(llvm::StringRef text) { return withBackslashes(text, "\\[<*"); }
 
 /// The comment lines right above a declaration that starts its line, or else the one beside it.
 std::string commentOn(const SourceFile& source, SourceRange name) {

@@ -1,4 +1,4 @@
-#include "cli/lsp/uri.h"
+#include "cli/uri.h"
 
 #include <doctest/doctest.h>
 

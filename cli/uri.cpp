@@ -1,10 +1,10 @@
-#include "cli/lsp/uri.h"
+#include "cli/uri.h"
 
 #include <llvm/ADT/StringExtras.h>
 
 #include <algorithm>
 
-namespace bsm::lsp {
+namespace bsm {
 namespace {
 
 bool startsWithDrive(llvm::StringRef path) {
@@ -43,7 +43,10 @@ std::optional<std::string> pathOfUri(std::string_view uri) {
 
 std::string uriOfPath(std::string_view path) {
   const bool drive = startsWithDrive(path);
-  std::string uri = drive ? "file:///" : path.starts_with("//") ? "file:" : "file://";
+  std::string uri = drive                    ? "file:///"
+                    : path.starts_with("//") ? "file:"
+                    : path.starts_with('/')  ? "file://"
+                                             : "";
   for (size_t at = 0; at < path.size(); ++at) {
     const llvm::StringRef byte = path.substr(at, 1);
     const bool plain =
@@ -53,4 +56,4 @@ std::string uriOfPath(std::string_view path) {
   return uri;
 }
 
-} // namespace bsm::lsp
+} // namespace bsm
