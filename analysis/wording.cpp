@@ -42,6 +42,12 @@ std::string_view rowNoun(const Program& program, TableId table) {
   return table ? std::string_view(program.schema.tables[table].name) : "row";
 }
 
+std::string sizeOf(const Program& program, const cost::Step& step) {
+  if (step.kind == cost::Step::Kind::Scan)
+    return counted(step.size, rowNoun(program, program.schema.collections[step.collection].members));
+  return step.kind == cost::Step::Kind::Loop ? counted(step.size, "round") : "";
+}
+
 std::string_view iteratorPrefix(node::Scan::Mode mode) {
   static constexpr std::array kPrefixes{"any_", "every_", "ordered_", "random_"};
   return kPrefixes[static_cast<size_t>(mode)];

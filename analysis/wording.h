@@ -2,7 +2,7 @@
 
 // The words that warnings and the cost report use for figures.
 
-#include "analysis/cost/rule_graph.h"
+#include "analysis/cost/outline.h"
 
 namespace bsm {
 
@@ -17,6 +17,9 @@ std::string cadenceOf(const cost::EntryPoint& entry);
 
 /// The table's name, or "row" where it is not known.
 std::string_view rowNoun(const Program& program, TableId table);
+
+/// "200 countries" for a scan, "10 rounds" for a loop, and empty for a step that repeats nothing.
+std::string sizeOf(const Program& program, const cost::Step& step);
 
 /// The iterator's name, with its arguments filled in.
 std::string iteratorName(const Program& program, const Sources& sources, const Node& scan);

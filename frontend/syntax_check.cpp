@@ -1,5 +1,7 @@
 #include "frontend/syntax_check.h"
 
+#include "frontend/profile/descriptor.h"
+#include "frontend/project/manifest.h"
 #include "frontend/source/listing.h"
 #include "frontend/source/load.h"
 #include "support/files.h"
@@ -13,8 +15,8 @@ namespace {
 
 /// No game loads a .txt at a mod's root: it is a readme, credits or a change log.
 bool isRootOfMod(const std::string& folder) {
-  return llvm::any_of(std::array{"descriptor.mod", ".metadata", "project.bsm", "mod.bsm"},
-                      [&](const char* name) { return llvm::sys::fs::exists(joinPath(folder, name)); });
+  return hasManifest(folder) || llvm::sys::fs::exists(joinPath(folder, kModDescriptor)) ||
+         llvm::sys::fs::exists(joinPath(folder, ".metadata"));
 }
 
 } // namespace

@@ -83,7 +83,7 @@ struct Workspace::State {
 
 void Workspace::State::noteChange(const std::string& path, bool mayHaveComeOrGone) {
   const FileId id = store.find(path);
-  const bool steersLoading = id && store.sources[id].relativePath.find('/') == std::string::npos;
+  const bool steersLoading = id && store.sources[id].isManifest();
   layoutChanged |= steersLoading || (mayHaveComeOrGone && !(id && store.exists(path)));
 }
 

@@ -59,8 +59,7 @@ double CostModel::placedShare() const {
     return static_cast<double>(std::ranges::unique(scans).begin() - scans.begin());
   };
   std::vector<SourceRange> all;
-  for (const RuleId id :
-       llvm::concat<const RuleId>(summaries.program().calleesFirst, summaries.program().unreached))
+  for (const RuleId id : summaries.program().allRules())
     for (const Node* scan : summaries[id].scans)
       all.push_back(scan->range);
   std::vector<SourceRange> placed;

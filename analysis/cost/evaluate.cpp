@@ -111,7 +111,7 @@ private:
 
   /// Turns the cost of a scan's children into that of the scan.
   void addMembers(const Step& scan, Cost& cost) const {
-    const Collection& collection = program_.schema.collections[scan.node->as<node::Scan>()->collection];
+    const Collection& collection = program_.schema.collections[scan.collection];
     const double rows = rowsOf(program_.schema, collection.members);
     const Bound tests = cost.bound;
     const Cost matches = scan.matches ? costs_[scan.matches] : Cost{};

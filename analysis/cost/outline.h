@@ -83,6 +83,8 @@ struct Step {
   StepId matches;
   /// What a Call, Fire or Timer runs.
   OutlineId target;
+  /// What a Scan walks.
+  CollectionId collection;
   const Node* node = nullptr;
   Times times;
   /// A Scan's members, or a Loop's rounds.

@@ -60,9 +60,7 @@ void Summaries::update(const Program& program, const Sources& sources) {
   ++round_;
   summaries_.resize(program.rules.size());
   versions_.resize(program.rules.size());
-  for (const RuleId id : program.calleesFirst)
-    update(id);
-  for (const RuleId id : program.unreached)
+  for (const RuleId id : program.allRules())
     update(id);
 }
 

@@ -22,8 +22,7 @@ void checkInside(Findings& findings, const Rule& rule, const Node& node, TableId
 }
 
 void check(Findings& findings) {
-  for (const RuleId id :
-       llvm::concat<const RuleId>(findings.program.calleesFirst, findings.program.unreached)) {
+  for (const RuleId id : findings.program.allRules()) {
     const Rule& rule = findings.program.rule(id);
     if (findings.summaries[id].hasOpenLoop)
       forEachChild(rule, [&](const Node& statement) { checkInside(findings, rule, statement, rule.scope); });

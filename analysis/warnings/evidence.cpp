@@ -18,14 +18,6 @@ llvm::SmallVector<VisitId> wayTo(const Findings& findings, VisitId id) {
   return way;
 }
 
-/// "200 countries" or "10 rounds"; empty for a step that repeats nothing.
-std::string sizeOf(const Findings& findings, VisitId id) {
-  const Step& step = findings.stepOf(id);
-  if (step.kind == Step::Kind::Scan)
-    return counted(step.size, rowNoun(findings.program, findings.collectionOf(id).members));
-  return step.kind == Step::Kind::Loop ? counted(step.size, "round") : "";
-}
-
 std::string rowsOfEntry(const Program& program, const EntryPoint& entry) {
   const TableId scope = program.rule(entry.rule).scope;
   return counted(entry.rows,
@@ -36,7 +28,7 @@ std::string describe(const Findings& findings, VisitId id) {
   const Step& step = findings.stepOf(id);
   if (!step.target)
     return formatted("inside this {} of {}", step.kind == Step::Kind::Scan ? "scan" : "loop",
-                     sizeOf(findings, id));
+                     sizeOf(findings.program, step));
   return formatted("`{}` {} `{}`{}", findings.ruleOf(id).name,
                    step.kind == Step::Kind::Call ? "calls" : "fires", findings.graph.ruleOf(step.target).name,
                    step.kind == Step::Kind::Timer ? " after a delay" : "");
@@ -63,7 +55,7 @@ std::string arithmeticOf(const Findings& findings, VisitId id) {
     runs = nextRuns;
   };
   for (const VisitId outer : wayTo(findings, id)) {
-    if (std::string repeats = sizeOf(findings, outer); !repeats.empty()) {
+    if (std::string repeats = sizeOf(findings.program, findings.stepOf(outer)); !repeats.empty()) {
       addFactor(findings.visits[outer].runs);
       whole = std::move(repeats);
       size = findings.stepOf(outer).size;
@@ -71,7 +63,7 @@ std::string arithmeticOf(const Findings& findings, VisitId id) {
   }
   addFactor(visit.runs);
   const bool isScan = findings.stepOf(id).kind == Step::Kind::Scan;
-  factors.push_back(isScan ? sizeOf(findings, id)
+  factors.push_back(isScan ? sizeOf(findings.program, findings.stepOf(id))
                            : counted(findings.graph.costs[visit.step].expected, "member"));
   if (visit.allRuns > visit.runs * 1.01)
     factors.push_back(counted(visit.allRuns / visit.runs, "call"));

@@ -4,8 +4,7 @@ namespace bsm {
 namespace {
 
 void check(Findings& findings) {
-  if (findings.program.open)
-    return;
+
   for (const auto& [meantFolder, range] : findings.program.findings.ignoredFiles)
     findings.warn(range, "", "this file is in a folder that nothing loads").notes = {
         {meantFolder.empty()

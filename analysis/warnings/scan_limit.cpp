@@ -12,13 +12,8 @@ std::string nestOf(const Findings& findings, StepId id) {
   std::string text;
   for (int taken = 0; taken < kMostSteps; ++taken) {
     const Step& step = graph.steps[id];
-    if (step.kind == Step::Kind::Scan) {
-      const Collection& collection =
-          findings.program.schema.collections[step.node->as<node::Scan>()->collection];
-      text += " x " + counted(step.size, rowNoun(findings.program, collection.members));
-    } else if (step.kind == Step::Kind::Loop) {
-      text += " x " + counted(step.size, "round");
-    }
+    if (const std::string size = sizeOf(findings.program, step); !size.empty())
+      text += " x " + size;
     const auto children = graph.childrenOf(step.runsAtOnce() ? graph.outlines[step.target].first : id);
     const auto share = [&](StepId child) {
       return product(graph.steps[child].times.estimate, graph.costs[child].estimate);

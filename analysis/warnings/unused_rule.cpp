@@ -4,8 +4,7 @@ namespace bsm {
 namespace {
 
 void check(Findings& findings) {
-  if (findings.program.open)
-    return;
+
   for (const auto& [name, range] : findings.program.findings.uncalledRules)
     findings.warn(range, name, formatted("nothing uses `{}`", name));
 }

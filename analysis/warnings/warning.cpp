@@ -38,7 +38,7 @@ Diagnostic& Findings::warn(SourceRange range, std::string_view definition, std::
 void Findings::claim(VisitId scan) { claims_.insert(stepOf(scan).node); }
 
 const Collection& Findings::collectionOf(VisitId scan) const {
-  return program.schema.collections[stepOf(scan).node->as<node::Scan>()->collection];
+  return program.schema.collections[stepOf(scan).collection];
 }
 
 double Findings::membersOf(VisitId id) const {

@@ -77,12 +77,6 @@ Outcome formatFile(const std::string& path, Found found, bool check) {
   return {changed};
 }
 
-std::optional<std::string> projectRootOf(const std::string& folder) try {
-  return findProjectRoot({folder});
-} catch (const Failure&) {
-  return std::nullopt;
-}
-
 /// In a folder, what its project's lint.bsm excludes is left out.
 std::map<std::string, Found> chooseFiles(const std::vector<std::string>& paths) {
   std::map<std::string, Found> files;
@@ -91,7 +85,7 @@ std::map<std::string, Found> chooseFiles(const std::vector<std::string>& paths) 
       files[absolutePath(path)] = Found::Named;
       continue;
     }
-    const std::optional<std::string> root = projectRootOf(path);
+    const std::optional<std::string> root = tryFindProjectRoot({path});
     FileStore store;
     Project project;
     const LintFile lint = root ? readLintFile(*root, {}, store, project) : LintFile();

@@ -1,5 +1,6 @@
 #include "cli/commands/command.h"
 #include "cli/init/templates.h"
+#include "frontend/project/manifest.h"
 #include "support/failure.h"
 #include "support/files.h"
 #include "support/text.h"
@@ -29,18 +30,15 @@ std::string nameOf(const std::string& folder) {
   return name.empty() || llvm::isDigit(name[0]) ? "my_" + name : name;
 }
 
-bool isGame(llvm::StringRef folder) { return fs::exists(joinPath(folder, "project.bsm")); }
-
 std::string gameOf(const InitOptions& options, const std::string& mod) {
   if (!options.game.empty()) {
-    if (!isGame(options.game))
-      throw Failure("{} is not a game: it has no project.bsm", options.game);
+    if (!fs::exists(joinPath(options.game, kGameManifest)))
+      throw Failure("{} is not a game: it has no {}", options.game, kGameManifest);
     return absolutePath(options.game);
   }
   for (const std::string& start : {mod, absolutePath(".")})
-    for (llvm::StringRef folder = start; !folder.empty(); folder = path::parent_path(folder))
-      if (isGame(folder))
-        return folder.str();
+    if (const std::optional<std::string> game = findAbove(start, {kGameManifest}))
+      return *game;
   throw Failure("a mod needs a game: make it inside a game's folder, or give --game DIR");
 }
 
@@ -68,8 +66,8 @@ ExitCode initialize(const InitOptions& options) {
     if (fs::exists(pathOf(file)))
       throw Failure("{} already exists; nothing was written", displayPath(pathOf(file)));
   };
-  requireAbsent("project.bsm");
-  requireAbsent("mod.bsm");
+  requireAbsent(kGameManifest);
+  requireAbsent(kModManifest);
   for (const Template& file : templates)
     requireAbsent(file.path);
 

@@ -93,8 +93,7 @@ private:
     const Program& program = report_.program;
     Json frame = frameAt(step.node->range, scan ? "scan" : "loop",
                          scan ? iteratorName(program, report_.sources, *step.node) : "while", members);
-    frame["about"] = counted(
-        step.size, scan ? rowNoun(program, program.schema.collections[scan->collection].members) : "round");
+    frame["about"] = sizeOf(program, step);
     frame["own"] = scan ? step.size : 0;
     frame["inside"] = framesInside(id);
     return frame;

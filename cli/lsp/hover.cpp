@@ -114,7 +114,7 @@ std::string costAt(SourceRange name, OpenProject& project) {
     if (program.rule(cost.entry->rule).range == name)
       lines.push_back("Cost: " + costOf(cost));
   std::optional<double> dearest;
-  for (const RuleId id : llvm::concat<const RuleId>(program.calleesFirst, program.unreached))
+  for (const RuleId id : program.allRules())
     if (program.rule(id).range == name)
       dearest = std::max(dearest.value_or(0), model.membersPerRun(id));
   if (lines.empty() && dearest)

@@ -196,8 +196,7 @@ std::vector<Occurrence> occurrencesOf(const Symbol& symbol, OpenProject& project
     return found;
   llvm::copy_if(project.inspect(file).occurrences, std::back_inserter(found),
                 [&](const Occurrence& occurrence) { return occurrence.symbol == symbol; });
-  const bool isManifest = source.relativePath.find('/') == std::string::npos;
-  if (symbol.kind < Kind::Constant && !isManifest)
+  if (symbol.kind < Kind::Constant && !source.isManifest())
     SpellingSearch(symbol, project, file, found).run();
   std::ranges::stable_sort(found, {}, &Occurrence::range);
   found.erase(std::ranges::unique(found, {}, &Occurrence::range).begin(), found.end());

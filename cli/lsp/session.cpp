@@ -3,8 +3,6 @@
 #include "frontend/check/context.h"
 #include "frontend/project/manifest.h"
 #include "frontend/source/load.h"
-#include "support/failure.h"
-#include "support/files.h"
 
 #include <llvm/ADT/ScopeExit.h>
 #include <llvm/Support/FileSystem.h>
@@ -14,20 +12,16 @@ namespace bsm::lsp {
 namespace {
 
 /// `options.path` may be a new file, in a folder that is also new.
-std::optional<std::string> rootOf(ProjectOptions options) try {
+std::optional<std::string> rootOf(ProjectOptions options) {
   while (!options.path.empty() && !llvm::sys::fs::exists(options.path))
     options.path = llvm::sys::path::parent_path(options.path).str();
-  return findProjectRoot(options);
-} catch (const Failure&) {
-  return std::nullopt;
+  return tryFindProjectRoot(options);
 }
 
 /// An editor's choice of an existing game is for all that it opens, and must not claim a game built on bsm.
 std::optional<ProjectOptions> optionsAt(const std::string& path, ProjectOptions given) {
   const std::optional<std::string> nearest = rootOf({path});
-  if (nearest && llvm::any_of(std::array{kGameManifest, kModManifest}, [&](std::string_view manifest) {
-        return llvm::sys::fs::exists(joinPath(*nearest, manifest));
-      }))
+  if (nearest && hasManifest(*nearest))
     return ProjectOptions{.path = *nearest, .scenarios = true};
   given.path = path;
   const std::optional<std::string> root = rootOf(given);

@@ -142,7 +142,7 @@ void Checker::inspect(Inspection& inspection) {
     std::ranges::copy_if(program.rules.ids(), std::back_inserter(rules),
                          [&](RuleId id) { return program.rules[id] != nullptr; });
   else
-    llvm::append_range(rules, llvm::concat<const RuleId>(program.calleesFirst, program.unreached));
+    llvm::append_range(rules, program.allRules());
   for (const RuleId id : rules)
     if (const DefinitionId definition = instances_.key(id).definition;
         llvm::any_of(context_.definitions[definition].parts, isHere) &&

@@ -28,9 +28,8 @@ RuleChecker::Statement RuleChecker::effect(const Item& item, Keyword keyword, Sc
   case Keyword::SaveScopeValueAs: return saveValue(item, scope);
   case Keyword::SaveScopeAs: {
     const Type type = Type::link(scope.self);
-    const node::Row row{make(Path{.start = scope.self, .table = scope.self})};
     return node::Save{save(item, scope.self ? std::optional(type) : std::nullopt), type,
-                      store(in_->keyRange(item), row)};
+                      currentRow(in_->keyRange(item), scope)};
   }
   case Keyword::Destroy:
     if (scope.self == kWorld)

@@ -18,10 +18,7 @@ void RuleChecker::checkEntry(const Item& item, Entry& entry) {
     checkParameters(item, keys, entry);
   else
     entry.schedule = readSchedule(*in_, keys, content == Content::System || content == Content::Hook);
-  if (const std::optional<Item> trigger = keys.take("trigger")) {
-    entry.triggerKey = in_->keyRange(*trigger);
-    entry.trigger = block(*trigger, Role::Condition, scope);
-  }
+  checkTrigger(keys.take("trigger"), entry, scope);
   if (content == Content::Event)
     checkEvent(keys, entry, scope);
   else if (content == Content::Action)
@@ -33,6 +30,13 @@ void RuleChecker::checkEntry(const Item& item, Entry& entry) {
   for (const Item& rejected : keys.rest())
     unknown(rejected, Role::Effect, scope);
   context_.saved.noteDeparture(key_.definition, saved_);
+}
+
+void RuleChecker::checkTrigger(const std::optional<Item>& trigger, Entry& entry, Scope scope) {
+  if (!trigger)
+    return;
+  entry.triggerKey = in_->keyRange(*trigger);
+  entry.trigger = block(*trigger, Role::Condition, scope);
 }
 
 void RuleChecker::checkEvent(KeyedBlock& keys, Entry& entry, Scope scope) {
@@ -48,7 +52,7 @@ void RuleChecker::checkEvent(KeyedBlock& keys, Entry& entry, Scope scope) {
   else if (recipient)
     entry.recipient = optionalValue(recipient, Type::link(schema_.playable), scope);
   else if (scope.self && scope.self == schema_.playable)
-    entry.recipient = store(rule_.range, node::Row{make(Path{.start = scope.self, .table = scope.self})});
+    entry.recipient = currentRow(rule_.range, scope);
   if (entry.recipient && entry.recipient->as<node::Empty>())
     entry.recipient = nullptr;
   entry.options = options(keys.takeAll("option"), scope);

@@ -89,10 +89,7 @@ void RuleChecker::checkOpenEvent(const Item& item, Entry& entry, Scope scope) {
     const double days = std::max(duration(time).value_or(0), entry.schedule.every);
     entry.chance = store(in_->keyRange(*mean), numberOf(100 * entry.schedule.every / days));
   }
-  if (const std::optional<Item> trigger = keys.take("trigger")) {
-    entry.triggerKey = in_->keyRange(*trigger);
-    entry.trigger = block(*trigger, Role::Condition, scope);
-  }
+  checkTrigger(keys.take("trigger"), entry, scope);
   Nodes nodes;
   for (const char* key : kEventEffects)
     for (const Item& effect : keys.takeAll(key))
@@ -104,10 +101,7 @@ void RuleChecker::checkOpenEvent(const Item& item, Entry& entry, Scope scope) {
 /// The lists of every definition of an action are merged; the last trigger stands.
 void RuleChecker::checkOpenAction(const Item& item, Entry& entry, Scope scope, Nodes& nodes) {
   KeyedBlock keys(*in_, item);
-  if (const std::optional<Item> trigger = keys.take("trigger")) {
-    entry.triggerKey = in_->keyRange(*trigger);
-    entry.trigger = block(*trigger, Role::Condition, scope);
-  }
+  checkTrigger(keys.take("trigger"), entry, scope);
   for (const Item& effect : keys.takeAll("effect"))
     appendStatements(effect, in_->block(effect), Role::Effect, scope, nodes);
   for (const auto& [key, content] : kFiredInOrder)
@@ -174,8 +168,7 @@ void RuleChecker::checkPolled(const Item& item, Entry& entry, Scope scope) {
   Nodes nodes(rule_.body.begin(), rule_.body.end());
   const SourceRange key = in_->keyRange(item);
   if (polled.content == Content::Condition) {
-    entry.triggerKey = key;
-    entry.trigger = block(item, Role::Condition, scope);
+    checkTrigger(item, entry, scope);
   } else if (polled.content == Content::Formula) {
     nodes.push_back({key, item.node->valueEnd, node::Step{node::Step::Op::Set, value(item, Type{}, scope)}});
   } else if (polled.content == Content::Action) {

@@ -106,9 +106,8 @@ RuleChecker::Statement RuleChecker::openSave(const Item& item, Role role, Scope 
   if (item.isBlock() || item.unresolved())
     return unknown(item, role, scope);
   ++notable_;
-  const Path* self = make(Path{.start = scope.self, .table = scope.self});
   return node::Save{context_.saved.intern(item.value), Type::link(scope.self),
-                    store(in_->keyRange(item), node::Row{self})};
+                    currentRow(in_->keyRange(item), scope)};
 }
 
 /// `word = name`, or `word = { script = name  KEY = argument }`.

@@ -1,6 +1,8 @@
 #include "frontend/check/rule_checker.h"
 #include "frontend/model/lookups.h"
 
+#include <llvm/Support/SaveAndRestore.h>
+
 namespace bsm {
 
 /// A path, as far as it has been read.
@@ -200,9 +202,8 @@ bool RuleChecker::endInFormula(Walk& walk, llvm::StringRef name) {
   const Path* path = finishPath(walk);
   const Scope scope = path->isJust(Path::Origin::This) ? walk.scope : walk.scope.enter(path->table);
   const size_t calls = rule_.calls.size();
-  const bool wasDetached = std::exchange(detached_, detached_ || walk.empty);
+  const llvm::SaveAndRestore detached(detached_, detached_ || walk.empty);
   const RuleId rule = call(walk.spelling, id, Role::Formula, scope, std::move(given));
-  detached_ = wasDetached;
   if (walk.empty)
     rule_.calls.resize(calls);
   walk.end = rule && !walk.empty ? Typed{node::CallFormula{path, rule}, Type{}}
@@ -258,6 +259,10 @@ const Path* RuleChecker::finishPath(const Walk& walk) {
   Path path = walk.path;
   path.links = copy<FieldId>(walk.links);
   return make(path);
+}
+
+Value RuleChecker::currentRow(SourceRange range, Scope scope) {
+  return store(range, node::Row{make(Path{.start = scope.self, .table = scope.self})});
 }
 
 } // namespace bsm

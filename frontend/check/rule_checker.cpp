@@ -2,6 +2,8 @@
 
 #include "frontend/model/lookups.h"
 
+#include <llvm/Support/SaveAndRestore.h>
+
 namespace bsm {
 namespace {
 
@@ -77,9 +79,8 @@ void RuleChecker::withReaderOf(const Declaration& declaration, llvm::function_re
     const Symbol symbol = context_.symbolOf(definition_);
     in.declare(declaration.name, symbol.kind, symbol.owner, Type::link(rule_.scope));
   }
-  EntryReader* const outer = std::exchange(in_, &in);
+  const llvm::SaveAndRestore reading(in_, &in);
   read();
-  in_ = outer;
 }
 
 DefinitionId RuleChecker::findDefinition(HashedName name, Content content) {
@@ -105,9 +106,8 @@ void RuleChecker::suggest(Diagnostic* error, llvm::StringRef word, llvm::StringR
 void RuleChecker::lookOver(const Item& item, Role role, Scope scope) {
   const size_t calls = rule_.calls.size();
   const size_t fires = rule_.fires.size();
-  const bool wasDetached = std::exchange(detached_, true);
+  const llvm::SaveAndRestore detached(detached_, true);
   block(item, role, scope);
-  detached_ = wasDetached;
   rule_.calls.resize(calls);
   rule_.fires.resize(fires);
 }

@@ -138,9 +138,11 @@ private:
   void explainSegment(const Spelling& at, llvm::StringRef segment, TableId table,
                       std::optional<Type> expected);
   const Path* finishPath(const Walk& walk);
+  Value currentRow(SourceRange range, Scope scope);
 
   // entries.cpp: events, actions, commands, systems and hooks of a game built on bsm.
   void checkEntry(const Item& item, Entry& entry);
+  void checkTrigger(const std::optional<Item>& trigger, Entry& entry, Scope scope);
   void checkEvent(KeyedBlock& keys, Entry& entry, Scope scope);
   std::span<const Option> options(const Items& items, Scope scope);
   void checkAction(KeyedBlock& keys, Scope scope);

@@ -42,10 +42,8 @@ private:
       calls_.pop_back();
     }
     const auto* scan = node.as<node::Scan>();
-    forEachChild(node, [&](const Node& child) {
-      const bool onMember = scan && &child != scan->parts->max && &child != scan->parts->quota;
-      walk(child, reachesOwn && !onMember);
-    });
+    forEachChild(
+        node, [&](const Node& child) { walk(child, reachesOwn && !(scan && scan->runsOnMembers(child))); });
   }
 
   bool checkPath(const Node& node, const Path& path, bool own) {

@@ -28,8 +28,8 @@ struct Piece {
   /// On a line that a `# bsm:` comment covers. Breaking that line would change what the comment means.
   bool pinned = false;
 
-  bool opens() const { return kind == TokenKind::Open || kind == TokenKind::OpenOptional; }
-  bool closes() const { return kind == TokenKind::Close || kind == TokenKind::CloseOptional; }
+  bool opens() const { return isOpening(kind); }
+  bool closes() const { return isClosing(kind); }
   bool isBrace() const { return kind == TokenKind::Open || kind == TokenKind::Close; }
 };
 

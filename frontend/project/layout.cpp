@@ -56,8 +56,7 @@ private:
       return llvm::any_of(project_.profile->scriptFolders, [&](const std::string& scripts) {
         return isBeneath(folder + '/', scripts) || isBeneath(scripts, folder);
       });
-    const std::string path = joinPath(root, folder);
-    return !store_.exists(joinPath(path, kModManifest)) && !store_.exists(joinPath(path, kGameManifest));
+    return !hasManifest(joinPath(root, folder), store_);
   }
 
   bool entersAllAbove(const std::string& root, const std::string& path) const {

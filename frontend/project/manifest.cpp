@@ -114,6 +114,10 @@ private:
 
 } // namespace
 
+bool hasManifest(const std::string& folder, const FileStore& store) {
+  return store.exists(joinPath(folder, kGameManifest)) || store.exists(joinPath(folder, kModManifest));
+}
+
 void readManifests(const std::string& root, std::span<const std::string> moreMods, FileStore& store,
                    Project& project) {
   ManifestReader reader(store, project);

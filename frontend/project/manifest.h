@@ -7,6 +7,9 @@ namespace bsm {
 inline constexpr std::string_view kGameManifest = "project.bsm";
 inline constexpr std::string_view kModManifest = "mod.bsm";
 
+/// Whether the folder is the root of a game built on bsm, or of a mod for one.
+bool hasManifest(const std::string& folder, const FileStore& store = {});
+
 /// Adds the game at `root`, the mods that it lists, and then `moreMods`. A mod is loaded once, however often
 /// it is named. Throws Failure.
 void readManifests(const std::string& root, std::span<const std::string> moreMods, FileStore& store,

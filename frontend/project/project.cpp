@@ -14,15 +14,6 @@
 namespace bsm {
 namespace {
 
-/// The nearest folder at or above `path` that holds one of `markers`.
-std::optional<std::string> findAbove(llvm::StringRef path, llvm::ArrayRef<std::string_view> markers,
-                                     const FileStore& store) {
-  for (; !path.empty(); path = llvm::sys::path::parent_path(path))
-    if (llvm::any_of(markers, [&](std::string_view marker) { return store.exists(joinPath(path, marker)); }))
-      return path.str();
-  return std::nullopt;
-}
-
 void addGameAndMods(const std::string& root, const ProjectOptions& options, FileStore& store,
                     Project& project) {
   if (!options.bases.empty() || !options.scriptDocs.empty())
@@ -63,6 +54,14 @@ void addModOfExistingGame(const std::string& root, const ProjectOptions& options
 
 } // namespace
 
+std::optional<std::string> findAbove(llvm::StringRef path, llvm::ArrayRef<std::string_view> markers,
+                                     const FileStore& store) {
+  for (; !path.empty(); path = llvm::sys::path::parent_path(path))
+    if (llvm::any_of(markers, [&](std::string_view marker) { return store.exists(joinPath(path, marker)); }))
+      return path.str();
+  return std::nullopt;
+}
+
 std::string findProjectRoot(const ProjectOptions& options, const FileStore& store) {
   std::string path = absolutePath(options.path);
   if (!store.exists(path))
@@ -81,13 +80,17 @@ std::string findProjectRoot(const ProjectOptions& options, const FileStore& stor
                 kGameManifest, kModManifest, options.path);
 }
 
+std::optional<std::string> tryFindProjectRoot(const ProjectOptions& options) try {
+  return findProjectRoot(options);
+} catch (const Failure&) {
+  return std::nullopt;
+}
+
 Project discoverProject(const ProjectOptions& options, FileStore& store) {
   Project project;
   const std::string root = findProjectRoot(options, store);
   const LintFile lint = readLintFile(root, options, store, project);
-  const bool hasManifest =
-      store.exists(joinPath(root, kGameManifest)) || store.exists(joinPath(root, kModManifest));
-  if (hasManifest && lint.options.game.empty() && lint.options.profile.empty())
+  if (hasManifest(root, store) && lint.options.game.empty() && lint.options.profile.empty())
     addGameAndMods(root, lint.options, store, project);
   else
     addModOfExistingGame(root, lint.options, store, project);

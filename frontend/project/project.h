@@ -60,8 +60,15 @@ struct Project {
   }
 };
 
+/// The nearest folder at or above `path` that holds one of `markers`.
+std::optional<std::string> findAbove(llvm::StringRef path, llvm::ArrayRef<std::string_view> markers,
+                                     const FileStore& store = {});
+
 /// The folder of the game or mod that `options.path` is in. Throws Failure.
 std::string findProjectRoot(const ProjectOptions& options, const FileStore& store = {});
+
+/// The same, but nothing if there is none.
+std::optional<std::string> tryFindProjectRoot(const ProjectOptions& options);
 
 /// Finds the project that `options.path` is in, reads its manifests and lists its files. Throws Failure.
 Project discoverProject(const ProjectOptions& options, FileStore& store);

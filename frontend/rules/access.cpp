@@ -91,8 +91,7 @@ void merge(Access& into, const Access& other) {
 TableId scopeInside(const Schema& schema, const Node& node, const Node& child, TableId scope) {
   if (const auto* block = node.as<node::InScope>())
     return block->path->table;
-  if (const auto* scan = node.as<node::Scan>();
-      scan && &child != scan->parts->max && &child != scan->parts->quota)
+  if (const auto* scan = node.as<node::Scan>(); scan && scan->runsOnMembers(child))
     return schema.collections[scan->collection].members;
   return scope;
 }

@@ -208,6 +208,9 @@ struct Scan {
   Comparison comparison;
   CollectionId collection;
   const Parts* parts;
+
+  /// Whether a node directly inside the scan runs on its members, and not in the outer scope.
+  bool runsOnMembers(const Node& child) const { return &child != parts->max && &child != parts->quota; }
 };
 /// A named condition or effect. A call changes none of `this`, `prev` and `root`.
 struct Call {

@@ -5,6 +5,8 @@
 #include "support/model/settings.h"
 #include "support/model/setup.h"
 
+#include <llvm/ADT/STLExtras.h>
+
 namespace bsm {
 
 /// What loading noticed that is no error. Analysis turns these into warnings.
@@ -58,6 +60,8 @@ struct Program {
   LoadFindings findings;
 
   const Rule& rule(RuleId id) const { return *rules[id]; }
+  /// Reached or not, each after all that it calls.
+  auto allRules() const { return llvm::concat<const RuleId>(calleesFirst, unreached); }
 };
 
 /// A program that checked without errors and is not open: no rule in `calleesFirst` holds an Unknown,

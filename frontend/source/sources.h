@@ -27,6 +27,9 @@ public:
     return *lines_;
   }
 
+  /// Whether it steers loading, as the files at the root of a game or mod do.
+  bool isManifest() const { return relativePath.find('/') == std::string::npos; }
+
   /// Absolute; see displayPath().
   std::string path;
   /// The position of its game or mod in load order, and its path from that one's root. Neither depends on

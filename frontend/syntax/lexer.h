@@ -24,6 +24,13 @@ enum class TokenKind : uint8_t {
   UnclosedMaths,
 };
 
+constexpr bool isOpening(TokenKind kind) {
+  return kind == TokenKind::Open || kind == TokenKind::OpenOptional;
+}
+constexpr bool isClosing(TokenKind kind) {
+  return kind == TokenKind::Close || kind == TokenKind::CloseOptional;
+}
+
 struct Token {
   TokenKind kind = TokenKind::End;
   uint32_t begin = 0;

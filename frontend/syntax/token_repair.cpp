@@ -11,11 +11,6 @@ namespace {
 /// Past this a file is not script, and more errors would only cost time and memory.
 constexpr size_t kMaxErrors = 100;
 
-bool isOpening(Token token) { return token.kind == TokenKind::Open || token.kind == TokenKind::OpenOptional; }
-bool isClosing(Token token) {
-  return token.kind == TokenKind::Close || token.kind == TokenKind::CloseOptional;
-}
-
 TokenKind closingOf(Token opening) {
   return opening.kind == TokenKind::Open ? TokenKind::Close : TokenKind::CloseOptional;
 }
@@ -65,13 +60,13 @@ bool TokenRepair::mendValue(Token& result) {
     return false;
   }
   const bool startsNextEntry =
-      following_.kind == TokenKind::Operator && !isOpening(current_) &&
+      following_.kind == TokenKind::Operator && !isOpening(current_.kind) &&
       spelling({.begin = previous_.end, .end = current_.begin}).find('\n') != text_.npos;
-  if (startsNextEntry || isClosing(current_) || current_.kind == TokenKind::End) {
+  if (startsNextEntry || isClosing(current_.kind) || current_.kind == TokenKind::End) {
     report(error::kSyntax, previous_, formatted("expected a value after `{}`", spelling(previous_)));
     result = missing(State::BetweenEntries);
   } else {
-    result = isOpening(current_) ? takeOpening() : takeScalar(State::BetweenEntries);
+    result = isOpening(current_.kind) ? takeOpening() : takeScalar(State::BetweenEntries);
   }
   return true;
 }
@@ -151,7 +146,7 @@ Token TokenRepair::takeOpening() {
   report(error::kTooDeep, current_, formatted("blocks are nested more than {} deep", kMaxNesting));
   Token skipped{TokenKind::Missing, current_.begin};
   for (size_t depth = 0; current_.kind != TokenKind::End && (depth != 0 || skipped.end == 0); advance()) {
-    depth += isOpening(current_) - isClosing(current_);
+    depth += isOpening(current_.kind) - isClosing(current_.kind);
     skipped.end = current_.end;
   }
   bracesSwallowed_ |= current_.kind == TokenKind::End;

@@ -29,7 +29,7 @@ std::string describe(const Workspace& workspace, Analyzer& analyzer) {
       text += formatted("  {} {}\n", place(note.range), note.message);
   }
   const Program& program = workspace.program();
-  for (const RuleId id : llvm::concat<const RuleId>(program.calleesFirst, program.unreached)) {
+  for (const RuleId id : program.allRules()) {
     const Rule& rule = program.rule(id);
     text += formatted("{} {} in {}:", rule.name, place(rule.range), rule.scope.index);
     forEachNode(rule, [&](const Node& node) {
