@@ -151,7 +151,7 @@ bool OpenProject::owesSlowAnalysis() const {
 }
 
 Diagnostics OpenProject::diagnostics() const {
-  Diagnostics all = findErrors(workspace_);
+  Diagnostics all = errors_;
   llvm::append_range(all, warnings_);
   return all;
 }
