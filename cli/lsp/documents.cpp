@@ -41,22 +41,4 @@ void from_json(const Json& json, Position& position) {
   position = {count("line"), count("character")};
 }
 
-std::string Locator::uri(FileId file) const {
-  const auto open = documents_.find(sources_[file].path);
-  return open != documents_.end() ? open->second.uri : uriOfPath(sources_[file].path);
-}
-
-Positions& Locator::positions(FileId file) {
-  if (const auto found = positions_.find(file); found != positions_.end())
-    return found->second;
-  const SourceFile& source = sources_[file];
-  return positions_.try_emplace(file, source.text(), source.lines(), documents_.contains(source.path))
-      .first->second;
-}
-
-Json Locator::range(SourceRange range) {
-  Positions& in = positions(range.file);
-  return {{"start", in.at(range.begin)}, {"end", in.at(range.end)}};
-}
-
 } // namespace bsm::lsp

@@ -1,8 +1,8 @@
 #include "cli/lsp/server.h"
 
 #include "cli/lsp/connection.h"
-#include "cli/lsp/diagnostics.h"
 #include "cli/lsp/features.h"
+#include "cli/lsp/publisher.h"
 #include "support/files.h"
 #include "support/format.h"
 

@@ -1,42 +1,11 @@
 #pragma once
 
-#include "cli/lsp/documents.h"
-#include "cli/lsp/open_project.h"
-#include "frontend/syntax/tree.h"
+#include "cli/lsp/file.h"
 
 #include <functional>
 #include <list>
 
 namespace bsm::lsp {
-
-/// A file as it is now, with the project that reads it. It holds until the next edit.
-class File {
-  struct Alone {
-    Sources sources;
-    SyntaxTree tree;
-    Diagnostics errors;
-    Inspection inspection;
-  };
-  static std::unique_ptr<Alone> parseAlone(const Documents& documents, const std::string& path);
-
-  std::unique_ptr<Alone> alone_;
-
-public:
-  File(const Documents& documents, OpenProject& owner, FileId file);
-  /// A file that no project reads is only parsed.
-  File(const Documents& documents, const std::string& path);
-
-  const Sources& sources() const { return project ? project->workspace().sources() : alone_->sources; }
-  std::string_view text() const { return sources()[id].text(); }
-  const SyntaxTree& tree() const;
-  const Diagnostics& syntaxErrors() const;
-  /// Empty without a project.
-  const Inspection& inspection() const;
-
-  OpenProject* const project = nullptr;
-  const FileId id{0};
-  Locator locator;
-};
 
 /// The open documents, and the projects that they belong to.
 class Session {

@@ -1,8 +1,5 @@
-// Formatting and semantic tokens.
-
 #include "cli/lsp/features.h"
 #include "cli/lsp/names.h"
-#include "frontend/format/formatter.h"
 #include "frontend/read/entry_reader.h"
 #include "frontend/syntax/lexer.h"
 
@@ -91,17 +88,6 @@ Json semanticTokens(const Request& request) {
       writer.add(token.begin, token.end, type);
   }
   return {{"data", writer.data}};
-}
-
-Json formatting(const Request& request) {
-  File file = request.file();
-  Json edits = Json::array();
-  const std::string_view text = file.text();
-  if (const std::string formatted = file.syntaxErrors().empty() ? formatScript(text) : std::string(text);
-      formatted != text)
-    edits.push_back({{"range", file.locator.range({file.id, 0, static_cast<uint32_t>(text.size())})},
-                     {"newText", formatted}});
-  return edits;
 }
 
 } // namespace bsm::lsp

@@ -1,0 +1,17 @@
+#include "cli/lsp/features.h"
+#include "frontend/format/formatter.h"
+
+namespace bsm::lsp {
+
+Json formatting(const Request& request) {
+  File file = request.file();
+  Json edits = Json::array();
+  const std::string_view text = file.text();
+  if (const std::string formatted = file.syntaxErrors().empty() ? formatScript(text) : std::string(text);
+      formatted != text)
+    edits.push_back({{"range", file.locator.range({file.id, 0, static_cast<uint32_t>(text.size())})},
+                     {"newText", formatted}});
+  return edits;
+}
+
+} // namespace bsm::lsp
