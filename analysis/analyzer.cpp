@@ -14,7 +14,7 @@ void Analyzer::analyze(const Workspace& workspace) {
   const WarningSettings settings(workspace.lintSettings(), diagnostics_);
   Findings findings(*model_, settings.thresholds);
   for (const Warning* warning : allWarnings())
-    findings.run(*warning);
+    findings.run(warning->kind, warning->check);
   for (Diagnostic& diagnostic : std::move(findings).ranked())
     if (settings.admit(diagnostic, workspace.sources()))
       diagnostics_.push_back(std::move(diagnostic));

@@ -6,6 +6,15 @@
 
 namespace bsm {
 
+std::span<const Warning* const> allWarnings() {
+  static constexpr std::array kAll{
+#define BSM_WARNING(constant) &warning::constant,
+#include "analysis/warnings/warnings.def"
+#undef BSM_WARNING
+  };
+  return kAll;
+}
+
 std::vector<const DiagnosticKind*> allKinds() {
   std::vector<const DiagnosticKind*> kinds;
   for (const Warning* warning : allWarnings())

@@ -1,37 +1,26 @@
-#include "analysis/warnings/warning.h"
+#include "analysis/warnings/findings.h"
 
 namespace bsm {
 
 using namespace cost;
-
-std::span<const Warning* const> allWarnings() {
-  static constexpr std::array kAll{
-#define BSM_WARNING(constant) &warning::constant,
-#include "analysis/warnings/warnings.def"
-#undef BSM_WARNING
-  };
-  return kAll;
-}
 
 Findings::Findings(const CostModel& costs, Thresholds limits)
     : model(costs), graph(costs.graph), visits(costs.visits), summaries(costs.rules.summaries),
       program(summaries.program()), sources(summaries.sources()), thresholds(limits), access(program),
       insideClaim_(visits.size()), holdsClaim_(graph.steps.size()) {}
 
-void Findings::run(const Warning& warning) {
-  current_ = &warning;
+void Findings::run(const DiagnosticKind& kind, void (*check)(Findings&)) {
+  current_ = &kind;
   const size_t claims = claims_.size();
-  warning.check(*this);
+  check(*this);
   if (claims_.size() > claims)
     spreadClaims();
 }
 
 Diagnostic& Findings::warn(SourceRange range, std::string_view definition, std::string message,
                            double membersPerDay) {
-  Diagnostic diagnostic{.kind = &current_->kind,
-                        .range = range,
-                        .message = std::move(message),
-                        .definition = std::string(definition)};
+  Diagnostic diagnostic{
+      .kind = current_, .range = range, .message = std::move(message), .definition = std::string(definition)};
   return found_.emplace_back(std::move(diagnostic), membersPerDay).diagnostic;
 }
 

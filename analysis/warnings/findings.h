@@ -1,0 +1,74 @@
+#pragma once
+
+#include "analysis/cost/cost_model.h"
+#include "analysis/warnings/settings.h"
+#include "frontend/rules/access.h"
+
+#include <deque>
+
+namespace bsm {
+
+/// What a warning's check looks at, and where it reports.
+class Findings {
+public:
+  Findings(const cost::CostModel& costs, Thresholds limits);
+
+  /// Runs the check of one kind of warning.
+  void run(const DiagnosticKind& kind, void (*check)(Findings&));
+
+  /// Reports the warning that is being checked. Of several at one place only the dearest is kept.
+  Diagnostic& warn(SourceRange range, std::string_view definition, std::string message,
+                   double membersPerDay = 0);
+
+  /// Keeps later cost warnings from what is inside the visited scan, and from what holds it.
+  void claim(cost::VisitId scan);
+  bool isClaimed(cost::VisitId id) const { return insideClaim_[id] || holdsClaim_[visits[id].step]; }
+
+  /// Whether to suggest a small change that saves some of these members. In a game's own scripts it always
+  /// is, but mods for existing games hold thousands of harmless cases.
+  bool isWorthAnEdit(double membersPerDay) const {
+    return !program.open || membersPerDay >= thresholds.membersPerDay / 200;
+  }
+
+  /// The members a day, or a run where there is no period, if every test passes: a visited scan's own, and of
+  /// any other step all that it leads to.
+  double membersOf(cost::VisitId id) const;
+  /// What to hold against a threshold. In an existing game it is less for what stands behind many tests.
+  double weightOf(cost::VisitId id) const;
+  /// What to rank by: all that has no period comes after what has.
+  double rankOf(cost::VisitId id) const;
+
+  const cost::Step& stepOf(cost::VisitId id) const { return graph.steps[visits[id].step]; }
+  const Rule& ruleOf(cost::VisitId id) const { return graph.ruleOf(visits[id].outline); }
+  /// What a visited scan walks.
+  const Collection& collectionOf(cost::VisitId scan) const;
+
+  /// Dearest first, then by place.
+  Diagnostics ranked() &&;
+
+  const cost::CostModel& model;
+  const cost::CostGraph& graph;
+  const IdVector<cost::VisitId, cost::Visit>& visits;
+  const cost::Summaries& summaries;
+  const Program& program;
+  const Sources& sources;
+  const Thresholds thresholds;
+  AccessFinder access;
+
+private:
+  struct Found {
+    Diagnostic diagnostic;
+    double membersPerDay;
+  };
+
+  double likelyMembersOf(cost::VisitId id) const;
+  void spreadClaims();
+
+  const DiagnosticKind* current_ = nullptr;
+  std::deque<Found> found_;
+  llvm::DenseSet<const Node*> claims_;
+  IdVector<cost::VisitId, char> insideClaim_;
+  IdVector<cost::StepId, char> holdsClaim_;
+};
+
+} // namespace bsm
