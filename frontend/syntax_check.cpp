@@ -19,6 +19,13 @@ bool isRootOfMod(const std::string& folder) {
          llvm::sys::fs::exists(joinPath(folder, ".metadata"));
 }
 
+/// A link may leave the folder that was asked for, as long as it stays in that folder's game or mod.
+std::string linkedScript(const std::string& folder, llvm::StringRef script) {
+  std::string path = joinPath(folder, script);
+  const std::optional<std::string> root = tryFindProjectRoot({folder});
+  return root && isInside(*root, path) ? path : fileInside(folder, script);
+}
+
 } // namespace
 
 std::vector<std::string> scriptFilesIn(std::span<const std::string> paths) {
@@ -30,9 +37,11 @@ std::vector<std::string> scriptFilesIn(std::span<const std::string> paths) {
       continue;
     }
     const bool root = isRootOfMod(path);
-    for (const llvm::StringRef script : listScripts(path, [](const std::string&) { return true; }).scripts)
+    const Listing listing = listScripts(path, [](const std::string&) { return true; });
+    for (const llvm::StringRef script : listing.scripts)
       if (!root || script.contains('/') || script.ends_with_insensitive(".bsm"))
-        files.push_back(joinPath(path, script));
+        files.push_back(listing.linked.contains(script) ? linkedScript(path, script)
+                                                        : joinPath(path, script));
   }
   std::ranges::sort(files);
   files.erase(llvm::unique(files), files.end());

@@ -104,6 +104,14 @@ bool isInside(const std::string& folder, const std::string& path) {
   return isBeneath(folder, path) && (!exists || isBeneath(realFolder, realPath));
 }
 
+std::string fileInside(const std::string& folder, std::string_view name) {
+  std::string path = joinPath(folder, name);
+  if (!isInside(folder, path))
+    throw Failure("{} is reached through a link that leads out of {}; put the file itself there",
+                  displayPath(path), displayPath(folder));
+  return path;
+}
+
 std::string displayPath(std::string_view path) {
   const std::string current = llvm::StringRef(absolutePath(".")).rtrim('/').str() + '/';
   return std::string(path.starts_with(current) ? path.substr(current.size()) : path);

@@ -27,6 +27,10 @@ std::string resolvePath(std::string_view folder, std::string written);
 /// Whether `path` is beneath `folder`, and still is once links are followed. Both are absolute.
 bool isInside(const std::string& folder, const std::string& path);
 
+/// `joinPath`, for a file of a game or mod that is about to be read. Throws Failure if a link leads out of
+/// `folder`, since bsm quotes what it reads, and a mod may come from anyone.
+std::string fileInside(const std::string& folder, std::string_view name);
+
 /// An absolute path as users see it: relative to the current folder when beneath it.
 std::string displayPath(std::string_view path);
 

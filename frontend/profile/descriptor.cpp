@@ -27,9 +27,9 @@ void readMetadata(const std::string& path, Descriptor& descriptor) try {
 
 Descriptor readDescriptor(const std::string& root) {
   Descriptor descriptor;
-  if (const std::string path = joinPath(root, kModMetadata); llvm::sys::fs::is_regular_file(path))
+  if (const std::string path = fileInside(root, kModMetadata); llvm::sys::fs::is_regular_file(path))
     readMetadata(path, descriptor);
-  if (const std::string path = joinPath(root, kModDescriptor); llvm::sys::fs::is_regular_file(path)) {
+  if (const std::string path = fileInside(root, kModDescriptor); llvm::sys::fs::is_regular_file(path)) {
     const LoadedFile file = loadFile({}, path);
     for (const SyntaxNode& entry : file.tree.root().children())
       if (file.tree.key(entry) == "replace_path")

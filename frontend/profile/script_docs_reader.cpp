@@ -139,7 +139,7 @@ void parseScriptDocs(const std::string& name, llvm::StringRef text, ScriptDocs& 
 ScriptDocs readScriptDocs(const std::string& folder) {
   ScriptDocs docs;
   for (const char* name : kLogNames) {
-    const std::string path = joinPath(folder, name);
+    const std::string path = fileInside(folder, name);
     if (!llvm::sys::fs::exists(path))
       continue;
     const std::unique_ptr<llvm::MemoryBuffer> text = readFile(path, kMaxFileBytes);

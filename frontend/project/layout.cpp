@@ -30,16 +30,20 @@ public:
     if (project_.profile)
       for (const std::string& folder : readDescriptor(root).replacedFolders)
         hideFolder(folder);
-    for (std::string& path : scriptsOf(root)) {
+    Listing listing = scriptsOf(root);
+    for (std::string& path : listing.scripts) {
       ProjectFile file{
           .package = package, .relativePath = std::move(path), .reported = !project_.packages[package].base};
-      if (project_.profile ? classifyByProfile(file) : classify(file))
-        add(std::move(file));
+      if (!(project_.profile ? classifyByProfile(file) : classify(file)))
+        continue;
+      if (listing.linked.contains(file.relativePath))
+        fileInside(root, file.relativePath);
+      add(std::move(file));
     }
   }
 
 private:
-  std::vector<std::string> scriptsOf(const std::string& root) {
+  Listing scriptsOf(const std::string& root) {
     Listing listing = listScripts(root, [&](const std::string& folder) { return enters(root, folder); });
     llvm::append_range(project_.otherInputs, listing.folders);
     const std::string prefix = joinPath(root, "");
@@ -48,7 +52,7 @@ private:
         listing.scripts.push_back(path.substr(prefix.size()));
     std::ranges::sort(listing.scripts);
     listing.scripts.erase(llvm::unique(listing.scripts), listing.scripts.end());
-    return std::move(listing.scripts);
+    return listing;
   }
 
   bool enters(const std::string& root, const std::string& folder) const {

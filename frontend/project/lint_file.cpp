@@ -69,7 +69,7 @@ bool LintFile::excludes(llvm::StringRef relativePath) const {
 LintFile readLintFile(const std::string& root, const ProjectOptions& given, FileStore& store,
                       Project& project) {
   LintFile lint{given};
-  const std::string path = joinPath(root, kLintFile);
+  const std::string path = fileInside(root, kLintFile);
   if (!store.exists(path))
     return lint;
   const ParsedFile& file = store.load(path);

@@ -60,7 +60,7 @@ public:
 
 private:
   EntryReader open(const std::string& root, std::string_view name) {
-    const ParsedFile& file = store_.load(joinPath(root, name));
+    const ParsedFile& file = store_.load(fileInside(root, name));
     project_.files.push_back(
         {file.tree.file, static_cast<uint32_t>(project_.packages.size()), std::string(name)});
     project_.packages.push_back({.root = root, .manifest = file.tree.file});
@@ -134,7 +134,7 @@ void readManifests(const std::string& root, std::span<const std::string> moreMod
 
 std::optional<std::string> gameOfMod(const std::string& root, FileStore& store) {
   Diagnostics reportedLater;
-  const std::string manifest = joinPath(root, kModManifest);
+  const std::string manifest = fileInside(root, kModManifest);
   EntryReader in = store.load(manifest).reader(reportedLater);
   const std::string game = KeyedBlock(in).text("game");
   if (game.empty())

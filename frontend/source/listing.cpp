@@ -38,12 +38,15 @@ Listing listScripts(const std::string& root, llvm::function_ref<bool(const std::
       const bool link = entry->type() == fs::file_type::symlink_file;
       const fs::file_type type = link ? fs::get_file_type(entry->path()) : entry->type();
       std::string path = joinPath(relative, name);
-      if (type == fs::file_type::directory_file && enter(path))
-        pending.emplace(linked || link, std::move(path));
       // A link that leads nowhere is listed, so that reading it says so.
-      else if ((type == fs::file_type::regular_file || type == fs::file_type::status_error) &&
-               isScriptName(name))
+      const bool isFile = type == fs::file_type::regular_file || type == fs::file_type::status_error;
+      if (type == fs::file_type::directory_file && enter(path)) {
+        pending.emplace(linked || link, std::move(path));
+      } else if (isFile && isScriptName(name)) {
+        if (linked || link)
+          listing.linked.insert(path);
         listing.scripts.push_back(std::move(path));
+      }
     }
     if (error)
       throw Failure("cannot read the folder {}: {}", displayPath(folder), error.message());

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <llvm/ADT/STLFunctionalExtras.h>
+#include <llvm/ADT/StringSet.h>
 
 #include <string>
 #include <vector>
@@ -13,6 +14,8 @@ bool isScriptName(std::string_view name);
 struct Listing {
   /// Paths from the listed folder, with forward slashes, in byte order.
   std::vector<std::string> scripts;
+  /// Those of them that are links, or lie beneath one. They may lead anywhere.
+  llvm::StringSet<> linked;
   /// The absolute path of each folder that was read.
   std::vector<std::string> folders;
 };
