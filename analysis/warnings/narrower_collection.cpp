@@ -116,7 +116,8 @@ void check(Findings& findings) {
   const Program& program = findings.program;
   DearestVisits<const Node*> dearest;
   for (const cost::VisitId id : findings.visits.ids())
-    if (findings.stepOf(id).kind == cost::Step::Kind::Scan)
+    if (findings.stepOf(id).kind == cost::Step::Kind::Scan &&
+        findings.collectionOf(id).kind == Collection::Kind::Table)
       dearest.offer(findings.stepOf(id).node, id, findings.rankOf(id));
 
   for (const RuleId id : program.calleesFirst) {

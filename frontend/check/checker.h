@@ -9,7 +9,7 @@ class Checker {
 public:
   explicit Checker(CheckContext& context) : context_(context), instances_(context) {}
 
-  /// `changedNames` are the hashes that Definitions::update() gave.
+  /// `changedNames` are the fingerprints that Definitions::update() gave.
   void check(std::vector<uint32_t> changedNames, Diagnostics& diagnostics);
 
   /// Checks the rules of one file again, telling `inspection` what is found.

@@ -3,8 +3,6 @@
 #include "frontend/check/context.h"
 #include "frontend/check/least_sizes.h"
 
-#include <bitset>
-
 namespace bsm {
 
 inline constexpr uint32_t kMaxCallDepth = 256;
@@ -36,17 +34,6 @@ struct RuleSummary {
   SavedTypes savedAtEnd;
 
   bool operator==(const RuleSummary&) const = default;
-};
-
-/// A set of names' hashes that may hold a few more than were added.
-class NameFilter {
-public:
-  void add(uint32_t hash) { bits_.set(hash % kBits).set(hash / kBits % kBits); }
-  bool mayHold(uint32_t hash) const { return bits_[hash % kBits] && bits_[hash / kBits % kBits]; }
-
-private:
-  static constexpr size_t kBits = 512;
-  std::bitset<kBits> bits_;
 };
 
 /// What checking a rule found, and what it looked at to find it.
@@ -81,7 +68,7 @@ struct RuleRecord {
   /// In the order in which they happened.
   std::vector<std::variant<Call, SavedRead, SavedWrite>> steps;
   /// Every name that was searched for among the definitions, found or not.
-  NameFilter lookups;
+  NameFilter<64> lookups;
   /// False if the result depended on who else was being checked.
   bool reusable = true;
 };
@@ -99,7 +86,7 @@ public:
   RuleId intern(RuleKey key);
   RuleId entryOf(DefinitionId definition);
 
-  /// `changedNames` are the hashes that Definitions::update() gave.
+  /// `changedNames` are the fingerprints that Definitions::update() gave.
   void startPass(std::vector<uint32_t> changedNames);
   /// Brings a rule up to date, unless calling it from the rule now being checked is refused.
   Refusal visit(RuleId id);

@@ -19,7 +19,7 @@ uint32_t LeastSizes::of(DefinitionId id, unsigned depth) {
 uint32_t LeastSizes::ofCalls(const SyntaxTree& tree, const SyntaxNode& block, unsigned depth) {
   uint32_t size = 0;
   for (const SyntaxNode& entry : block.children()) {
-    const HashedName name(tree.key(entry));
+    const SoughtName name(tree.key(entry));
     DefinitionId callee = context_.definitions.find(name, Content::Effect, tree.file);
     callee = callee ? callee : context_.definitions.find(name, Content::Condition, tree.file);
     if (callee || entry.isBlock())

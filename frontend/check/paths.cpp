@@ -19,10 +19,19 @@ struct RuleChecker::Walk {
 
 std::optional<RuleChecker::Typed> RuleChecker::resolve(const Spelling& spelling, std::optional<Type> expected,
                                                        Scope scope) {
-  const Word* word = model_.vocabulary.find(spelling.word);
+  const SoughtName name(spelling.word);
+  const Word* word = model_.vocabulary.find(name);
+  if (profile_ && !word && meansNothing(name))
+    return std::nullopt;
   if (std::optional<Typed> found = literal(spelling, word, expected))
     return found;
   return followPath(spelling, word, scope);
+}
+
+/// A short cut for most words of an existing game's mod.
+bool RuleChecker::meansNothing(SoughtName name) {
+  return model_.fieldsNamed(name).empty() && !findDefinition(name, Content::Formula) &&
+         !name.text.contains('.') && !name.text.contains(':') && !Fixed::isLiteral(name.text);
 }
 
 std::optional<RuleChecker::Typed> RuleChecker::literal(const Spelling& spelling, const Word* word,
@@ -100,7 +109,7 @@ bool RuleChecker::startPath(Walk& walk, llvm::StringRef segment, const Word* wor
     return false;
   if (profile_) {
     if (const auto row = profile_->rowPrefixes.find(prefix); row != profile_->rowPrefixes.end())
-      return startAt(Path::Origin::Row, row->second, HashedName(name).hash);
+      return startAt(Path::Origin::Row, row->second, llvm::StringMapImpl::hash(name));
     const bool saved = prefix == "scope" || prefix == "event_target";
     return saved && startAt(Path::Origin::Saved, {}, context_.saved.intern(name).index);
   }

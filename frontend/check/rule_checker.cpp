@@ -83,8 +83,8 @@ void RuleChecker::withReaderOf(const Declaration& declaration, llvm::function_re
   read();
 }
 
-DefinitionId RuleChecker::findDefinition(HashedName name, Content content) {
-  record_.lookups.add(name.hash);
+DefinitionId RuleChecker::findDefinition(SoughtName name, Content content) {
+  record_.lookups.add(name.fingerprint);
   return context_.definitions.find(name, content, in_->tree().file);
 }
 

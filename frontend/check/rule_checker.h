@@ -38,7 +38,7 @@ private:
   // rule_checker.cpp: the rule as a whole, and what the other parts share.
   void checkNamedRule(const Item& item);
   void withReaderOf(const Declaration& declaration, llvm::function_ref<void()> read);
-  DefinitionId findDefinition(HashedName name, Content content);
+  DefinitionId findDefinition(SoughtName name, Content content);
   void mention(llvm::StringRef name, DefinitionId id);
   void suggest(Diagnostic* error, llvm::StringRef word, llvm::StringRef wrongPart, Wanted wanted);
   void lookOver(const Item& item, Role role, Scope scope);
@@ -59,7 +59,7 @@ private:
   Body optionalBlock(const std::optional<Item>& item, Role role, Scope scope);
   Body statements(const Item& owner, llvm::ArrayRef<Item> items, Role role, Scope scope);
   void appendStatements(const Item& owner, llvm::ArrayRef<Item> items, Role role, Scope scope, Nodes& nodes);
-  Statement statement(const Item& item, const Word* word, Role role, Scope scope);
+  Statement statement(const Item& item, SoughtName key, const Word* word, Role role, Scope scope);
   Statement keywordStatement(const Item& item, const Word& word, Role role, Scope scope);
   Statement pathStatement(const Item& item, Role role, Scope scope);
   node::Branch branch(llvm::ArrayRef<Item>& items, Role role, Scope scope);
@@ -127,6 +127,7 @@ private:
 
   // paths.cpp. Nothing is given, or reported, for a single word that means nothing.
   std::optional<Typed> resolve(const Spelling& spelling, std::optional<Type> expected, Scope scope);
+  bool meansNothing(SoughtName name);
   std::optional<Typed> literal(const Spelling& spelling, const Word* word, std::optional<Type> expected);
   std::optional<Typed> followPath(const Spelling& spelling, const Word* word, Scope scope);
   bool startPath(Walk& walk, llvm::StringRef segment, const Word* word);

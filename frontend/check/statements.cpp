@@ -64,7 +64,8 @@ void RuleChecker::appendStatements(const Item& owner, llvm::ArrayRef<Item> items
     inspection->blocks.push_back({in_->valueRange(owner), role, scope});
   while (!items.empty()) {
     const Item& item = items.front();
-    const Word* word = item.keyUnresolved ? nullptr : model_.vocabulary.find(item.key);
+    const SoughtName key(item.key);
+    const Word* word = item.keyUnresolved ? nullptr : model_.vocabulary.find(key);
     // The existing games mix roles freely: they have `if` among conditions, and conditions in formulas.
     if (word &&
         !(profile_ ? word->roles != 0 && item.node->op <= Operator::Equal : word->startsStatement(role)))
@@ -73,7 +74,7 @@ void RuleChecker::appendStatements(const Item& owner, llvm::ArrayRef<Item> items
     const size_t notableBefore = notable_;
     const size_t callsBefore = rule_.calls.size();
     Statement what =
-        branches ? branch(items, role, scope) : statement(items.consume_front(), word, role, scope);
+        branches ? branch(items, role, scope) : statement(items.consume_front(), key, word, role, scope);
     notable_ += profile_ && what && isNotable(*what) ? 1 : 0;
     if (profile_ && what && notable_ == notableBefore && !std::holds_alternative<node::Step>(*what)) {
       what = node::Unknown{};
@@ -92,7 +93,8 @@ void RuleChecker::appendStatements(const Item& owner, llvm::ArrayRef<Item> items
   }
 }
 
-RuleChecker::Statement RuleChecker::statement(const Item& item, const Word* word, Role role, Scope scope) {
+RuleChecker::Statement RuleChecker::statement(const Item& item, SoughtName key, const Word* word, Role role,
+                                              Scope scope) {
   if (item.keyUnresolved)
     return unknown(item, role, scope);
   if (profile_)
@@ -100,15 +102,14 @@ RuleChecker::Statement RuleChecker::statement(const Item& item, const Word* word
   if (word)
     return keywordStatement(item, *word, role, scope);
 
-  const HashedName name(item.key);
+  const DefinitionId named = findDefinition(key, contentOf(role));
+  if (named && role != Role::Formula)
+    return callStatement(item, named, role, scope);
   // In an existing game, conditions stand among effects and formulas, and an unknown block's role is a guess.
-  const bool mayBeOther = profile_ && role != Role::Condition && !findDefinition(name, contentOf(role));
-  for (const Role called : {Role::Condition, Role::Effect}) {
-    if (called != role && !mayBeOther)
-      continue;
-    if (const DefinitionId callee = findDefinition(name, contentOf(called)))
-      return callStatement(item, callee, called, scope);
-  }
+  if (!named && profile_ && role != Role::Condition)
+    for (const Role called : {Role::Condition, Role::Effect})
+      if (const DefinitionId callee = findDefinition(key, contentOf(called)))
+        return callStatement(item, callee, called, scope);
   if (const auto split = model_.vocabulary.splitPrefix(item.key);
       split && (profile_ || fitsRole(split->prefix, role))) {
     if (!isIterator(split->prefix)) {

@@ -34,6 +34,7 @@ FieldId Model::addField(Field field) {
   if (field.table)
     schema.tables[field.table].fields.push_back(id);
   fields_[field.name].push_back(id);
+  fieldFilter_.add(fingerprintOf(field.name));
   return schema.fields.add(std::move(field));
 }
 
@@ -49,7 +50,9 @@ TableId Model::findTable(llvm::StringRef name) const {
   return name.equals_insensitive("world") ? kWorld : tables.lookup(name);
 }
 
-llvm::ArrayRef<FieldId> Model::fieldsNamed(llvm::StringRef name) const { return allNamed(fields_, name); }
+llvm::ArrayRef<FieldId> Model::fieldsNamed(SoughtName name) const {
+  return fieldFilter_.mayHold(name.fingerprint) ? allNamed(fields_, name.text) : llvm::ArrayRef<FieldId>();
+}
 
 llvm::ArrayRef<CollectionId> Model::collectionsNamed(llvm::StringRef name) const {
   return allNamed(collections_, name);

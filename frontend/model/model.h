@@ -23,7 +23,7 @@ public:
   /// `world` is found in any letter case.
   TableId findTable(llvm::StringRef name) const;
   /// Those of every table.
-  llvm::ArrayRef<FieldId> fieldsNamed(llvm::StringRef name) const;
+  llvm::ArrayRef<FieldId> fieldsNamed(SoughtName name) const;
   llvm::ArrayRef<CollectionId> collectionsNamed(llvm::StringRef name) const;
   /// One that belongs to `table`, or to no table in particular.
   FieldId findField(llvm::StringRef name, TableId table) const;
@@ -53,6 +53,7 @@ public:
   llvm::StringSet<> faulty;
 
 private:
+  NameFilter<1024> fieldFilter_;
   llvm::StringMap<llvm::SmallVector<FieldId, 1>> fields_;
   llvm::StringMap<llvm::SmallVector<CollectionId, 1>> collections_;
 };

@@ -22,9 +22,6 @@ constexpr KeywordRow kKeywords[] = {
 
 constexpr size_t kLongestWord = 63;
 
-/// The same for both cases of a letter.
-size_t letterOf(llvm::StringRef word) { return static_cast<unsigned char>(word.front()) % 32; }
-
 } // namespace
 
 Vocabulary::Vocabulary(Dialect dialect)
@@ -48,11 +45,11 @@ void Vocabulary::add(llvm::StringRef spelling, Word word) {
   if (spelling.empty() || spelling.size() > kLongestWord)
     return;
   words_.insert_or_assign(spelling.lower(), word);
-  lengths_[letterOf(spelling)] |= uint64_t{1} << spelling.size();
+  filter_.add(fingerprintOf(spelling));
 }
 
-const Word* Vocabulary::find(llvm::StringRef text) const {
-  if (text.empty() || text.size() > kLongestWord || (lengths_[letterOf(text)] >> text.size() & 1U) == 0)
+const Word* Vocabulary::search(llvm::StringRef text) const {
+  if (text.size() > kLongestWord)
     return nullptr;
   char lower[kLongestWord];
   std::ranges::transform(text, lower, llvm::toLower);

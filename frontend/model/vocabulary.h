@@ -1,6 +1,7 @@
 #pragma once
 
 #include "frontend/rules/node.h"
+#include "support/name_filter.h"
 
 #include <llvm/ADT/StringMap.h>
 
@@ -51,7 +52,9 @@ public:
 
   explicit Vocabulary(Dialect dialect);
 
-  const Word* find(llvm::StringRef text) const;
+  const Word* find(SoughtName name) const {
+    return filter_.mayHold(name.fingerprint) ? search(name.text) : nullptr;
+  }
   std::optional<Keyword> keyword(llvm::StringRef text) const;
   std::optional<Prefixed> splitPrefix(llvm::StringRef text) const;
 
@@ -65,9 +68,10 @@ public:
   std::vector<std::pair<llvm::StringRef, Prefix>> prefixes;
 
 private:
+  const Word* search(llvm::StringRef text) const;
+
   llvm::StringMap<Word> words_;
-  /// For each first letter, a bit for each length that a word has. Most text is no word, and is not hashed.
-  std::array<uint64_t, 32> lengths_{};
+  NameFilter<1024> filter_;
 };
 
 constexpr bool isIterator(Prefix prefix) { return prefix <= Prefix::Count; }

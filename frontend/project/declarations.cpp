@@ -14,7 +14,9 @@ public:
 
   FileDeclarations inGame() && {
     EntryReader in = parsed_.reader(found_.diagnostics);
-    for (const Item& item : in.fileEntries()) {
+    const Items items = in.fileEntries();
+    found_.declarations.reserve(items.size());
+    for (const Item& item : items) {
       Declaration& declaration = add(file_.content, *item.node);
       if (!item.isBlock())
         continue;

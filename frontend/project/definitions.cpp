@@ -1,6 +1,10 @@
 #include "frontend/project/definitions.h"
 
+#include "support/parallel.h"
+
 #include <llvm/ADT/Hashing.h>
+
+#include <atomic>
 
 namespace bsm {
 
@@ -13,15 +17,9 @@ std::vector<uint32_t> Definitions::update(const Project& project, const FileStor
   diagnostics.clear();
   conflicts.clear();
 
-  files_.resize(project.files.size());
+  reindexChangedFiles(project, store);
   for (auto [file, indexed] : llvm::zip_equal(project.files, files_)) {
-    FileDeclarations& found = indexed.found;
-    if (found.revision != store[file.id].revision) {
-      found = findDeclarations(file, store[file.id], project.profile.get());
-      indexed.ids.clear();
-      for (const Declaration& declaration : found.declarations)
-        indexed.ids.push_back(intern(declaration));
-    }
+    const FileDeclarations& found = indexed.found;
     llvm::append_range(diagnostics, found.diagnostics);
     for (const auto [id, declaration] : llvm::zip_equal(indexed.ids, found.declarations))
       add(id, declaration, file.package, project);
@@ -37,13 +35,38 @@ std::vector<uint32_t> Definitions::update(const Project& project, const FileStor
     for (const Declaration* part : definition.parts)
       signature = llvm::hash_combine(signature, part->scope, part->hasParameters) | 1U;
     if (std::exchange(definition.signature, signature) != signature)
-      changedNames.push_back(HashedName(definition.name).hash);
+      changedNames.push_back(fingerprintOf(definition.name));
   }
   return changedNames;
 }
 
-DefinitionId Definitions::find(HashedName name, Content content, FileId from) const {
-  const auto named = hashes_.test(name.hash % kHashBits) ? byName_.find(name.text, name.hash) : byName_.end();
+void Definitions::reindexChangedFiles(const Project& project, const FileStore& store) {
+  files_.resize(project.files.size());
+  std::vector<size_t> changed;
+  for (const auto [position, file] : llvm::enumerate(project.files))
+    if (files_[position].found.revision != store[file.id].revision)
+      changed.push_back(position);
+  std::atomic<size_t> count = 0;
+  forEachInParallel(changed.size(), [&](size_t at) {
+    const ProjectFile& file = project.files[changed[at]];
+    FileDeclarations& found = files_[changed[at]].found;
+    found = findDeclarations(file, store[file.id], project.profile.get());
+    count += found.declarations.size();
+  });
+  if (all_.empty()) {
+    all_.reserve(count);
+    byName_ = decltype(byName_)(count);
+  }
+  for (const size_t position : changed) {
+    IndexedFile& indexed = files_[position];
+    indexed.ids.clear();
+    for (const Declaration& declaration : indexed.found.declarations)
+      indexed.ids.push_back(intern(declaration));
+  }
+}
+
+DefinitionId Definitions::search(llvm::StringRef name, Content content, FileId from) const {
+  const auto named = byName_.find(name);
   DefinitionId global;
   if (named == byName_.end())
     return global;
@@ -61,9 +84,8 @@ DefinitionId Definitions::find(HashedName name, Content content, FileId from) co
 
 DefinitionId Definitions::intern(const Declaration& declaration) {
   const FileId localTo = declaration.local ? declaration.file : FileId();
-  const HashedName name(declaration.name);
-  hashes_.set(name.hash % kHashBits);
-  auto& named = *byName_.try_emplace_with_hash(name.text, name.hash).first;
+  filter_.add(fingerprintOf(declaration.name));
+  auto& named = *byName_.try_emplace(declaration.name).first;
   for (const DefinitionId id : named.second)
     if (all_[id].content == declaration.content && all_[id].localTo == localTo &&
         all_[id].block == declaration.block)

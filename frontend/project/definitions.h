@@ -2,19 +2,9 @@
 
 #include "frontend/project/declarations.h"
 
-#include <llvm/ADT/BitVector.h>
-
 namespace bsm {
 
 using DefinitionId = Id<struct DefinitionTag>;
-
-/// A name with its hash, which several tables are searched by.
-struct HashedName {
-  HashedName(llvm::StringRef name) : text(name), hash(llvm::StringMapImpl::hash(name)) {}
-
-  llvm::StringRef text;
-  uint32_t hash;
-};
 
 /// What a name stands for once every mod has had its say.
 struct Definition {
@@ -41,11 +31,13 @@ struct Definition {
 /// The index of all definitions. An id lasts as long as the index, whatever is edited.
 class Definitions {
 public:
-  /// Follows the project's files, and gives the hashes of the names whose signature has changed.
+  /// Follows the project's files, and gives the fingerprints of the names whose signature has changed.
   std::vector<uint32_t> update(const Project& project, const FileStore& store);
 
   /// The definition that a name has in the file `from`, or none.
-  DefinitionId find(HashedName name, Content content, FileId from) const;
+  DefinitionId find(SoughtName name, Content content, FileId from) const {
+    return filter_.mayHold(name.fingerprint) ? search(name.text, content, from) : DefinitionId();
+  }
   const Definition& operator[](DefinitionId id) const { return all_[id]; }
   size_t size() const { return all_.size(); }
 
@@ -54,6 +46,8 @@ public:
   std::vector<LoadFindings::Conflict> conflicts;
 
 private:
+  DefinitionId search(llvm::StringRef name, Content content, FileId from) const;
+  void reindexChangedFiles(const Project& project, const FileStore& store);
   DefinitionId intern(const Declaration& declaration);
   void add(DefinitionId id, const Declaration& declaration, uint32_t package, const Project& project);
   void relate(DefinitionId id);
@@ -64,12 +58,10 @@ private:
     /// One for each declaration.
     std::vector<DefinitionId> ids;
   };
-  static constexpr size_t kHashBits = 1 << 18;
 
   /// In the order of the project's files.
   std::vector<IndexedFile> files_;
-  /// A bit for the hash of each name. Most words of a real mod name nothing, and this says so from the cache.
-  llvm::BitVector hashes_{kHashBits};
+  NameFilter<32768> filter_;
   IdVector<DefinitionId, Definition> all_;
   llvm::StringMap<llvm::SmallVector<DefinitionId, 1>> byName_;
 };
