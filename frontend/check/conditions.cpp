@@ -29,9 +29,9 @@ RuleChecker::Statement RuleChecker::condition(const Item& item, Keyword keyword,
   case Keyword::HasModifier: return node::HasModifier{modifier(item, scope)};
   case Keyword::Exists: {
     const Typed found = in_->word(item) ? resolveOrExplain(valueOf(item), Type::link({}), scope) : Typed();
-    if (std::holds_alternative<node::Row>(found.what) || std::holds_alternative<node::ReadSaved>(found.what))
+    if (node::is<node::Row>(found.what) || node::is<node::ReadSaved>(found.what))
       return node::Exists{store(in_->valueRange(item), found.what)};
-    if (std::holds_alternative<node::Empty>(found.what))
+    if (node::is<node::Empty>(found.what))
       return node::Always{false};
     if (found.type && !found.type->isLink())
       in_->valueError(error::kWrongType, item, "`exists` takes a row or a saved name, but this is {}",
@@ -60,7 +60,7 @@ RuleChecker::Statement RuleChecker::comparison(const Item& item, const Typed& le
   if (!left.type) {
     // With no type to go by, the other side may be an enum's value, so only its calls are of interest.
     const Statement rest = unknown(item, Role::Formula, scope);
-    return std::holds_alternative<node::Empty>(left.what) && !item.isBlock() ? node::Always{false} : rest;
+    return node::is<node::Empty>(left.what) && !item.isBlock() ? node::Always{false} : rest;
   }
   const Value right = value(item, *left.type, scope);
   return node::Compare{comparison, valueType(*left.type), store(in_->keyRange(item), left.what), right};

@@ -146,7 +146,7 @@ RuleChecker::Statement RuleChecker::saveValue(const Item& item, Scope scope) {
   const Typed found =
       given && in_->expectAssignment(*given) ? typedValue(*given, std::nullopt, scope, Draws::Yes) : Typed();
   std::optional<Type> type = found.type ? std::optional(valueType(*found.type)) : std::nullopt;
-  if (std::holds_alternative<node::Empty>(found.what) && !type)
+  if (node::is<node::Empty>(found.what) && !type)
     type = Type{};
   const SavedNameId id = name ? save(*name, type) : SavedNameId();
   return node::Save{id, type.value_or(Type{}), store(in_->valueRange(given.value_or(item)), found.what)};

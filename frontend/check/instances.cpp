@@ -34,31 +34,36 @@ llvm::SmallString<128> encode(const RuleKey& key) {
 } // namespace
 
 RuleId Instances::intern(RuleKey key) {
-  const auto [entry, isNew] = ids_.try_emplace(encode(key));
-  if (!isNew)
-    return entry->second;
+  Forms& forms = forms_[key.definition];
+  if (!forms.first && !forms.hasOthers)
+    return forms.first = add(std::move(key));
+  if (forms.first && instances_[forms.first].key == key)
+    return forms.first;
+  forms.hasOthers = true;
+  auto& entry = *ids_.try_emplace(encode(key)).first;
+  if (!entry.second) {
+    entry.second = add(std::move(key));
+    instances_[entry.second].encodedKey = entry.first();
+  }
+  return entry.second;
+}
+
+RuleId Instances::add(RuleKey key) {
   if (freeIds_.empty()) {
     freeIds_.push_back(context_.program.rules.add(nullptr));
     instances_.emplace_back();
   }
-  const RuleId id = entry->second = freeIds_.back();
+  const RuleId id = freeIds_.back();
   freeIds_.pop_back();
   instances_[id].key = std::move(key);
-  instances_[id].encodedKey = entry->first();
   return id;
-}
-
-RuleId Instances::entryOf(DefinitionId definition) {
-  if (!entries_[definition])
-    entries_[definition] = intern({definition});
-  return entries_[definition];
 }
 
 void Instances::startPass(std::vector<uint32_t> changedNames) {
   ++pass_;
   changedNames_ = std::move(changedNames);
   uses_.assign(context_.definitions.size(), {});
-  entries_.resize(context_.definitions.size());
+  forms_.resize(context_.definitions.size());
   argumentSets_ = 0;
   leastSizes_.forget();
 }
@@ -155,10 +160,12 @@ void Instances::check(RuleId id) {
 void Instances::dropUnvisited() {
   for (const RuleId id : context_.program.rules.ids()) {
     Instance& instance = instances_[id];
-    if (instance.pass == pass_ || instance.encodedKey.empty())
+    if (instance.pass == pass_ || !instance.key.definition)
       continue;
-    ids_.erase(instance.encodedKey);
-    entries_[instance.key.definition] = {};
+    if (instance.encodedKey.empty())
+      forms_[instance.key.definition].first = {};
+    else
+      ids_.erase(instance.encodedKey);
     instance = {};
     context_.program.rules[id].reset();
     freeIds_.push_back(id);

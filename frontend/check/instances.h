@@ -19,6 +19,8 @@ struct RuleKey {
   bool detached = false;
   std::vector<Argument> arguments;
   SavedTypes saved;
+
+  bool operator==(const RuleKey&) const = default;
 };
 
 /// All that a rule's callers depend on. While it stays the same, they need no new check.
@@ -84,7 +86,10 @@ public:
 
   /// The id stays the same for as long as the rule is in use.
   RuleId intern(RuleKey key);
-  RuleId entryOf(DefinitionId definition);
+  /// An entry has one form.
+  RuleId entryOf(DefinitionId definition) {
+    return forms_[definition].first ? forms_[definition].first : intern({definition});
+  }
 
   /// `changedNames` are the fingerprints that Definitions::update() gave.
   void startPass(std::vector<uint32_t> changedNames);
@@ -109,7 +114,7 @@ public:
 private:
   struct Instance {
     RuleKey key;
-    /// Its key in `ids_`.
+    /// Its key in `ids_`, unless it is a Forms::first.
     llvm::StringRef encodedKey;
     RuleRecord record;
     uint64_t definitionStamp = 0;
@@ -120,12 +125,18 @@ private:
     bool active = false;
     uint32_t visits = 0;
   };
+  /// Most definitions have one form, which is then found without a search in `ids_`.
+  struct Forms {
+    RuleId first;
+    bool hasOthers = false;
+  };
   /// A deque, so that a rule's record stays where it is while its callees are added.
   struct Store : std::deque<Instance> {
     Instance& operator[](RuleId id) { return std::deque<Instance>::operator[](id.index); }
     const Instance& operator[](RuleId id) const { return std::deque<Instance>::operator[](id.index); }
   };
 
+  RuleId add(RuleKey key);
   Refusal admit(const Instance& instance);
   bool isUpToDate(const Instance& instance);
   void check(RuleId id);
@@ -137,8 +148,7 @@ private:
   std::vector<RuleId> freeIds_;
   std::vector<RuleId> fired_;
   IdVector<DefinitionId, Use> uses_;
-  /// Spares the search in `ids_`.
-  IdVector<DefinitionId, RuleId> entries_;
+  IdVector<DefinitionId, Forms> forms_;
   std::vector<uint32_t> changedNames_;
   uint32_t pass_ = 0;
   uint32_t depth_ = 0;

@@ -76,8 +76,7 @@ std::optional<RuleChecker::Typed> RuleChecker::followPath(const Spelling& spelli
       }
       walk.path = {Path::Origin::Unknown};
       walk.links.clear();
-    } else if (walk.end && walk.end->type && !last &&
-               !std::holds_alternative<node::CallFormula>(walk.end->what)) {
+    } else if (walk.end && walk.end->type && !last && !node::is<node::CallFormula>(walk.end->what)) {
       in_->error(error::kWrongType, spelling.item, spelling.range,
                  "`{}` is {}, so a path cannot go on from it", segment, model_.describe(*walk.end->type));
       return Typed();

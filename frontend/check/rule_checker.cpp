@@ -71,6 +71,7 @@ void RuleChecker::checkNamedRule(const Item& item) {
 
 void RuleChecker::withReaderOf(const Declaration& declaration, llvm::function_ref<void()> read) {
   EntryReader in = context_.store[declaration.file].reader(record_.diagnostics);
+  in.tree().prefetch(*declaration.node);
   in.muted = profile_ != nullptr;
   in.inspecting = context_.inspecting;
   if (declaration.hasParameters && (profile_ || declaration.content != Content::Formula))

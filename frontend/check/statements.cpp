@@ -76,12 +76,12 @@ void RuleChecker::appendStatements(const Item& owner, llvm::ArrayRef<Item> items
     Statement what =
         branches ? branch(items, role, scope) : statement(items.consume_front(), key, word, role, scope);
     notable_ += profile_ && what && isNotable(*what) ? 1 : 0;
-    if (profile_ && what && notable_ == notableBefore && !std::holds_alternative<node::Step>(*what)) {
+    if (profile_ && what && notable_ == notableBefore && !node::is<node::Step>(*what)) {
       what = node::Unknown{};
       rule_.calls.resize(callsBefore);
     }
     const uint32_t end = std::prev(items.data())->node->valueEnd;
-    if (!profile_ && !(what && std::holds_alternative<node::Call>(*what)) &&
+    if (!profile_ && !(what && node::is<node::Call>(*what)) &&
         ++record_.summary.statements == kMaxStatements + 1)
       reportTooManyStatements();
     // A run of unknown effects says no more than one does, and most of a real mod is such runs.
@@ -144,7 +144,7 @@ RuleChecker::Statement RuleChecker::pathStatement(const Item& item, Role role, S
   const bool isRow = left->type ? left->type->isLink() : true;
   if (!isRow || !item.isBlock() || item.node->op > Operator::Equal) {
     // An existing game has rows that are named by a number.
-    if (profile_ && (!left->type || (item.isBlock() && std::holds_alternative<node::Number>(left->what))))
+    if (profile_ && (!left->type || (item.isBlock() && node::is<node::Number>(left->what))))
       return unknown(item, role, scope);
     if (role == Role::Condition || profile_)
       return comparison(item, *left, scope);
@@ -155,7 +155,7 @@ RuleChecker::Statement RuleChecker::pathStatement(const Item& item, Role role, S
   const Scope inner = scope.enter(left->type ? left->type->table() : TableId());
   if (const auto* row = std::get_if<node::Row>(&left->what))
     return node::InScope{row->path, block(item, role, inner)};
-  if (!std::holds_alternative<node::Empty>(left->what)) {
+  if (!node::is<node::Empty>(left->what)) {
     if (!left->type)
       return unknown(item, role, scope);
     return node::Unknown{block(item, role, inner)};

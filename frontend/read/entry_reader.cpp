@@ -21,10 +21,15 @@ std::optional<bool> parseFlag(llvm::StringRef word) {
 }
 
 Item EntryReader::read(const SyntaxNode& node) {
-  Item item{&node, tree_.key(node), node.isScalar() ? tree_.value(node) : ""};
+  Item item;
+  readInto(item, node);
+  return item;
+}
+
+void EntryReader::readInto(Item& item, const SyntaxNode& node) {
+  item = {&node, tree_.key(node), node.isScalar() ? tree_.value(node) : ""};
   item.keyUnresolved = !expand(item.key, node.keyKind, tree_.keyRange(node));
   item.valueUnresolved = !expand(item.value, node.kind, tree_.valueRange(node));
-  return item;
 }
 
 Items EntryReader::children(const SyntaxNode& block) {
@@ -39,7 +44,7 @@ void EntryReader::appendChildren(const SyntaxNode& block, Items& items) {
       if (includesOptional(node))
         appendChildren(node, items);
     } else if (!node.definesConstant) {
-      items.push_back(read(node));
+      readInto(items.emplace_back(), node);
     }
   }
 }

@@ -16,6 +16,8 @@ struct Argument {
   std::string value;
   /// The caller's own word had no value.
   bool unresolved = false;
+
+  bool operator==(const Argument&) const = default;
 };
 
 /// An entry or bare value, with arguments and constants put in.
@@ -119,6 +121,7 @@ public:
   Inspection* inspecting = nullptr;
 
 private:
+  void readInto(Item& item, const SyntaxNode& node);
   void appendChildren(const SyntaxNode& block, Items& items);
   bool includesOptional(const SyntaxNode& optional) const;
   const Argument* findArgument(llvm::StringRef name) const;

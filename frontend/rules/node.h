@@ -310,6 +310,12 @@ using Any =
                  Step, Branch, InScope, Scan, Call, Unknown, ChangeField, ChangeList, Chance, RandomList,
                  While, Save, Create, Destroy, AddModifier, RemoveModifier, Fire, MovePopulation, Log>;
 
+/// libstdc++'s std::holds_alternative searches this many alternatives at run time.
+template <typename T>
+bool is(const Any& what) {
+  return std::get_if<T>(&what) != nullptr;
+}
+
 } // namespace node
 
 /// Trivially destructible: nodes live in their rule's arena.

@@ -108,6 +108,9 @@ struct SyntaxTree {
     return {file, begin, static_cast<uint32_t>(begin + part.size())};
   }
 
+  /// Starts to fetch a node's entries and text from memory, for one who is about to read them all.
+  void prefetch(const SyntaxNode& node) const;
+
 private:
   std::string_view unquoted(SyntaxKind kind, uint32_t begin, uint32_t end) const {
     const uint32_t quote = kind == SyntaxKind::String ? 1 : 0;
