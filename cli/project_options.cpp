@@ -5,7 +5,21 @@
 #include <CLI/CLI.hpp>
 #include <llvm/Support/BuryPointer.h>
 
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
+
 namespace bsm {
+namespace {
+
+/// glibc grows a thread's heap by a system call for each page, which would take a tenth of a check.
+void growHeapInLargeSteps() {
+#ifdef __GLIBC__
+  mallopt(M_TOP_PAD, 64 << 20);
+#endif
+}
+
+} // namespace
 
 void addProjectOptions(CLI::App& command, ProjectOptions& options) {
   command.add_option("PATH", options.path, "A game, a mod, or a file inside one (default: this folder)")
@@ -36,6 +50,7 @@ void addGameOptions(CLI::App& command, ProjectOptions& options) {
 }
 
 Workspace& checkUntilExit(const ProjectOptions& options) {
+  growHeapInLargeSteps();
   auto* workspace = new Workspace(options);
   llvm::BuryPointer(workspace);
   workspace->check();
