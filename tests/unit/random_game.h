@@ -1,13 +1,10 @@
 #pragma once
 
+#include "tests/unit/game_folder.h"
+
 #include <cstdint>
-#include <map>
-#include <string>
 
 namespace bsm::test {
-
-/// Each file's text, by its path in the game.
-using GameFiles = std::map<std::string, std::string>;
 
 struct RandomGameOptions {
   /// Rules create and destroy rows, change links and lists, and move people.
@@ -26,15 +23,5 @@ struct RandomGameOptions {
 /// A game of countries, provinces and groups that checks without errors, with rules of every kind and a
 /// commands file, `orders.commands`. The same seed gives the same text on every machine.
 GameFiles randomGame(uint64_t seed, const RandomGameOptions& options = {});
-
-/// A temporary folder that holds the files while it lives.
-class GameFolder {
-public:
-  explicit GameFolder(const GameFiles& files);
-  GameFolder(const GameFolder&) = delete;
-  ~GameFolder();
-
-  std::string path;
-};
 
 } // namespace bsm::test
