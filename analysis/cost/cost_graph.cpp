@@ -29,6 +29,7 @@ double distance(const Context& a, const Context& b) {
 CostGraph::CostGraph(const RuleGraph& graph, std::span<const Root> starts) : rules(graph) {
   // Growing the steps would copy them, and take fresh pages each time.
   steps.reserve(kStepsOfRule * rules.summaries.program().calleesFirst.size());
+  outlinesOfRule_.reserve(starts.size());
   for (const auto& [rule, context] : starts)
     roots.push_back(outlineOf(rule, context));
   for (OutlineId id(0); outlines.has(id); ++id.index) {

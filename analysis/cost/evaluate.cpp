@@ -130,7 +130,7 @@ private:
     cost.expected += scan.size;
     cost.likely += scan.size;
     cost.dearestNest = cost.estimate;
-    cost.reported |= summaries_.sources()[scan.node->range.file].reported;
+    cost.reported |= scan.reported;
   }
 
   const CostGraph& graph_;

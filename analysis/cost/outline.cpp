@@ -280,6 +280,7 @@ private:
     Step& step = steps_[id];
     step.end = StepId(steps_.size());
     step.matches = matches;
+    step.reported = summaries_.sources()[node.range.file].reported;
     step.collection = scan.collection;
     step.size = size;
     step.relinks = relinks_;

@@ -76,6 +76,8 @@ struct Step {
   Kind kind = Kind::Rule;
   /// It runs on the row that its parent runs its children on.
   bool onParentRow = true;
+  /// A Scan that stands in a file that is reported.
+  bool reported = false;
   StepId parent;
   /// One past its last descendant.
   StepId end;

@@ -140,7 +140,7 @@ void Checker::inspect(Inspection& inspection) {
   // In a mod of an existing game, those lists leave out the calls that bear on no cost.
   if (context_.profile())
     std::ranges::copy_if(program.rules.ids(), std::back_inserter(rules),
-                         [&](RuleId id) { return program.rules[id] != nullptr; });
+                         [&](RuleId id) { return program.rule(id).stamp != 0; });
   else
     llvm::append_range(rules, program.allRules());
   for (const RuleId id : rules)

@@ -50,8 +50,8 @@ RuleId Instances::intern(RuleKey key) {
 
 RuleId Instances::add(RuleKey key) {
   if (freeIds_.empty()) {
-    freeIds_.push_back(context_.program.rules.add(nullptr));
-    instances_.emplace_back();
+    freeIds_.push_back(context_.program.rules.add(Rule()));
+    instances_.resize(instances_.size() + 1);
   }
   const RuleId id = freeIds_.back();
   freeIds_.pop_back();
@@ -64,6 +64,9 @@ void Instances::startPass(std::vector<uint32_t> changedNames) {
   changedNames_ = std::move(changedNames);
   uses_.assign(context_.definitions.size(), {});
   forms_.resize(context_.definitions.size());
+  // Most definitions have one form.
+  if (pass_ == 1)
+    context_.program.rules.reserve(2 * context_.definitions.size());
   argumentSets_ = 0;
   leastSizes_.forget();
 }
@@ -145,10 +148,10 @@ void Instances::rehearse(RuleId id) {
 void Instances::check(RuleId id) {
   static std::atomic<uint64_t> stamps = 0;
   Instance& instance = instances_[id];
-  auto rule = std::make_unique<Rule>();
+  Rule rule;
   RuleRecord record;
-  RuleChecker(context_, *this, instance.key, *rule, record).check();
-  rule->stamp = ++stamps;
+  RuleChecker(context_, *this, instance.key, rule, record).check();
+  rule.stamp = ++stamps;
   // Types that were tracked are no part of the record.
   record.reusable &= !context_.saved.tracksAny();
   instance.summaryVersion += record.summary == instance.record.summary ? 0 : 1;
@@ -167,7 +170,7 @@ void Instances::dropUnvisited() {
     else
       ids_.erase(instance.encodedKey);
     instance = {};
-    context_.program.rules[id].reset();
+    context_.program.rules[id] = Rule();
     freeIds_.push_back(id);
   }
 }

@@ -3,6 +3,8 @@
 #include "frontend/check/context.h"
 #include "frontend/check/least_sizes.h"
 
+#include <llvm/ADT/PagedVector.h>
+
 namespace bsm {
 
 inline constexpr uint32_t kMaxCallDepth = 256;
@@ -130,10 +132,9 @@ private:
     RuleId first;
     bool hasOthers = false;
   };
-  /// A deque, so that a rule's record stays where it is while its callees are added.
-  struct Store : std::deque<Instance> {
-    Instance& operator[](RuleId id) { return std::deque<Instance>::operator[](id.index); }
-    const Instance& operator[](RuleId id) const { return std::deque<Instance>::operator[](id.index); }
+  /// In pages, so that a rule's record stays where it is while its callees are added.
+  struct Store : llvm::PagedVector<Instance, 64> {
+    Instance& operator[](RuleId id) const { return PagedVector::operator[](id.index); }
   };
 
   RuleId add(RuleKey key);

@@ -44,8 +44,8 @@ struct Program {
   Modifiers modifiers;
   IdVector<SavedNameId, std::string> savedNames;
 
-  /// Ids depend on the order of a workspace's edits, so no output may. Null where an id is not in use.
-  IdVector<RuleId, std::unique_ptr<const Rule>> rules;
+  /// Ids depend on the order of a workspace's edits, so no output may. One that is not in use has no stamp.
+  IdVector<RuleId, Rule> rules;
   /// Every rule that has an Entry, in load order.
   std::vector<RuleId> entries;
   /// The conditions, formulas and effects that tools run by themselves; see Declaration::probe.
@@ -59,7 +59,7 @@ struct Program {
   std::vector<WasmBlock> wasm;
   LoadFindings findings;
 
-  const Rule& rule(RuleId id) const { return *rules[id]; }
+  const Rule& rule(RuleId id) const { return rules[id]; }
   /// Reached or not, each after all that it calls.
   auto allRules() const { return llvm::concat<const RuleId>(calleesFirst, unreached); }
 };
