@@ -68,7 +68,7 @@ private:
         entries.insert(graph_.outlines[id].rule);
     }
     std::ranges::stable_sort(members, {},
-                             [&](OutlineId id) { return summaries_[graph_.outlines[id].rule].height; });
+                             [&](OutlineId id) { return summaries_.heightOf(graph_.outlines[id].rule); });
 
     // An event shares the level of an action that fires it. Existing games have no limit, and their cycles
     // are mostly menus that lead back to one another.

@@ -1,6 +1,7 @@
 #include "analysis/cost/summary.h"
 
 #include "support/overloaded.h"
+#include "support/parallel.h"
 
 #include <cmath>
 
@@ -60,18 +61,31 @@ void Summaries::update(const Program& program, const Sources& sources) {
   ++round_;
   summaries_.resize(program.rules.size());
   versions_.resize(program.rules.size());
-  for (const RuleId id : program.allRules())
-    update(id);
+  // A summary reads only those of lower rules.
+  constexpr size_t kRulesInBatch = 64;
+  for (const llvm::ArrayRef<RuleId> level : findOutdated()) {
+    forEachInParallel(llvm::divideCeil(level.size(), kRulesInBatch), [&](size_t batch) {
+      for (const RuleId id : level.drop_front(batch * kRulesInBatch).take_front(kRulesInBatch))
+        summaries_[id] = summarise(program.rule(id));
+    });
+  }
 }
 
-void Summaries::update(RuleId id) {
-  const Rule& rule = program_->rule(id);
-  Version& version = versions_[id];
-  const auto isNewer = [&](RuleId callee) { return versions_[callee].round > version.round; };
-  if (version.round != 0 && version.stamp == rule.stamp && llvm::none_of(rule.calls, isNewer))
-    return;
-  summaries_[id] = summarise(rule);
-  version = {rule.stamp, round_};
+std::vector<std::vector<RuleId>> Summaries::findOutdated() {
+  std::vector<std::vector<RuleId>> levels;
+  for (const RuleId id : program_->allRules()) {
+    const Rule& rule = program_->rule(id);
+    Version& version = versions_[id];
+    const auto isNewer = [&](RuleId callee) { return versions_[callee].round > version.round; };
+    if (version.stamp == rule.stamp && llvm::none_of(rule.calls, isNewer))
+      continue;
+    version = {rule.stamp, round_};
+    for (const RuleId callee : rule.calls)
+      version.height = std::max(version.height, versions_[callee].height + 1);
+    levels.resize(std::max<size_t>(levels.size(), version.height + 1));
+    levels[version.height].push_back(id);
+  }
+  return levels;
 }
 
 Summary Summaries::summarise(const Rule& rule) const {
@@ -87,8 +101,6 @@ Summary Summaries::summarise(const Rule& rule) const {
   };
   forEachChild(rule, [&](const Node& node) { add(node, chosen && inOption(node), summary); });
 
-  for (const RuleId callee : rule.calls)
-    summary.height = std::max(summary.height, summaries_[callee].height + 1);
   summary.traits.latched |= (summary.testedBits & summary.setBits) != 0 ||
                             !(*sources_)[rule.range.file].directives.runs.empty() ||
                             (rule.entry && (rule.entry->cooldown > 0 || rule.entry->fireOnce));

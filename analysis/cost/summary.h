@@ -51,8 +51,7 @@ struct Link {
 /// What analysis needs of a rule whoever calls it. It covers the rule's calls, and not what it fires.
 struct Summary {
   Traits traits;
-  /// The longest chain of calls beneath it.
-  uint32_t height = 0;
+
   /// A formula's value, if it is always the same.
   std::optional<double> constant;
   /// What a condition's being false, and being true, tells. Null if nothing.
@@ -84,6 +83,9 @@ public:
   const Sources& sources() const { return *sources_; }
   const Summary& operator[](RuleId id) const { return summaries_[id]; }
 
+  /// The longest chain of calls beneath the rule.
+  uint32_t heightOf(RuleId id) const { return versions_[id].height; }
+
   /// Of the node itself and the rule that it calls, without the nodes inside it.
   Traits ownTraits(const Node& node) const;
   /// Of the node and all inside it.
@@ -100,9 +102,11 @@ private:
     uint64_t stamp = 0;
     /// The update() that made the summary; 0 if none has.
     uint64_t round = 0;
+    uint32_t height = 0;
   };
 
-  void update(RuleId id);
+  /// The rules that need a new summary, by their height.
+  std::vector<std::vector<RuleId>> findOutdated();
   Summary summarise(const Rule& rule) const;
   void add(const Node& node, bool conditional, Summary& summary) const;
   void addFlags(const Node& node, Summary& summary) const;
