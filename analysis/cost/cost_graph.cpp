@@ -10,6 +10,7 @@ namespace {
 /// Keeps the graph linear in the text. A rule that is run in more contexts shares the nearest outline.
 constexpr size_t kMostOutlinesOfRule = 8;
 constexpr size_t kStepsOfRule = 8;
+constexpr size_t kOutlinesFetchedAhead = 4;
 
 /// An existing game's sizes are guesses, so contexts that are no further apart than this share one too.
 constexpr double kCloseEnough = 2;
@@ -26,13 +27,16 @@ double distance(const Context& a, const Context& b) {
 
 } // namespace
 
-CostGraph::CostGraph(const RuleGraph& graph, std::span<const Root> starts) : rules(graph) {
+CostGraph::CostGraph(const RuleGraph& graph, std::span<const Root> starts)
+    : rules(graph), lastOutlines_(graph.summaries.program().rules.size()) {
   // Growing the steps would copy them, and take fresh pages each time.
   steps.reserve(kStepsOfRule * rules.summaries.program().calleesFirst.size());
-  outlinesOfRule_.reserve(starts.size());
+  outlines.reserve(rules.summaries.program().calleesFirst.size());
   for (const auto& [rule, context] : starts)
     roots.push_back(outlineOf(rule, context));
   for (OutlineId id(0); outlines.has(id); ++id.index) {
+    if (const OutlineId ahead(id.index + kOutlinesFetchedAhead); outlines.has(ahead))
+      prefetch(ruleOf(ahead));
     outlines[id].first = StepId(steps.size());
     const Outline outline = outlines[id];
     addOutline(
@@ -54,15 +58,18 @@ OutlineId CostGraph::outlineOf(RuleId rule, Context context) {
     context.rows = 0;
   if (!traits.guarded)
     context.rootRows = 0;
-  auto& known = outlinesOfRule_[rule];
+  llvm::SmallVector<OutlineId, kMostOutlinesOfRule> known;
+  for (OutlineId id = lastOutlines_[rule]; id; id = outlines[id].earlier)
+    known.push_back(id);
   if (!known.empty()) {
     const auto distanceTo = [&](OutlineId id) { return distance(outlines[id].context, context); };
-    const OutlineId nearest = std::ranges::min(known, {}, distanceTo);
+    const OutlineId nearest = std::ranges::min(known | std::views::reverse, {}, distanceTo);
     if (known.size() == kMostOutlinesOfRule ||
         distanceTo(nearest) <= (rules.summaries.program().open ? kCloseEnough : 1))
       return nearest;
   }
-  return known.emplace_back(outlines.add({rule, context}));
+  return lastOutlines_[rule] =
+             outlines.add({.rule = rule, .context = context, .earlier = lastOutlines_[rule]});
 }
 
 llvm::SmallVector<StepId> CostGraph::childrenOf(StepId parent) const {

@@ -30,6 +30,8 @@ public:
     Context context;
     /// Its step of kind Rule.
     StepId first;
+    /// The rule's outline before this one, if it has several.
+    OutlineId earlier;
   };
   struct Root {
     RuleId rule;
@@ -61,7 +63,7 @@ public:
 private:
   OutlineId outlineOf(RuleId rule, Context context);
 
-  llvm::DenseMap<RuleId, llvm::SmallVector<OutlineId, 2>> outlinesOfRule_;
+  IdVector<RuleId, OutlineId> lastOutlines_;
 };
 
 } // namespace bsm::cost

@@ -65,7 +65,10 @@ void Summaries::update(const Program& program, const Sources& sources) {
   constexpr size_t kRulesInBatch = 64;
   for (const llvm::ArrayRef<RuleId> level : findOutdated()) {
     forEachInParallel(llvm::divideCeil(level.size(), kRulesInBatch), [&](size_t batch) {
-      for (const RuleId id : level.drop_front(batch * kRulesInBatch).take_front(kRulesInBatch))
+      const llvm::ArrayRef<RuleId> rules = level.drop_front(batch * kRulesInBatch).take_front(kRulesInBatch);
+      for (const RuleId id : rules)
+        prefetch(program.rule(id));
+      for (const RuleId id : rules)
         summaries_[id] = summarise(program.rule(id));
     });
   }

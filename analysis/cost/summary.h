@@ -64,7 +64,7 @@ struct Summary {
 
   // In the rule's own text.
   llvm::SmallVector<Link, 0> links;
-  llvm::SmallVector<const Node*, 0> scans;
+  llvm::SmallVector<const Node*, 1> scans;
   /// A `while` with neither `count` nor `max`.
   bool hasOpenLoop = false;
   /// The keys of the flag states that it may bring about.

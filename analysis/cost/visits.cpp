@@ -1,5 +1,7 @@
 #include "analysis/cost/visits.h"
 
+#include "support/prefetch.h"
+
 #include <llvm/ADT/STLExtras.h>
 
 namespace bsm::cost {
@@ -37,9 +39,13 @@ public:
                     rows,
                     rows});
     }
-    for (const uint32_t index : llvm::reverse(graph_.order.targetsFirst()))
-      for (const Arrival& arrival : busiest(std::move(arrivals_[OutlineId(index)])))
-        walk(OutlineId(index), arrival);
+    for (llvm::ArrayRef<uint32_t> left = graph_.order.targetsFirst(); !left.empty();) {
+      const OutlineId outline(left.consume_back());
+      if (constexpr size_t kFetchedAhead = 8; left.size() >= kFetchedAhead)
+        fetch(OutlineId(left[left.size() - kFetchedAhead]));
+      for (const Arrival& arrival : busiest(std::move(arrivals_[outline])))
+        walk(outline, arrival);
+    }
     return std::move(visits_);
   }
 
@@ -50,6 +56,12 @@ private:
     /// How many different members a Scan visits.
     double members = 0;
   };
+
+  /// Outlines are walked callers first, which is not the order that they lie in.
+  void fetch(OutlineId outline) const {
+    prefetchBytes(&graph_.steps[graph_.outlines[outline].first], 4 * sizeof(Step));
+    prefetchBytes(&graph_.ruleOf(outline), sizeof(Rule));
+  }
 
   void arrive(OutlineId outline, Arrival arrival) {
     const Visit& way = arrival.way;

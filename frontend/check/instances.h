@@ -70,7 +70,7 @@ struct RuleRecord {
   Diagnostics diagnostics;
   std::vector<Misspelling> misspellings;
   /// In the order in which they happened.
-  std::vector<std::variant<Call, SavedRead, SavedWrite>> steps;
+  llvm::SmallVector<std::variant<Call, SavedRead, SavedWrite>, 2> steps;
   /// Every name that was searched for among the definitions, found or not.
   NameFilter<64> lookups;
   /// False if the result depended on who else was being checked.

@@ -8,12 +8,13 @@ uint32_t LeastSizes::of(DefinitionId id, unsigned depth) {
   // Of blocks and calls together. A chain this deep is an error of its own, and must not use up the stack.
   if (constexpr unsigned kDeepest = 70'000; depth > kDeepest)
     return 1;
-  // A rule that reaches itself finds the 0 put here.
-  if (const auto [known, isNew] = sizes_.try_emplace(id, 0); !isNew)
-    return known->second;
+  if (sizes_[id])
+    return *sizes_[id];
+  // A rule that reaches itself finds this.
+  sizes_[id] = 0;
   const Declaration& declaration = context_.definitions[id].declaration();
   const uint32_t calls = ofCalls(context_.store[declaration.file].tree, *declaration.node, depth);
-  return sizes_[id] = std::max(calls, 1U);
+  return sizes_[id].emplace(std::max(calls, 1U));
 }
 
 uint32_t LeastSizes::ofCalls(const SyntaxTree& tree, const SyntaxNode& block, unsigned depth) {

@@ -11,13 +11,13 @@ public:
   explicit LeastSizes(const CheckContext& context) : context_(context) {}
 
   uint32_t of(DefinitionId id, unsigned depth = 0);
-  void forget() { sizes_.clear(); }
+  void forget() { sizes_.assign(context_.definitions.size(), std::nullopt); }
 
 private:
   uint32_t ofCalls(const SyntaxTree& tree, const SyntaxNode& block, unsigned depth);
 
   const CheckContext& context_;
-  llvm::DenseMap<DefinitionId, uint32_t> sizes_;
+  IdVector<DefinitionId, std::optional<uint32_t>> sizes_;
 };
 
 } // namespace bsm

@@ -7,9 +7,9 @@
 namespace bsm {
 namespace {
 
-void removeRepeats(std::vector<RuleId>& ids) {
+void removeRepeats(llvm::SmallVectorImpl<RuleId>& ids) {
   llvm::SmallDenseSet<RuleId, 16> seen;
-  std::erase_if(ids, [&](RuleId id) { return !seen.insert(id).second; });
+  llvm::erase_if(ids, [&](RuleId id) { return !seen.insert(id).second; });
 }
 
 } // namespace

@@ -1,6 +1,15 @@
 #include "frontend/rules/rule.h"
 
+#include "support/prefetch.h"
+
 namespace bsm {
+
+void prefetch(const Rule& rule) {
+  constexpr size_t kBytes = 512;
+  // A node is stored after those inside it, and an entry last of all.
+  const void* end = rule.entry ? static_cast<const void*>(rule.entry + 1) : rule.body.end();
+  prefetchBytes(std::bit_cast<uintptr_t>(end) - kBytes, kBytes);
+}
 
 void forEachChild(const Rule& rule, llvm::function_ref<void(const Node&)> visit) {
   const auto body = [&](Body statements) {

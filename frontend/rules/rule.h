@@ -2,6 +2,7 @@
 
 #include "frontend/rules/node.h"
 
+#include <llvm/ADT/SmallVector.h>
 #include <llvm/Support/Allocator.h>
 
 #include <memory>
@@ -93,12 +94,15 @@ struct Rule {
   /// Null for a named condition, formula or effect.
   const Entry* entry = nullptr;
   /// The named rules that it calls, and the events and actions that it fires: each once, in order.
-  std::vector<RuleId> calls;
-  std::vector<RuleId> fires;
+  llvm::SmallVector<RuleId, 2> calls;
+  llvm::SmallVector<RuleId, 2> fires;
   /// Differs between any two rules that a workspace has made, so results can be cached by it.
   uint64_t stamp = 0;
   Arena arena;
 };
+
+/// Starts to fetch the rule's last nodes from memory, which for most rules is all of them.
+void prefetch(const Rule& rule);
 
 /// Visits the outermost nodes of the rule, in its trigger and options too.
 void forEachChild(const Rule& rule, llvm::function_ref<void(const Node&)> visit);

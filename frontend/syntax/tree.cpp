@@ -1,15 +1,12 @@
 #include "frontend/syntax/tree.h"
 
-#include <llvm/Support/Compiler.h>
+#include "support/prefetch.h"
 
 namespace bsm {
 
 void SyntaxTree::prefetch(const SyntaxNode& node) const {
-  constexpr size_t kCacheLine = 64;
-  for (size_t at = 0; at < node.size; at += kCacheLine / sizeof(SyntaxNode))
-    LLVM_PREFETCH(&node + at, 0, 3);
-  for (size_t at = node.keyBegin; at < node.valueEnd; at += kCacheLine)
-    LLVM_PREFETCH(text.data() + at, 0, 3);
+  prefetchBytes(&node, node.size * sizeof(SyntaxNode));
+  prefetchBytes(text.data() + node.keyBegin, node.valueEnd - node.keyBegin);
 }
 
 std::string unescape(std::string_view contents) {
