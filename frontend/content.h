@@ -6,7 +6,6 @@ namespace bsm {
 
 /// What a folder's files hold.
 enum class Content : uint8_t {
-
 #define BSM_RULE_KIND(name, noun) name,
 #define BSM_OTHER_KIND BSM_RULE_KIND
 #include "frontend/rules/kinds.def"

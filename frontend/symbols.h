@@ -11,7 +11,6 @@ namespace bsm {
 /// A named thing. Equal symbols are the same thing, in whatever file they stand.
 struct Symbol {
   enum class Kind : uint8_t {
-
 #define BSM_RULE_KIND(name, noun) name,
 #define BSM_OTHER_KIND BSM_RULE_KIND
 #include "frontend/rules/kinds.def"
@@ -58,6 +57,7 @@ struct Scope {
 
   /// Inside a scope block or an iterator over `table`.
   Scope enter(TableId table) const { return {table, root, self}; }
+  /// None for an origin that the scope does not decide.
   TableId tableOf(Path::Origin origin) const {
     switch (origin) {
     case Path::Origin::This: return self;

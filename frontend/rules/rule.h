@@ -10,7 +10,6 @@
 namespace bsm {
 
 enum class RuleKind : uint8_t {
-
 #define BSM_RULE_KIND(name, noun) name,
 #define BSM_OTHER_KIND(name, noun)
 #include "frontend/rules/kinds.def"
