@@ -1,5 +1,7 @@
 #include "frontend/syntax_check.h"
 
+#include "frontend/profile/descriptor.h"
+#include "frontend/project/manifest.h"
 #include "frontend/source/listing.h"
 #include "frontend/source/load.h"
 #include "support/files.h"
@@ -13,8 +15,15 @@ namespace {
 
 /// No game loads a .txt at a mod's root: it is a readme, credits or a change log.
 bool isRootOfMod(const std::string& folder) {
-  return llvm::any_of(std::array{"descriptor.mod", ".metadata", "project.bsm", "mod.bsm"},
-                      [&](const char* name) { return llvm::sys::fs::exists(joinPath(folder, name)); });
+  return hasManifest(folder) || llvm::sys::fs::exists(joinPath(folder, kModDescriptor)) ||
+         llvm::sys::fs::exists(joinPath(folder, ".metadata"));
+}
+
+/// A link may leave the folder that was asked for, as long as it stays in that folder's game or mod.
+std::string linkedScript(const std::string& folder, llvm::StringRef script) {
+  std::string path = joinPath(folder, script);
+  const std::optional<std::string> root = tryFindProjectRoot({folder});
+  return root && isInside(*root, path) ? path : fileInside(folder, script);
 }
 
 } // namespace
@@ -28,9 +37,11 @@ std::vector<std::string> scriptFilesIn(std::span<const std::string> paths) {
       continue;
     }
     const bool root = isRootOfMod(path);
-    for (const llvm::StringRef script : listScripts(path, [](const std::string&) { return true; }).scripts)
+    const Listing listing = listScripts(path, [](const std::string&) { return true; });
+    for (const llvm::StringRef script : listing.scripts)
       if (!root || script.contains('/') || script.ends_with_insensitive(".bsm"))
-        files.push_back(joinPath(path, script));
+        files.push_back(listing.linked.contains(script) ? linkedScript(path, script)
+                                                        : joinPath(path, script));
   }
   std::ranges::sort(files);
   files.erase(llvm::unique(files), files.end());

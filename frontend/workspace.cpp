@@ -3,8 +3,8 @@
 #include "frontend/check/checker.h"
 #include "frontend/check/large_stack.h"
 #include "frontend/check/wasm_blocks.h"
-#include "frontend/model/model_reader.h"
 #include "frontend/project/digest.h"
+#include "frontend/project/model_reader.h"
 #include "frontend/source/listing.h"
 #include "support/files.h"
 
@@ -83,7 +83,7 @@ struct Workspace::State {
 
 void Workspace::State::noteChange(const std::string& path, bool mayHaveComeOrGone) {
   const FileId id = store.find(path);
-  const bool steersLoading = id && store.sources[id].relativePath.find('/') == std::string::npos;
+  const bool steersLoading = id && store.sources[id].isManifest();
   layoutChanged |= steersLoading || (mayHaveComeOrGone && !(id && store.exists(path)));
 }
 

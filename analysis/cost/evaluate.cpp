@@ -68,7 +68,7 @@ private:
         entries.insert(graph_.outlines[id].rule);
     }
     std::ranges::stable_sort(members, {},
-                             [&](OutlineId id) { return summaries_[graph_.outlines[id].rule].height; });
+                             [&](OutlineId id) { return summaries_.heightOf(graph_.outlines[id].rule); });
 
     // An event shares the level of an action that fires it. Existing games have no limit, and their cycles
     // are mostly menus that lead back to one another.
@@ -111,7 +111,7 @@ private:
 
   /// Turns the cost of a scan's children into that of the scan.
   void addMembers(const Step& scan, Cost& cost) const {
-    const Collection& collection = program_.schema.collections[scan.node->as<node::Scan>()->collection];
+    const Collection& collection = program_.schema.collections[scan.collection];
     const double rows = rowsOf(program_.schema, collection.members);
     const Bound tests = cost.bound;
     const Cost matches = scan.matches ? costs_[scan.matches] : Cost{};
@@ -130,7 +130,7 @@ private:
     cost.expected += scan.size;
     cost.likely += scan.size;
     cost.dearestNest = cost.estimate;
-    cost.reported |= summaries_.sources()[scan.node->range.file].reported;
+    cost.reported |= scan.reported;
   }
 
   const CostGraph& graph_;

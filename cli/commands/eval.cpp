@@ -1,3 +1,4 @@
+#include "cli/commands/command.h"
 #include "cli/diagnostics/report.h"
 #include "cli/project_options.h"
 #include "cli/run/open_game.h"
@@ -36,10 +37,7 @@ void checkExpression(Workspace& workspace, const std::string& expression) {
 }
 
 [[noreturn]] void failToFind(const std::string& message, llvm::StringRef name, const auto& names) {
-  Suggester meant(name);
-  for (const llvm::StringRef known : names)
-    meant.offer(known);
-  throw Failure("{}{}", message, meant.best().empty() ? "" : formatted("; did you mean `{}`?", meant.best()));
+  throw Failure("{}", withSuggestion(message, closestName(name, names)));
 }
 
 Slot findRow(const Game& game, TableId table, llvm::StringRef id) {

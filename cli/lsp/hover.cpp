@@ -5,6 +5,7 @@
 #include "cli/lsp/names.h"
 #include "frontend/check/context.h"
 #include "support/format.h"
+#include "support/text.h"
 
 #include <llvm/ADT/StringExtras.h>
 
@@ -14,12 +15,7 @@ namespace {
 using Kind = Symbol::Kind;
 
 /// Keeps an author's words from becoming links, images or HTML.
-std::string asMarkdown(llvm::StringRef text) {
-  std::string escaped;
-  for (const char byte : text)
-    escaped += (llvm::StringRef("\\[<*").contains(byte) ? "\\" : "") + std::string(1, byte);
-  return escaped;
-}
+std::string asMarkdown(llvm::StringRef text) { return withBackslashes(text, "\\[<*"); }
 
 /// The comment lines right above a declaration that starts its line, or else the one beside it.
 std::string commentOn(const SourceFile& source, SourceRange name) {
@@ -67,7 +63,7 @@ std::string headingOf(const Occurrence& found, const File& file) {
     heading += ": `number`";
   if (!type.empty() && kind != Kind::Table)
     heading += formatted("{} `{}`",
-                         kind <= Kind::Modifier     ? ", on"
+                         isDefinition(kind)         ? ", on"
                          : kind == Kind::Collection ? ": rows of"
                                                     : ":",
                          type);
@@ -110,15 +106,15 @@ std::string costOf(const cost::EntryCost& cost) {
 }
 
 /// Of the rules that are defined at `name`: each that is an entry point, or else the dearest form.
-std::string costAt(SourceRange name, Project& project) {
+std::string costAt(SourceRange name, OpenProject& project) {
   const Program& program = project.workspace().program();
-  const cost::Model& model = project.analysis().costs();
+  const cost::CostModel& model = project.analysis().costs();
   std::vector<std::string> lines;
   for (const cost::EntryCost& cost : model.entries())
     if (program.rule(cost.entry->rule).range == name)
       lines.push_back("Cost: " + costOf(cost));
   std::optional<double> dearest;
-  for (const RuleId id : llvm::concat<const RuleId>(program.calleesFirst, program.unreached))
+  for (const RuleId id : program.allRules())
     if (program.rule(id).range == name)
       dearest = std::max(dearest.value_or(0), model.membersPerRun(id));
   if (lines.empty() && dearest)

@@ -35,7 +35,6 @@ constexpr KindInfo kKinds[] = {
 };
 static_assert(std::size(kKinds) == static_cast<size_t>(Kind::Keyword) + 1);
 
-bool isDefinition(Kind kind) { return kind <= Kind::Modifier; }
 bool isCall(Kind kind) { return kind == Kind::Condition || kind == Kind::Effect; }
 
 /// The occurrences that start in [begin, end).
@@ -51,7 +50,7 @@ std::span<const Occurrence> within(const Inspection& inspection, uint32_t begin,
 /// an existing game's files that mean nothing to bsm.
 class SpellingSearch {
 public:
-  SpellingSearch(const Symbol& symbol, Project& project, FileId file, std::vector<Occurrence>& found)
+  SpellingSearch(const Symbol& symbol, OpenProject& project, FileId file, std::vector<Occurrence>& found)
       : symbol_(symbol), context_(project.context()), tree_(context_.store[file].tree),
         inspection_(project.inspect(file)), found_(found) {}
 
@@ -95,8 +94,7 @@ private:
   void searchWord(llvm::StringRef word, bool declares) const {
     for (size_t at = word.find(symbol_.name); at != llvm::StringRef::npos;
          at = word.find(symbol_.name, at + 1)) {
-      const auto begin = static_cast<uint32_t>(word.data() + at - tree_.text.data());
-      const SourceRange range{tree_.file, begin, static_cast<uint32_t>(begin + symbol_.name.size())};
+      const SourceRange range = tree_.rangeOf(word.substr(at, symbol_.name.size()));
       if (standsApart(word.take_front(at), word.drop_front(at + symbol_.name.size())) &&
           within(inspection_, range.begin, range.end).empty())
         found_.push_back({range, symbol_, declares});
@@ -171,13 +169,12 @@ std::optional<Occurrence> occurrenceAt(const File& file, uint32_t offset) {
   return guess;
 }
 
-std::vector<SourceRange> declarationsOf(const Symbol& symbol, Project& project) {
+std::vector<SourceRange> declarationsOf(const Symbol& symbol, OpenProject& project) {
   const CheckContext& context = project.context();
   std::vector<SourceRange> ranges;
   if (isDefinition(symbol.kind)) {
     const FileId local = symbol.owner.empty() ? FileId() : context.store.find(symbol.owner);
-    if (const DefinitionId id =
-            context.definitions.find({symbol.name}, static_cast<Content>(symbol.kind), local))
+    if (const DefinitionId id = context.definitions.find({symbol.name}, contentOf(symbol.kind), local))
       for (const Declaration* part : context.definitions[id].parts)
         ranges.push_back(part->nameRange);
     return ranges;
@@ -190,7 +187,7 @@ std::vector<SourceRange> declarationsOf(const Symbol& symbol, Project& project) 
   return ranges;
 }
 
-std::vector<Occurrence> occurrencesOf(const Symbol& symbol, Project& project, FileId file) {
+std::vector<Occurrence> occurrencesOf(const Symbol& symbol, OpenProject& project, FileId file) {
   const SourceFile& source = project.workspace().sources()[file];
   const bool isLocal = symbol.kind == Kind::Constant || (isDefinition(symbol.kind) && !symbol.owner.empty());
   std::vector<Occurrence> found;
@@ -199,15 +196,14 @@ std::vector<Occurrence> occurrencesOf(const Symbol& symbol, Project& project, Fi
     return found;
   llvm::copy_if(project.inspect(file).occurrences, std::back_inserter(found),
                 [&](const Occurrence& occurrence) { return occurrence.symbol == symbol; });
-  const bool isManifest = source.relativePath.find('/') == std::string::npos;
-  if (symbol.kind < Kind::Constant && !isManifest)
+  if (symbol.kind < Kind::Constant && !source.isManifest())
     SpellingSearch(symbol, project, file, found).run();
   std::ranges::stable_sort(found, {}, &Occurrence::range);
   found.erase(std::ranges::unique(found, {}, &Occurrence::range).begin(), found.end());
   return found;
 }
 
-void forEachDeclaration(Project& project, llvm::function_ref<void(const Symbol&, SourceRange)> visit) {
+void forEachDeclaration(OpenProject& project, llvm::function_ref<void(const Symbol&, SourceRange)> visit) {
   const CheckContext& context = project.context();
   SourceRange last;
   for (const DefinitionId id : context.definitions.inLoadOrder) {

@@ -63,7 +63,7 @@ void Checker::visitEntries() {
     } else if (definition.declaration().probe) {
       const TableId table = definition.declaration().scope.empty() ? kWorld : context_.scopeOf(definition);
       program.probes.push_back(
-          instances_.intern({id, static_cast<Role>(definition.content), {table, table, {}, false}}));
+          instances_.intern({id, roleOf(definition.content), {table, table, {}, false}}));
       visit(program.probes.back());
     }
   }
@@ -88,8 +88,7 @@ void Checker::visitUnreached() {
 RuleId Checker::fitToSomeTable(DefinitionId id) {
   const Definition& definition = context_.definitions[id];
   const auto checkIn = [&](TableId table) {
-    const RuleId rule =
-        instances_.intern({id, static_cast<Role>(definition.content), {table}, !context_.profile()});
+    const RuleId rule = instances_.intern({id, roleOf(definition.content), {table}, !context_.profile()});
     instances_.visit(rule);
     return rule;
   };
@@ -141,9 +140,9 @@ void Checker::inspect(Inspection& inspection) {
   // In a mod of an existing game, those lists leave out the calls that bear on no cost.
   if (context_.profile())
     std::ranges::copy_if(program.rules.ids(), std::back_inserter(rules),
-                         [&](RuleId id) { return program.rules[id] != nullptr; });
+                         [&](RuleId id) { return program.rule(id).stamp != 0; });
   else
-    llvm::append_range(rules, llvm::concat<const RuleId>(program.calleesFirst, program.unreached));
+    llvm::append_range(rules, program.allRules());
   for (const RuleId id : rules)
     if (const DefinitionId definition = instances_.key(id).definition;
         llvm::any_of(context_.definitions[definition].parts, isHere) &&

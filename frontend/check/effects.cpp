@@ -2,6 +2,18 @@
 #include "frontend/model/lookups.h"
 
 namespace bsm {
+namespace {
+
+node::Step::Op operationOf(Prefix prefix) {
+  switch (prefix) {
+  case Prefix::Add: return node::Step::Op::Add;
+  case Prefix::Subtract: return node::Step::Op::Subtract;
+  case Prefix::Multiply: return node::Step::Op::Multiply;
+  default: return node::Step::Op::Set;
+  }
+}
+
+} // namespace
 
 RuleChecker::Statement RuleChecker::effect(const Item& item, Keyword keyword, Scope scope) {
   switch (keyword) {
@@ -16,9 +28,8 @@ RuleChecker::Statement RuleChecker::effect(const Item& item, Keyword keyword, Sc
   case Keyword::SaveScopeValueAs: return saveValue(item, scope);
   case Keyword::SaveScopeAs: {
     const Type type = Type::link(scope.self);
-    const node::Row row{make(Path{.start = scope.self, .table = scope.self})};
     return node::Save{save(item, scope.self ? std::optional(type) : std::nullopt), type,
-                      store(in_->keyRange(item), row)};
+                      currentRow(in_->keyRange(item), scope)};
   }
   case Keyword::Destroy:
     if (scope.self == kWorld)
@@ -68,8 +79,7 @@ RuleChecker::Statement RuleChecker::changeField(const Item& item, Prefix prefix,
     return node::Unknown{};
   }
   in_->expectAssignment(item);
-  const auto op = static_cast<node::Step::Op>(static_cast<int>(prefix) - static_cast<int>(Prefix::Set));
-  return node::ChangeField{field, op, value(item, changed.type, scope, Draws::Yes)};
+  return node::ChangeField{field, operationOf(prefix), value(item, changed.type, scope, Draws::Yes)};
 }
 
 node::Create RuleChecker::create(const Item& item, TableId table, Scope scope) {
@@ -136,7 +146,7 @@ RuleChecker::Statement RuleChecker::saveValue(const Item& item, Scope scope) {
   const Typed found =
       given && in_->expectAssignment(*given) ? typedValue(*given, std::nullopt, scope, Draws::Yes) : Typed();
   std::optional<Type> type = found.type ? std::optional(valueType(*found.type)) : std::nullopt;
-  if (std::holds_alternative<node::Empty>(found.what) && !type)
+  if (node::is<node::Empty>(found.what) && !type)
     type = Type{};
   const SavedNameId id = name ? save(*name, type) : SavedNameId();
   return node::Save{id, type.value_or(Type{}), store(in_->valueRange(given.value_or(item)), found.what)};

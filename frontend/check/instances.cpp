@@ -34,31 +34,39 @@ llvm::SmallString<128> encode(const RuleKey& key) {
 } // namespace
 
 RuleId Instances::intern(RuleKey key) {
-  const auto [entry, isNew] = ids_.try_emplace(encode(key));
-  if (!isNew)
-    return entry->second;
-  if (freeIds_.empty()) {
-    freeIds_.push_back(context_.program.rules.add(nullptr));
-    instances_.emplace_back();
+  Forms& forms = forms_[key.definition];
+  if (!forms.first && !forms.hasOthers)
+    return forms.first = add(std::move(key));
+  if (forms.first && instances_[forms.first].key == key)
+    return forms.first;
+  forms.hasOthers = true;
+  auto& entry = *ids_.try_emplace(encode(key)).first;
+  if (!entry.second) {
+    entry.second = add(std::move(key));
+    instances_[entry.second].encodedKey = entry.first();
   }
-  const RuleId id = entry->second = freeIds_.back();
-  freeIds_.pop_back();
-  instances_[id].key = std::move(key);
-  instances_[id].encodedKey = entry->first();
-  return id;
+  return entry.second;
 }
 
-RuleId Instances::entryOf(DefinitionId definition) {
-  if (!entries_[definition])
-    entries_[definition] = intern({definition});
-  return entries_[definition];
+RuleId Instances::add(RuleKey key) {
+  if (freeIds_.empty()) {
+    freeIds_.push_back(context_.program.rules.add(Rule()));
+    instances_.resize(instances_.size() + 1);
+  }
+  const RuleId id = freeIds_.back();
+  freeIds_.pop_back();
+  instances_[id].key = std::move(key);
+  return id;
 }
 
 void Instances::startPass(std::vector<uint32_t> changedNames) {
   ++pass_;
   changedNames_ = std::move(changedNames);
   uses_.assign(context_.definitions.size(), {});
-  entries_.resize(context_.definitions.size());
+  forms_.resize(context_.definitions.size());
+  // Most definitions have one form.
+  if (pass_ == 1)
+    context_.program.rules.reserve(2 * context_.definitions.size());
   argumentSets_ = 0;
   leastSizes_.forget();
 }
@@ -140,10 +148,10 @@ void Instances::rehearse(RuleId id) {
 void Instances::check(RuleId id) {
   static std::atomic<uint64_t> stamps = 0;
   Instance& instance = instances_[id];
-  auto rule = std::make_unique<Rule>();
+  Rule rule;
   RuleRecord record;
-  RuleChecker(context_, *this, instance.key, *rule, record).check();
-  rule->stamp = ++stamps;
+  RuleChecker(context_, *this, instance.key, rule, record).check();
+  rule.stamp = ++stamps;
   // Types that were tracked are no part of the record.
   record.reusable &= !context_.saved.tracksAny();
   instance.summaryVersion += record.summary == instance.record.summary ? 0 : 1;
@@ -155,12 +163,14 @@ void Instances::check(RuleId id) {
 void Instances::dropUnvisited() {
   for (const RuleId id : context_.program.rules.ids()) {
     Instance& instance = instances_[id];
-    if (instance.pass == pass_ || instance.encodedKey.empty())
+    if (instance.pass == pass_ || !instance.key.definition)
       continue;
-    ids_.erase(instance.encodedKey);
-    entries_[instance.key.definition] = {};
+    if (instance.encodedKey.empty())
+      forms_[instance.key.definition].first = {};
+    else
+      ids_.erase(instance.encodedKey);
     instance = {};
-    context_.program.rules[id].reset();
+    context_.program.rules[id] = Rule();
     freeIds_.push_back(id);
   }
 }

@@ -3,7 +3,7 @@
 #include "frontend/check/context.h"
 #include "frontend/check/least_sizes.h"
 
-#include <bitset>
+#include <llvm/ADT/PagedVector.h>
 
 namespace bsm {
 
@@ -21,6 +21,8 @@ struct RuleKey {
   bool detached = false;
   std::vector<Argument> arguments;
   SavedTypes saved;
+
+  bool operator==(const RuleKey&) const = default;
 };
 
 /// All that a rule's callers depend on. While it stays the same, they need no new check.
@@ -36,17 +38,6 @@ struct RuleSummary {
   SavedTypes savedAtEnd;
 
   bool operator==(const RuleSummary&) const = default;
-};
-
-/// A set of names' hashes that may hold a few more than were added.
-class NameFilter {
-public:
-  void add(uint32_t hash) { bits_.set(hash % kBits).set(hash / kBits % kBits); }
-  bool mayHold(uint32_t hash) const { return bits_[hash % kBits] && bits_[hash / kBits % kBits]; }
-
-private:
-  static constexpr size_t kBits = 512;
-  std::bitset<kBits> bits_;
 };
 
 /// What checking a rule found, and what it looked at to find it.
@@ -79,9 +70,9 @@ struct RuleRecord {
   Diagnostics diagnostics;
   std::vector<Misspelling> misspellings;
   /// In the order in which they happened.
-  std::vector<std::variant<Call, SavedRead, SavedWrite>> steps;
+  llvm::SmallVector<std::variant<Call, SavedRead, SavedWrite>, 2> steps;
   /// Every name that was searched for among the definitions, found or not.
-  NameFilter lookups;
+  NameFilter<64> lookups;
   /// False if the result depended on who else was being checked.
   bool reusable = true;
 };
@@ -97,9 +88,12 @@ public:
 
   /// The id stays the same for as long as the rule is in use.
   RuleId intern(RuleKey key);
-  RuleId entryOf(DefinitionId definition);
+  /// An entry has one form.
+  RuleId entryOf(DefinitionId definition) {
+    return forms_[definition].first ? forms_[definition].first : intern({definition});
+  }
 
-  /// `changedNames` are the hashes that Definitions::update() gave.
+  /// `changedNames` are the fingerprints that Definitions::update() gave.
   void startPass(std::vector<uint32_t> changedNames);
   /// Brings a rule up to date, unless calling it from the rule now being checked is refused.
   Refusal visit(RuleId id);
@@ -122,7 +116,7 @@ public:
 private:
   struct Instance {
     RuleKey key;
-    /// Its key in `ids_`.
+    /// Its key in `ids_`, unless it is a Forms::first.
     llvm::StringRef encodedKey;
     RuleRecord record;
     uint64_t definitionStamp = 0;
@@ -133,12 +127,17 @@ private:
     bool active = false;
     uint32_t visits = 0;
   };
-  /// A deque, so that a rule's record stays where it is while its callees are added.
-  struct Store : std::deque<Instance> {
-    Instance& operator[](RuleId id) { return std::deque<Instance>::operator[](id.index); }
-    const Instance& operator[](RuleId id) const { return std::deque<Instance>::operator[](id.index); }
+  /// Most definitions have one form, which is then found without a search in `ids_`.
+  struct Forms {
+    RuleId first;
+    bool hasOthers = false;
+  };
+  /// In pages, so that a rule's record stays where it is while its callees are added.
+  struct Store : llvm::PagedVector<Instance, 64> {
+    Instance& operator[](RuleId id) const { return PagedVector::operator[](id.index); }
   };
 
+  RuleId add(RuleKey key);
   Refusal admit(const Instance& instance);
   bool isUpToDate(const Instance& instance);
   void check(RuleId id);
@@ -150,8 +149,7 @@ private:
   std::vector<RuleId> freeIds_;
   std::vector<RuleId> fired_;
   IdVector<DefinitionId, Use> uses_;
-  /// Spares the search in `ids_`.
-  IdVector<DefinitionId, RuleId> entries_;
+  IdVector<DefinitionId, Forms> forms_;
   std::vector<uint32_t> changedNames_;
   uint32_t pass_ = 0;
   uint32_t depth_ = 0;

@@ -1,6 +1,8 @@
 #include "frontend/check/rule_checker.h"
 #include "frontend/model/lookups.h"
 
+#include <llvm/Support/SaveAndRestore.h>
+
 namespace bsm {
 
 /// A path, as far as it has been read.
@@ -17,10 +19,19 @@ struct RuleChecker::Walk {
 
 std::optional<RuleChecker::Typed> RuleChecker::resolve(const Spelling& spelling, std::optional<Type> expected,
                                                        Scope scope) {
-  const Word* word = model_.vocabulary.find(spelling.word);
+  const SoughtName name(spelling.word);
+  const Word* word = model_.vocabulary.find(name);
+  if (profile_ && !word && meansNothing(name))
+    return std::nullopt;
   if (std::optional<Typed> found = literal(spelling, word, expected))
     return found;
   return followPath(spelling, word, scope);
+}
+
+/// A short cut for most words of an existing game's mod.
+bool RuleChecker::meansNothing(SoughtName name) {
+  return model_.fieldsNamed(name).empty() && !findDefinition(name, Content::Formula) &&
+         !name.text.contains('.') && !name.text.contains(':') && !Fixed::isLiteral(name.text);
 }
 
 std::optional<RuleChecker::Typed> RuleChecker::literal(const Spelling& spelling, const Word* word,
@@ -65,8 +76,7 @@ std::optional<RuleChecker::Typed> RuleChecker::followPath(const Spelling& spelli
       }
       walk.path = {Path::Origin::Unknown};
       walk.links.clear();
-    } else if (walk.end && walk.end->type && !last &&
-               !std::holds_alternative<node::CallFormula>(walk.end->what)) {
+    } else if (walk.end && walk.end->type && !last && !node::is<node::CallFormula>(walk.end->what)) {
       in_->error(error::kWrongType, spelling.item, spelling.range,
                  "`{}` is {}, so a path cannot go on from it", segment, model_.describe(*walk.end->type));
       return Typed();
@@ -88,18 +98,17 @@ bool RuleChecker::startPath(Walk& walk, llvm::StringRef segment, const Word* wor
     walk.path = {origin, index, table, table};
     return true;
   };
-  if (word && word->keyword <= Keyword::World) {
+  if (const std::optional<Path::Origin> origin = word ? originOf(word->keyword) : std::nullopt) {
     in_->mention(segment, Symbol::Kind::Keyword);
-    const TableId tables[] = {walk.scope.self, walk.scope.root, walk.scope.prev, kWorld};
-    walk.empty = word->keyword == Keyword::Prev && !walk.scope.hasPrev;
-    return startAt(static_cast<Path::Origin>(word->keyword), tables[static_cast<size_t>(word->keyword)]);
+    walk.empty = origin == Path::Origin::Prev && !walk.scope.hasPrev;
+    return startAt(*origin, walk.scope.tableOf(*origin));
   }
   const auto [prefix, name] = segment.split(':');
   if (name.empty())
     return false;
   if (profile_) {
     if (const auto row = profile_->rowPrefixes.find(prefix); row != profile_->rowPrefixes.end())
-      return startAt(Path::Origin::Row, row->second, HashedName(name).hash);
+      return startAt(Path::Origin::Row, row->second, llvm::StringMapImpl::hash(name));
     const bool saved = prefix == "scope" || prefix == "event_target";
     return saved && startAt(Path::Origin::Saved, {}, context_.saved.intern(name).index);
   }
@@ -201,9 +210,8 @@ bool RuleChecker::endInFormula(Walk& walk, llvm::StringRef name) {
   const Path* path = finishPath(walk);
   const Scope scope = path->isJust(Path::Origin::This) ? walk.scope : walk.scope.enter(path->table);
   const size_t calls = rule_.calls.size();
-  const bool wasDetached = std::exchange(detached_, detached_ || walk.empty);
+  const llvm::SaveAndRestore detached(detached_, detached_ || walk.empty);
   const RuleId rule = call(walk.spelling, id, Role::Formula, scope, std::move(given));
-  detached_ = wasDetached;
   if (walk.empty)
     rule_.calls.resize(calls);
   walk.end = rule && !walk.empty ? Typed{node::CallFormula{path, rule}, Type{}}
@@ -259,6 +267,10 @@ const Path* RuleChecker::finishPath(const Walk& walk) {
   Path path = walk.path;
   path.links = copy<FieldId>(walk.links);
   return make(path);
+}
+
+Value RuleChecker::currentRow(SourceRange range, Scope scope) {
+  return store(range, node::Row{make(Path{.start = scope.self, .table = scope.self})});
 }
 
 } // namespace bsm

@@ -2,12 +2,14 @@
 
 #include "frontend/model/lookups.h"
 
+#include <llvm/Support/SaveAndRestore.h>
+
 namespace bsm {
 namespace {
 
-void removeRepeats(std::vector<RuleId>& ids) {
+void removeRepeats(llvm::SmallVectorImpl<RuleId>& ids) {
   llvm::SmallDenseSet<RuleId, 16> seen;
-  std::erase_if(ids, [&](RuleId id) { return !seen.insert(id).second; });
+  llvm::erase_if(ids, [&](RuleId id) { return !seen.insert(id).second; });
 }
 
 } // namespace
@@ -21,7 +23,7 @@ RuleChecker::RuleChecker(CheckContext& context, Instances& instances, const Rule
 void RuleChecker::check() {
   const Declaration& declaration = definition_.declaration();
   const bool entryPoint = isEntry(definition_.content);
-  rule_.kind = entryPoint ? static_cast<RuleKind>(definition_.content) : static_cast<RuleKind>(key_.role);
+  rule_.kind = ruleKindOf(entryPoint ? definition_.content : contentOf(key_.role));
   rule_.name = definition_.name;
   rule_.range = declaration.nameRange;
   rule_.end = (declaration.owner ? declaration.owner : declaration.node)->valueEnd;
@@ -69,6 +71,7 @@ void RuleChecker::checkNamedRule(const Item& item) {
 
 void RuleChecker::withReaderOf(const Declaration& declaration, llvm::function_ref<void()> read) {
   EntryReader in = context_.store[declaration.file].reader(record_.diagnostics);
+  in.tree().prefetch(*declaration.node);
   in.muted = profile_ != nullptr;
   in.inspecting = context_.inspecting;
   if (declaration.hasParameters && (profile_ || declaration.content != Content::Formula))
@@ -77,13 +80,12 @@ void RuleChecker::withReaderOf(const Declaration& declaration, llvm::function_re
     const Symbol symbol = context_.symbolOf(definition_);
     in.declare(declaration.name, symbol.kind, symbol.owner, Type::link(rule_.scope));
   }
-  EntryReader* const outer = std::exchange(in_, &in);
+  const llvm::SaveAndRestore reading(in_, &in);
   read();
-  in_ = outer;
 }
 
-DefinitionId RuleChecker::findDefinition(HashedName name, Content content) {
-  record_.lookups.add(name.hash);
+DefinitionId RuleChecker::findDefinition(SoughtName name, Content content) {
+  record_.lookups.add(name.fingerprint);
   return context_.definitions.find(name, content, in_->tree().file);
 }
 
@@ -105,9 +107,8 @@ void RuleChecker::suggest(Diagnostic* error, llvm::StringRef word, llvm::StringR
 void RuleChecker::lookOver(const Item& item, Role role, Scope scope) {
   const size_t calls = rule_.calls.size();
   const size_t fires = rule_.fires.size();
-  const bool wasDetached = std::exchange(detached_, true);
+  const llvm::SaveAndRestore detached(detached_, true);
   block(item, role, scope);
-  detached_ = wasDetached;
   rule_.calls.resize(calls);
   rule_.fires.resize(fires);
 }

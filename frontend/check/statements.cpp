@@ -12,6 +12,11 @@ bool continuesBranch(Keyword keyword) {
   return keyword == Keyword::ElseIf || keyword == Keyword::TriggerElseIf || endsBranch(keyword);
 }
 
+constexpr node::Step::Op operationOf(Keyword step) {
+  return static_cast<node::Step::Op>(static_cast<int>(step) - static_cast<int>(Keyword::Value));
+}
+static_assert(operationOf(Keyword::Abs) == node::Step::Op::Abs);
+
 bool isUnknownLeaf(const node::Any& what) {
   const auto* unknown = std::get_if<node::Unknown>(&what);
   return unknown && unknown->inside.empty() && !unknown->hidesScans;
@@ -59,7 +64,8 @@ void RuleChecker::appendStatements(const Item& owner, llvm::ArrayRef<Item> items
     inspection->blocks.push_back({in_->valueRange(owner), role, scope});
   while (!items.empty()) {
     const Item& item = items.front();
-    const Word* word = item.keyUnresolved ? nullptr : model_.vocabulary.find(item.key);
+    const SoughtName key(item.key);
+    const Word* word = item.keyUnresolved ? nullptr : model_.vocabulary.find(key);
     // The existing games mix roles freely: they have `if` among conditions, and conditions in formulas.
     if (word &&
         !(profile_ ? word->roles != 0 && item.node->op <= Operator::Equal : word->startsStatement(role)))
@@ -68,14 +74,14 @@ void RuleChecker::appendStatements(const Item& owner, llvm::ArrayRef<Item> items
     const size_t notableBefore = notable_;
     const size_t callsBefore = rule_.calls.size();
     Statement what =
-        branches ? branch(items, role, scope) : statement(items.consume_front(), word, role, scope);
+        branches ? branch(items, role, scope) : statement(items.consume_front(), key, word, role, scope);
     notable_ += profile_ && what && isNotable(*what) ? 1 : 0;
-    if (profile_ && what && notable_ == notableBefore && !std::holds_alternative<node::Step>(*what)) {
+    if (profile_ && what && notable_ == notableBefore && !node::is<node::Step>(*what)) {
       what = node::Unknown{};
       rule_.calls.resize(callsBefore);
     }
     const uint32_t end = std::prev(items.data())->node->valueEnd;
-    if (!profile_ && !(what && std::holds_alternative<node::Call>(*what)) &&
+    if (!profile_ && !(what && node::is<node::Call>(*what)) &&
         ++record_.summary.statements == kMaxStatements + 1)
       reportTooManyStatements();
     // A run of unknown effects says no more than one does, and most of a real mod is such runs.
@@ -87,7 +93,8 @@ void RuleChecker::appendStatements(const Item& owner, llvm::ArrayRef<Item> items
   }
 }
 
-RuleChecker::Statement RuleChecker::statement(const Item& item, const Word* word, Role role, Scope scope) {
+RuleChecker::Statement RuleChecker::statement(const Item& item, SoughtName key, const Word* word, Role role,
+                                              Scope scope) {
   if (item.keyUnresolved)
     return unknown(item, role, scope);
   if (profile_)
@@ -95,16 +102,14 @@ RuleChecker::Statement RuleChecker::statement(const Item& item, const Word* word
   if (word)
     return keywordStatement(item, *word, role, scope);
 
-  const HashedName name(item.key);
+  const DefinitionId named = findDefinition(key, contentOf(role));
+  if (named && role != Role::Formula)
+    return callStatement(item, named, role, scope);
   // In an existing game, conditions stand among effects and formulas, and an unknown block's role is a guess.
-  const bool mayBeOther =
-      profile_ && role != Role::Condition && !findDefinition(name, static_cast<Content>(role));
-  for (const Role called : {Role::Condition, Role::Effect}) {
-    if (called != role && !mayBeOther)
-      continue;
-    if (const DefinitionId callee = findDefinition(name, static_cast<Content>(called)))
-      return callStatement(item, callee, called, scope);
-  }
+  if (!named && profile_ && role != Role::Condition)
+    for (const Role called : {Role::Condition, Role::Effect})
+      if (const DefinitionId callee = findDefinition(key, contentOf(called)))
+        return callStatement(item, callee, called, scope);
   if (const auto split = model_.vocabulary.splitPrefix(item.key);
       split && (profile_ || fitsRole(split->prefix, role))) {
     if (!isIterator(split->prefix)) {
@@ -139,7 +144,7 @@ RuleChecker::Statement RuleChecker::pathStatement(const Item& item, Role role, S
   const bool isRow = left->type ? left->type->isLink() : true;
   if (!isRow || !item.isBlock() || item.node->op > Operator::Equal) {
     // An existing game has rows that are named by a number.
-    if (profile_ && (!left->type || (item.isBlock() && std::holds_alternative<node::Number>(left->what))))
+    if (profile_ && (!left->type || (item.isBlock() && node::is<node::Number>(left->what))))
       return unknown(item, role, scope);
     if (role == Role::Condition || profile_)
       return comparison(item, *left, scope);
@@ -150,7 +155,7 @@ RuleChecker::Statement RuleChecker::pathStatement(const Item& item, Role role, S
   const Scope inner = scope.enter(left->type ? left->type->table() : TableId());
   if (const auto* row = std::get_if<node::Row>(&left->what))
     return node::InScope{row->path, block(item, role, inner)};
-  if (!std::holds_alternative<node::Empty>(left->what)) {
+  if (!node::is<node::Empty>(left->what)) {
     if (!left->type)
       return unknown(item, role, scope);
     return node::Unknown{block(item, role, inner)};
@@ -201,7 +206,7 @@ node::Branch::Arm RuleChecker::arm(const Item& item, bool needsLimit, Role role,
 }
 
 RuleChecker::Statement RuleChecker::step(const Item& item, Keyword keyword, Scope scope) {
-  const auto op = static_cast<node::Step::Op>(static_cast<int>(keyword) - static_cast<int>(Keyword::Value));
+  const node::Step::Op op = operationOf(keyword);
   if (op < node::Step::Op::Round) {
     in_->expectAssignment(item);
     return node::Step{op, value(item, Type{}, scope)};

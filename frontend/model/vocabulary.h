@@ -1,6 +1,7 @@
 #pragma once
 
 #include "frontend/rules/node.h"
+#include "support/name_filter.h"
 
 #include <llvm/ADT/StringMap.h>
 
@@ -51,7 +52,9 @@ public:
 
   explicit Vocabulary(Dialect dialect);
 
-  const Word* find(llvm::StringRef text) const;
+  const Word* find(SoughtName name) const {
+    return filter_.mayHold(name.fingerprint) ? search(name.text) : nullptr;
+  }
   std::optional<Keyword> keyword(llvm::StringRef text) const;
   std::optional<Prefixed> splitPrefix(llvm::StringRef text) const;
 
@@ -65,14 +68,26 @@ public:
   std::vector<std::pair<llvm::StringRef, Prefix>> prefixes;
 
 private:
+  const Word* search(llvm::StringRef text) const;
+
   llvm::StringMap<Word> words_;
-  /// For each first letter, a bit for each length that a word has. Most text is no word, and is not hashed.
-  std::array<uint64_t, 32> lengths_{};
+  NameFilter<1024> filter_;
 };
 
 constexpr bool isIterator(Prefix prefix) { return prefix <= Prefix::Count; }
 
 /// Whether a word with this prefix may stand in a block of this role.
 bool fitsRole(Prefix prefix, Role role);
+
+/// Nothing for a word other than `this`, `root`, `prev` and `world`.
+constexpr std::optional<Path::Origin> originOf(Keyword keyword) {
+  switch (keyword) {
+  case Keyword::This: return Path::Origin::This;
+  case Keyword::Root: return Path::Origin::Root;
+  case Keyword::Prev: return Path::Origin::Prev;
+  case Keyword::World: return Path::Origin::World;
+  default: return std::nullopt;
+  }
+}
 
 } // namespace bsm

@@ -1,6 +1,6 @@
 #include "frontend/project/declarations.h"
 
-#include "frontend/scenarios/probes.h"
+#include "frontend/project/probes.h"
 
 namespace bsm {
 namespace {
@@ -14,7 +14,9 @@ public:
 
   FileDeclarations inGame() && {
     EntryReader in = parsed_.reader(found_.diagnostics);
-    for (const Item& item : in.fileEntries()) {
+    const Items items = in.fileEntries();
+    found_.declarations.reserve(items.size());
+    for (const Item& item : items) {
       Declaration& declaration = add(file_.content, *item.node);
       if (!item.isBlock())
         continue;

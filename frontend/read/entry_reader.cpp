@@ -12,11 +12,6 @@ bool isParameterName(llvm::StringRef name) {
          llvm::all_of(name, [](char c) { return llvm::isAlnum(c) || c == '_' || (c & 0x80); });
 }
 
-bool definesConstant(const SyntaxTree& tree, const SyntaxNode& node) {
-  return node.keyKind == SyntaxKind::Word && tree.text[node.keyBegin] == '@' && node.op == Operator::Equal &&
-         !node.isBlock() && !tree.key(node).starts_with("@[");
-}
-
 } // namespace
 
 std::optional<bool> parseFlag(llvm::StringRef word) {
@@ -26,10 +21,15 @@ std::optional<bool> parseFlag(llvm::StringRef word) {
 }
 
 Item EntryReader::read(const SyntaxNode& node) {
-  Item item{&node, tree_.key(node), node.isScalar() ? tree_.value(node) : ""};
+  Item item;
+  readInto(item, node);
+  return item;
+}
+
+void EntryReader::readInto(Item& item, const SyntaxNode& node) {
+  item = {&node, tree_.key(node), node.isScalar() ? tree_.value(node) : ""};
   item.keyUnresolved = !expand(item.key, node.keyKind, tree_.keyRange(node));
   item.valueUnresolved = !expand(item.value, node.kind, tree_.valueRange(node));
-  return item;
 }
 
 Items EntryReader::children(const SyntaxNode& block) {
@@ -43,8 +43,8 @@ void EntryReader::appendChildren(const SyntaxNode& block, Items& items) {
     if (node.kind == SyntaxKind::Optional && node.isBare() && arguments) {
       if (includesOptional(node))
         appendChildren(node, items);
-    } else if (!definesConstant(tree_, node)) {
-      items.push_back(read(node));
+    } else if (!node.definesConstant) {
+      readInto(items.emplace_back(), node);
     }
   }
 }
@@ -208,13 +208,10 @@ Diagnostic* EntryReader::report(const DiagnosticKind& kind, SourceRange range, s
 
 void EntryReader::record(llvm::StringRef name, Symbol::Kind kind, llvm::StringRef owner,
                          std::optional<Type> type, bool declares) {
-  const size_t begin =
-      reinterpret_cast<uintptr_t>(name.data()) - reinterpret_cast<uintptr_t>(tree_.text.data());
-  if (begin >= tree_.text.size())
-    return;
-  const SourceRange range{tree_.file, static_cast<uint32_t>(begin),
-                          static_cast<uint32_t>(begin + name.size())};
-  inspecting->occurrences.push_back({range, {kind, name.str(), owner.str()}, declares, type});
+  // A name that arguments have changed is a copy, which stands nowhere in the file.
+  if (std::less_equal()(tree_.text.data(), name.data()) &&
+      std::less()(name.data(), tree_.text.data() + tree_.text.size()))
+    inspecting->occurrences.push_back({tree_.rangeOf(name), {kind, name.str(), owner.str()}, declares, type});
 }
 
 } // namespace bsm

@@ -208,6 +208,9 @@ struct Scan {
   Comparison comparison;
   CollectionId collection;
   const Parts* parts;
+
+  /// Whether a node directly inside the scan runs on its members, and not in the outer scope.
+  bool runsOnMembers(const Node& child) const { return &child != parts->max && &child != parts->quota; }
 };
 /// A named condition or effect. A call changes none of `this`, `prev` and `root`.
 struct Call {
@@ -306,6 +309,12 @@ using Any =
                  InlineFormula, Draw, Always, Compare, Exists, Logic, HasModifier, IsAi, NamesRows, Flag,
                  Step, Branch, InScope, Scan, Call, Unknown, ChangeField, ChangeList, Chance, RandomList,
                  While, Save, Create, Destroy, AddModifier, RemoveModifier, Fire, MovePopulation, Log>;
+
+/// libstdc++'s std::holds_alternative searches this many alternatives at run time.
+template <typename T>
+bool is(const Any& what) {
+  return std::get_if<T>(&what) != nullptr;
+}
 
 } // namespace node
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "frontend/source/directives.h"
+#include "frontend/syntax/directives.h"
 #include "support/line_map.h"
 
 #include <llvm/Support/MemoryBuffer.h>
@@ -26,6 +26,9 @@ public:
     std::call_once(linesMade_, [&] { lines_.emplace(text()); });
     return *lines_;
   }
+
+  /// Whether it steers loading, as the files at the root of a game or mod do.
+  bool isManifest() const { return relativePath.find('/') == std::string::npos; }
 
   /// Absolute; see displayPath().
   std::string path;

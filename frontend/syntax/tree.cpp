@@ -1,6 +1,13 @@
 #include "frontend/syntax/tree.h"
 
+#include "support/prefetch.h"
+
 namespace bsm {
+
+void SyntaxTree::prefetch(const SyntaxNode& node) const {
+  prefetchBytes(&node, node.size * sizeof(SyntaxNode));
+  prefetchBytes(text.data() + node.keyBegin, node.valueEnd - node.keyBegin);
+}
 
 std::string unescape(std::string_view contents) {
   std::string text;

@@ -1,4 +1,4 @@
-#include "frontend/scenarios/probes.h"
+#include "frontend/project/probes.h"
 
 #include "frontend/model/vocabulary.h"
 #include "frontend/scenarios/scenario.h"
@@ -46,7 +46,7 @@ FileDeclarations findProbes(const ProjectFile& file, const ParsedFile& parsed) {
     for (const Scenario::Step& step : scenario.steps)
       if (const auto* run = std::get_if<Scenario::Run>(&step.what))
         found.declarations.push_back(
-            {.content = static_cast<Content>(run->role),
+            {.content = contentOf(run->role),
              .name = found.madeNames.emplace_front(formatted("test step {}", found.declarations.size() + 1)),
              .nameRange = step.range,
              .file = file.id,
