@@ -1,6 +1,7 @@
 #pragma once
 
-#include "backend/compile.h"
+#include "backend/compilation.h"
+#include "frontend/source/sources.h"
 
 #include <llvm/ADT/DenseMap.h>
 

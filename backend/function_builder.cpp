@@ -1,7 +1,7 @@
 #include "backend/function_builder.h"
 
 #include "runtime/bytecode/arithmetic.h"
-#include "runtime/world/world.h"
+#include "runtime/world/column.h"
 #include "support/failure.h"
 
 namespace bsm {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "runtime/bundle/verifier.h"
+#include "runtime/game_options.h"
 #include "runtime/report.h"
 #include "runtime/world/world.h"
 
@@ -9,31 +10,6 @@ class raw_ostream;
 }
 
 namespace bsm {
-
-/// Only the seed changes what a game does.
-struct GameOptions {
-  /// Of a new game; a save has its own.
-  uint64_t seed = 0;
-  /// For systems. 0 is one for each core.
-  unsigned threads = 0;
-  /// Keeps Game::costs().
-  bool measureScripts = false;
-  /// The instruction set for batches, from instructionSets(). Empty picks the best, and "none" runs a row at
-  /// a time.
-  std::string instructionSet;
-};
-
-/// What Game::evaluate() found.
-struct Evaluation {
-  /// A formula's Fixed::raw, or a condition's 0 or 1. Nothing if it stopped on an error.
-  std::optional<int64_t> value;
-  /// Its errors, log and moves.
-  DayReport report;
-  /// Of a bundle that was compiled for tracing: the first kTraceEvents.
-  std::vector<TraceEvent> trace;
-
-  static constexpr size_t kTraceEvents = 1'000'000;
-};
 
 struct GameState;
 class Scheduler;

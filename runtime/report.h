@@ -120,4 +120,16 @@ struct TraceEvent {
   TypedValue row;
 };
 
+/// What Game::evaluate() found.
+struct Evaluation {
+  /// A formula's Fixed::raw, or a condition's 0 or 1. Nothing if it stopped on an error.
+  std::optional<int64_t> value;
+  /// Its errors, log and moves.
+  DayReport report;
+  /// Of a bundle that was compiled for tracing: the first kTraceEvents.
+  std::vector<TraceEvent> trace;
+
+  static constexpr size_t kTraceEvents = 1'000'000;
+};
+
 } // namespace bsm

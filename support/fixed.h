@@ -54,7 +54,8 @@ constexpr Result scale(int64_t a, int64_t b, int64_t c) {
   if (c == 0)
     return std::nullopt;
   // 128-bit division is a library call, so it is kept for the products that need it.
-  if (int64_t product = 0; !__builtin_mul_overflow(a, b, &product) && product != INT64_MIN) [[likely]]
+  if (int64_t product = 0; !__builtin_mul_overflow(a, b, &product) && (c != -1 || product != INT64_MIN))
+      [[likely]]
     return Fixed{product / c};
   return narrow(Wide{a} * b / c);
 }

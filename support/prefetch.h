@@ -7,9 +7,10 @@
 
 namespace bsm {
 
+inline constexpr size_t kCacheLine = 64;
+
 /// Starts to fetch bytes that will soon be read. They need not exist.
 inline void prefetchBytes(uintptr_t begin, size_t size) {
-  constexpr size_t kCacheLine = 64;
   for (size_t at = 0; at < size; at += kCacheLine)
     LLVM_PREFETCH(std::bit_cast<const void*>(begin + at), 0, 3);
 }

@@ -37,7 +37,7 @@ def test_includes_point_one_way(library):
     assert [(path, other) for path, other in includes(library) if other.parts[0] in forbidden] == []
 
 
-@pytest.mark.parametrize("library", ["support", "frontend", "analysis", "cli"])
+@pytest.mark.parametrize("library", sorted(MAY_INCLUDE.keys() - {"grammar"}))
 def test_subfolders_form_no_cycle(library):
     """A header and its source at the top of a library count as one subfolder."""
     uses = defaultdict(set)

@@ -1,24 +1,13 @@
 #include "frontend/check/large_stack.h"
 
-#include <llvm/Support/thread.h>
-
-#include <exception>
+#include "support/parallel.h"
 
 namespace bsm {
 
 void onLargeStack(llvm::function_ref<void()> work) {
   // With room for a sanitizer's larger frames. Only what is used is mapped.
   constexpr unsigned kBytesForEachCall = 4U << 20;
-  std::exception_ptr failure;
-  llvm::thread(std::optional(kCallsForEachStack * kBytesForEachCall), [&] {
-    try {
-      work();
-    } catch (...) {
-      failure = std::current_exception();
-    }
-  }).join();
-  if (failure)
-    std::rethrow_exception(failure);
+  forEachOnNewStacks(1, 1, kCallsForEachStack * kBytesForEachCall, [&](size_t) { work(); });
 }
 
 } // namespace bsm

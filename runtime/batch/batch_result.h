@@ -1,7 +1,7 @@
 #pragma once
 
 #include "runtime/batch/lanes.h"
-#include "runtime/vm/linkage.h"
+#include "runtime/evaluation/linkage.h"
 
 namespace bsm {
 

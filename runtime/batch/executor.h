@@ -4,10 +4,10 @@
 #include "runtime/batch/kernels.h"
 #include "runtime/batch/plan.h"
 #include "runtime/batch/read_ahead.h"
+#include "runtime/evaluation/cursor.h"
+#include "runtime/evaluation/offers.h"
+#include "runtime/evaluation/scope_names.h"
 #include "runtime/state/game_state.h"
-#include "runtime/vm/cursor.h"
-#include "runtime/vm/offers.h"
-#include "runtime/vm/scope_names.h"
 
 #include <unordered_map>
 

@@ -1,6 +1,7 @@
 #include "runtime/day/scheduler.h"
 
 #include "runtime/day/commands.h"
+#include "runtime/vm/dispatch.h"
 
 #include <llvm/Support/SaveAndRestore.h>
 
@@ -9,7 +10,7 @@ namespace bsm {
 using Kind = EntryPoint::Kind;
 
 Scheduler::Scheduler(GameState& state, const GameOptions& options)
-    : state_(state), linkage_(state.bundle, state.world), interpreter_(state, linkage_, options),
+    : state_(state), linkage_(state.bundle, state.world, handlerFor), interpreter_(state, linkage_, options),
       systems_(state, linkage_, options) {
   interpreter_.journal = &journal_;
   journal_.report.day = state.day;

@@ -1,21 +1,13 @@
 #pragma once
 
 #include "runtime/vm/interpreter.h"
+#include "runtime/world/portions.h"
 
 namespace llvm {
 class ThreadPoolInterface;
 }
 
 namespace bsm {
-
-/// The slots [first, end), which hold the live rows of one portion.
-struct SlotRange {
-  Slot first;
-  Slot end;
-};
-
-/// Cuts a table, in serial order, into portions of `portionRows` live rows.
-std::vector<SlotRange> cutIntoPortions(const Rows& rows, uint32_t portionRows);
 
 /// Runs systems, with their portions in parallel. Nothing that they leave depends on the threads.
 class SystemRunner {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "runtime/vm/linkage.h"
+#include "runtime/evaluation/linkage.h"
 
 namespace bsm {
 

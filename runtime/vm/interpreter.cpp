@@ -2,7 +2,7 @@
 
 #include "runtime/vm/interpreter.h"
 
-#include "runtime/batch/batcher.h"
+#include "runtime/vm/batcher.h"
 
 namespace bsm {
 

@@ -1,12 +1,12 @@
 #pragma once
 
-#include "runtime/batch/pace.h"
-#include "runtime/game.h"
+#include "runtime/evaluation/cursor.h"
+#include "runtime/evaluation/linkage.h"
+#include "runtime/evaluation/offers.h"
+#include "runtime/evaluation/scope_names.h"
+#include "runtime/game_options.h"
 #include "runtime/state/moves.h"
-#include "runtime/vm/cursor.h"
-#include "runtime/vm/linkage.h"
-#include "runtime/vm/offers.h"
-#include "runtime/vm/scope_names.h"
+#include "runtime/vm/pace.h"
 #include "support/stopwatch.h"
 
 namespace bsm {

@@ -3,9 +3,9 @@
 // The instructions that compute and steer, for the interpreter. `i` is the instruction and
 // `r` the registers. The verifier has proved every operand, so none is checked here.
 
-#include "runtime/batch/batcher.h"
 #include "runtime/bundle/verify_data.h"
 #include "runtime/bytecode/arithmetic.h"
+#include "runtime/vm/batcher.h"
 #include "runtime/vm/effects.h"
 
 namespace bsm {

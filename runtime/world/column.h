@@ -2,12 +2,11 @@
 
 #include "runtime/world/row_set.h"
 #include "support/model/schema.h"
+#include "support/prefetch.h"
 
 #include <memory>
 
 namespace bsm {
-
-inline constexpr size_t kCacheLine = 64;
 
 /// Bytes in a cell: an int64_t for a number or int, a uint32_t for an enum value or link, a uint8_t for a
 /// marker.

@@ -1,8 +1,8 @@
 #include "runtime/wasm/host/host.h"
 
-#include "runtime/day/systems.h"
 #include "runtime/wasm/host/requests.h"
 #include "runtime/wasm/host/sandbox.h"
+#include "runtime/world/portions.h"
 #include "support/failure.h"
 
 #include <llvm/Support/Threading.h>

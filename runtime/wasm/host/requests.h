@@ -1,8 +1,8 @@
 #pragma once
 
+#include "runtime/evaluation/random.h"
 #include "runtime/include/bsm/mod.h"
 #include "runtime/state/moves.h"
-#include "runtime/vm/random.h"
 #include "runtime/wasm/host/cells.h"
 #include "runtime/wasm/host/guest.h"
 #include "runtime/wasm/host/names.h"

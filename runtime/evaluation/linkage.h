@@ -39,7 +39,7 @@ struct Linkage {
     uint32_t scans = 0;
   };
 
-  Linkage(const Bundle& bundle, const World& world);
+  Linkage(const Bundle& bundle, const World& world, Operation::Handler (*handlerFor)(const Operation*));
   Linkage(Linkage&&) = delete;
   /// Constants that name rows hold their slots, so this must follow any change of slots.
   void findRows(const Bundle& bundle, const World& world);

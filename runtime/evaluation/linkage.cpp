@@ -1,6 +1,4 @@
-#include "runtime/vm/linkage.h"
-
-#include "runtime/vm/dispatch.h"
+#include "runtime/evaluation/linkage.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -19,7 +17,7 @@ llvm::SmallVector<const Column*, 4> findMemberColumns(const Operation& scan) {
 
 } // namespace
 
-Linkage::Linkage(const Bundle& bundle, const World& world)
+Linkage::Linkage(const Bundle& bundle, const World& world, Operation::Handler (*handlerFor)(const Operation*))
     : code(bundle.code.size()), constants(bundle.constants.size()), frames(bundle.functions.size()) {
   // Backward, since each depends on those that follow it.
   for (size_t position = code.size(); position-- > 0;) {

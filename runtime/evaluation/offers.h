@@ -1,6 +1,6 @@
 #pragma once
 
-#include "runtime/vm/random.h"
+#include "runtime/evaluation/random.h"
 
 #include <vector>
 

@@ -1,4 +1,4 @@
-#include "runtime/batch/batcher.h"
+#include "runtime/vm/batcher.h"
 
 #include "runtime/bytecode/arithmetic.h"
 #include "runtime/vm/effects.h"

@@ -1,4 +1,4 @@
-#include "runtime/vm/offers.h"
+#include "runtime/evaluation/offers.h"
 
 #include <llvm/ADT/ScopeExit.h>
 
