@@ -12,6 +12,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import partial
+from itertools import batched
 from pathlib import Path
 
 HERE = Path(__file__).parent
@@ -24,6 +25,7 @@ WORLDS = {
 }
 ROW_PARALLEL = ["formula", "condition", "sums", "event", "migration"]
 WORKLOADS = [*ROW_PARALLEL, "heavy", "carry", "market"]
+ROWS_IN_FILE = 1_000_000
 JOBS = ["farmer", "worker", "clerk"]
 
 Sizes = tuple[int, int, int]
@@ -37,7 +39,7 @@ class Run:
 
 
 def setup(countries: int, provinces: int, groups: int) -> Iterator[str]:
-    """The world that the peers make, from the same generator."""
+    """The files of the world that the peers make, from the same generator."""
     state = 1
 
     def below(count: int) -> int:
@@ -45,20 +47,22 @@ def setup(countries: int, provinces: int, groups: int) -> Iterator[str]:
         state = state * 48271 % 2147483647
         return state % count
 
-    yield "country = {"
-    for c in range(countries):
+    def country(c: int) -> str:
         tax, at_war = below(50) / 100, "no" if below(4) else "yes"
-        yield f"c{c} = {{ tax_rate = {tax} at_war = {at_war} capital = p{below(provinces)} }}"
-    yield "}\nprovince = {"
-    for p in range(provinces):
+        return f"c{c} = {{ tax_rate = {tax} at_war = {at_war} capital = p{below(provinces)} }}"
+
+    def province(p: int) -> str:
         numbers = f"dev = {below(10) + 1} wage = {(below(400) + 100) / 100}"
-        yield f"p{p} = {{ {numbers} owner = c{below(countries)} destination = p{below(provinces)} }}"
-    yield "}\npop = {"
-    for g in range(groups):
+        return f"p{p} = {{ {numbers} owner = c{below(countries)} destination = p{below(provinces)} }}"
+
+    def pop(g: int) -> str:
         numbers = f"size = {below(1000) + 1} wealth = {below(10_000) / 100} literacy = {below(100) / 100}"
         job, place = (g % 3, g // 3) if g < 3 * provinces else (below(3), below(provinces))
-        yield f"g{g} = {{ {numbers} job = {JOBS[job]} location = p{place} }}"
-    yield "}"
+        return f"g{g} = {{ {numbers} job = {JOBS[job]} location = p{place} }}"
+
+    for row, count in (country, countries), (province, provinces), (pop, groups):
+        for some in batched(range(count), ROWS_IN_FILE, strict=False):
+            yield "\n".join([f"{row.__name__} = {{", *map(row, some), "}"])
 
 
 def output(*command: object) -> str:
@@ -120,7 +124,8 @@ def compare(build: Path, world: str, options: argparse.Namespace) -> None:
     with tempfile.TemporaryDirectory() as folder:
         game = Path(shutil.copytree(HERE / "game", folder, dirs_exist_ok=True))
         (game / "setup").mkdir()
-        (game / "setup" / "world.bsm").write_text("\n".join(setup(*WORLDS[world])))
+        for number, text in enumerate(setup(*WORLDS[world])):
+            (game / "setup" / f"{number:03}.bsm").write_text(text)
         for workload in workloads:
             runs = measure(build, game, workload, WORLDS[world], options)
             if workload == workloads[0]:
