@@ -27,7 +27,6 @@ dependencies:
   - rust=1.96
   # Tests and linters
   - jq=1
-  - jsonschema=4
   - mypy=1
   - pip
   - pytest

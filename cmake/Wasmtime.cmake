@@ -5,7 +5,9 @@
 
 function(bsm_build_wasmtime result)
   set(shim ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/wasmtime)
-  set(contents "")
+  # Panic messages name source files, which must not tell of the builder's home.
+  set(flags "--remap-path-prefix=$ENV{HOME}=~")
+  set(contents "${flags}")
   foreach(name Cargo.toml Cargo.lock lib.rs)
     file(STRINGS ${shim}/${name} lines REGEX "^[^#]")
     string(APPEND contents "${lines}")
@@ -28,7 +30,8 @@ function(bsm_build_wasmtime result)
     message(FATAL_ERROR "Wasmtime needs Cargo. Install Rust, set WASMTIME_ROOT, or set BSM_WASM=OFF.")
   endif()
   message(NOTICE "Building Wasmtime in ${prefix}; this happens once and takes several minutes")
-  execute_process(COMMAND ${CARGO} build --release --locked --quiet --target-dir ${prefix}/build
+  execute_process(COMMAND ${CMAKE_COMMAND} -E env CARGO_ENCODED_RUSTFLAGS=${flags}
+                          ${CARGO} build --release --locked --quiet --target-dir ${prefix}/build
                   WORKING_DIRECTORY ${shim} COMMAND_ERROR_IS_FATAL ANY)
   file(GLOB headers ${prefix}/build/release/build/wasmtime-c-api-impl-*/out/include)
   file(GLOB library ${prefix}/build/release/*wasmtime.a ${prefix}/build/release/wasmtime.lib)
