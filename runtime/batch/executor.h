@@ -208,6 +208,7 @@ private:
   bool tabulate(const Frame& outer, const Instruction& start, Memo& memo);
   /// Charges, defers and parks lanes as the memo says, and gives their values.
   Lanes recall(Frame& frame, const Memo& memo, const Lanes& rows);
+
   const GameState& state_;
   const World& world_;
   const Bundle& bundle_;
