@@ -34,21 +34,23 @@ bool Executor::effect(Frame& frame, const Instruction& i) {
   case Offer:
     if (a.cells || offered_.size() >= kMostKeptAside)
       return false;
-    blend(offered_.emplace_back(frame.active, a.uniform).weight, b, frame.active, frame.group.count);
+    kernels_.blend(counter(offered_.emplace_back(a.uniform).weights, frame.group.count), b, frame.active);
     return true;
   case Draw: {
-    startDraws(frame.active);
+    startDraws(frame);
     int64_t* drawn = target(frame, i.a);
     frame.active.forEach([&](size_t lane) {
       drawn[lane] = draws_[lane].between({b.at<int64_t>(lane)}, {c.at<int64_t>(lane)}).raw;
     });
     return true;
   }
-  case Chance:
-    startDraws(frame.active);
-    park(frame, i.y,
-         frame.active.where([&](size_t lane) { return !draws_[lane].chance({a.at<int64_t>(lane)}); }));
+  case Chance: {
+    startDraws(frame);
+    const Buffer drawn = pool_.take();
+    kernels_.drawPercentiles(drawn.as(), draws_.data(), frame.active);
+    park(frame, i.y, compare(IfLessEqual, a, {drawn.get()}, frame.active));
     return true;
+  }
   default: return false;
   }
 }
@@ -127,29 +129,28 @@ bool Executor::save(Frame& frame, const Instruction& i) {
   return true;
 }
 
-void Executor::startDraws(const Mask& lanes) {
-  const uint64_t* serials = world_.rows(table_).serials.data();
-  (lanes - drawn_).forEach([&, source = job_.drawSource, rows = rows_](size_t lane) {
-    draws_[lane] = Draws(source, serials[rows[lane]]);
-  });
-  drawn_ |= lanes;
+void Executor::startDraws(const Frame& frame) {
+  Lanes serials;
+  gather(frame, serials, world_.rows(table_).serials.data(), *ownRows_);
+  kernels_.startDraws(draws_.data(), job_.drawSource, serials.as<uint64_t>(), frame.active - drawn_);
+  drawn_ |= frame.active;
 }
 
 bool Executor::pick(Frame& frame, const Instruction& i) {
   if (typeOf(frame, i.a) != Type{})
     return false;
   int64_t* picked = target(frame, i.a);
-  startDraws(frame.active);
+  startDraws(frame);
+  const std::span offers = offered_;
   const Mask none = frame.active.where([&](size_t lane) {
-    for (const OfferedLanes& offer : offered_)
-      if (offer.lanes.has(lane))
-        offers_.add(offer.value, offer.weight[lane]);
-    const std::optional<int64_t> value = offers_.pick(draws_[lane], /*orFirst=*/i.x == 1);
-    picked[lane] = value.value_or(0);
-    return !value;
+    const size_t position =
+        draws_[lane].pick(offers.size(), [=](size_t offer) { return offers[offer].weights.as()[lane]; });
+    picked[lane] = position < offers.size() ? offers[position].value : 0;
+    return position == offers.size();
   });
   offered_.clear();
-  park(frame, i.y, none);
+  // Which offer was a lane's first is not kept.
+  i.x == 1 ? defer(frame, none) : park(frame, i.y, none);
   return true;
 }
 

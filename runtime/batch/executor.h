@@ -5,7 +5,6 @@
 #include "runtime/batch/plan.h"
 #include "runtime/batch/read_ahead.h"
 #include "runtime/evaluation/cursor.h"
-#include "runtime/evaluation/offers.h"
 #include "runtime/evaluation/scope_names.h"
 #include "runtime/state/game_state.h"
 
@@ -133,9 +132,9 @@ private:
     Lanes values;
   };
   struct OfferedLanes {
-    Mask lanes;
     int64_t value;
-    Lanes weight;
+    /// 0 in the lanes that have not offered it.
+    Buffer weights;
   };
 
   // executor.cpp
@@ -183,7 +182,7 @@ private:
   bool store(Frame& frame, const Instruction& instruction);
   bool postpone(Frame& frame, const Instruction& instruction);
   bool save(Frame& frame, const Instruction& instruction);
-  void startDraws(const Mask& lanes);
+  void startDraws(const Frame& frame);
   bool pick(Frame& frame, const Instruction& instruction);
   bool fire(Frame& frame, const Instruction& instruction);
   /// Takes the lanes out of `frame.active` on which the event is passed over.
@@ -230,7 +229,6 @@ private:
   unsigned callDepth_ = 0;
   std::vector<SavedLanes> saved_;
   std::vector<OfferedLanes> offered_;
-  Offers offers_;
   Mask drawn_;
   std::array<Draws, kLanes> draws_;
 };

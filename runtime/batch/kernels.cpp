@@ -251,13 +251,35 @@ uint64_t scatter(int64_t* sums, const Slot* rows, const int64_t* shares, const M
   return hn::ReduceMax(kUnsigned, hn::BitCast(kUnsigned, sizes));
 }
 
+/// Calls `visit` for the active lanes, in a loop that is vectorised where 64-bit lanes can be multiplied.
+HWY_INLINE void forEachLane(const Mask& active, auto visit) {
+  if (const size_t total = count(active); total < kLanes / 4 || HWY_TARGET != HWY_AVX3)
+    return forEachListed(active, total, visit);
+  for (size_t word = 0; word < Mask::kWords; ++word) {
+    const uint64_t bits = active.words[word];
+#pragma omp simd simdlen(8)
+    for (size_t bit = 0; bit < kWordLanes; ++bit)
+      if (bits >> bit & 1)
+        visit(word * kWordLanes + bit);
+  }
+}
+
+void startDraws(Draws* draws, uint64_t source, const uint64_t* serials, const Mask& active) {
+  forEachLane(active, [=](size_t lane) HWY_ATTR { draws[lane] = Draws(source, serials[lane]); });
+}
+
+void drawPercentiles(int64_t* out, Draws* draws, const Mask& active) {
+  forEachLane(active, [=](size_t lane) HWY_ATTR { out[lane] = draws[lane].percentile().raw; });
+}
+
 constexpr std::string_view kName = HWY_TARGET == HWY_AVX3   ? "avx512"
                                    : HWY_TARGET == HWY_AVX2 ? "avx2"
                                                             : "baseline";
 
 } // namespace
 
-constexpr Kernels kKernels{kName, count, computeAny, compareAny, blend, gather, scatter, fill};
+constexpr Kernels kKernels{kName,  count,   computeAny, compareAny, blend,
+                           gather, scatter, fill,       startDraws, drawPercentiles};
 
 } // namespace bsm::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();

@@ -2,6 +2,7 @@
 
 #include "runtime/batch/lanes.h"
 #include "runtime/bytecode/instruction.h"
+#include "runtime/evaluation/random.h"
 
 #include <span>
 
@@ -28,6 +29,10 @@ struct Kernels {
   uint64_t (*scatter)(int64_t* sums, const Slot* rows, const int64_t* shares, const Mask& active);
   /// out = first + step * lane, for a step of 0 or 1, in `count` lanes and the rest of their last word.
   void (*fill)(void* out, size_t size, int64_t first, int64_t step, size_t count);
+  /// draws = those of the evaluations on rows with these serials, in the active lanes.
+  void (*startDraws)(Draws* draws, uint64_t source, const uint64_t* serials, const Mask& active);
+  /// out = draws.percentile() in the active lanes.
+  void (*drawPercentiles)(int64_t* out, Draws* draws, const Mask& active);
 };
 
 /// Those that this processor can run, best first.

@@ -9,18 +9,10 @@ namespace bsm {
 
 std::optional<int64_t> Offers::pick(Draws& draws, bool orFirst) {
   const llvm::scope_exit useUp([&] { clear(); });
-  const auto weight = [](const Offer& offer) { return std::max<int64_t>(offer.rank, 0); };
-  fixed::Wide total = 0;
-  for (const Offer& offer : offers_)
-    total += weight(offer);
-  if (total == 0)
-    return orFirst && !offers_.empty() ? std::optional(offers_.front().value) : std::nullopt;
-  int dropped = 0;
-  while (total >> dropped > INT64_MAX)
-    ++dropped;
-  fixed::Wide point = fixed::Wide{draws.below(static_cast<uint64_t>(total >> dropped))} << dropped;
-  return std::ranges::find_if(offers_, [&](const Offer& offer) { return (point -= weight(offer)) < 0; })
-      ->value;
+  const size_t picked = draws.pick(offers_.size(), [&](size_t offer) { return offers_[offer].rank; });
+  if (picked < offers_.size())
+    return offers_[picked].value;
+  return orFirst && !offers_.empty() ? std::optional(offers_.front().value) : std::nullopt;
 }
 
 std::vector<int64_t> Offers::best(size_t count) {

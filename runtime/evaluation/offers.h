@@ -12,9 +12,7 @@ public:
   void add(int64_t value, int64_t rank) { offers_.push_back({value, rank, offers_.size()}); }
   void clear() { offers_.clear(); }
 
-  /// By weight, where a negative one is 0. If all are 0 there is no draw, and it gives the first or nothing.
-  /// Either
-  /// way the offers are used up.
+  /// By weight. If none has any, it gives the first or nothing. Either way the offers are used up.
   std::optional<int64_t> pick(Draws& draws, bool orFirst);
   /// At most `count` values: highest rank first, ties in the order offered.
   std::vector<int64_t> best(size_t count);

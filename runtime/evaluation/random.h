@@ -20,14 +20,33 @@ public:
   uint64_t next() { return scramble(state_ += kGoldenRatio); }
   /// From 0 up to `count`, which is left out.
   uint64_t below(uint64_t count) { return static_cast<uint64_t>((fixed::Wide{next() >> 1} * count) >> 63); }
-  bool chance(Fixed percent) {
-    return static_cast<int64_t>(((next() >> 32) * Fixed::whole(100).raw) >> 32) < percent.raw;
-  }
+  /// From 0 up to 100, which is left out. A chance comes true if it is above this.
+  Fixed percentile() { return {static_cast<int64_t>(((next() >> 32) * Fixed::whole(100).raw) >> 32)}; }
 
   /// A whole number between the two, which are cut toward zero and included.
   Fixed between(Fixed one, Fixed other) {
     const int64_t low = std::min(one, other).toInteger();
     return Fixed::whole(low + static_cast<int64_t>(below(std::max(one, other).toInteger() - low + 1)));
+  }
+
+  /// One of `count`, by `weightOf(position)`, where a negative weight is 0. If all are 0 there is no draw,
+  /// and it gives `count`.
+  size_t pick(size_t count, auto weightOf) {
+    const auto weight = [&](size_t position) { return std::max<int64_t>(weightOf(position), 0); };
+    fixed::Wide total = 0;
+    for (size_t position = 0; position < count; ++position)
+      total += weight(position);
+    if (total == 0)
+      return count;
+    int dropped = 0;
+    for (; total > INT64_MAX; total >>= 1)
+      ++dropped;
+    fixed::Wide point = fixed::Wide{below(static_cast<uint64_t>(total))} << dropped;
+    // Counting has no branch on the draw, which the processor could not foresee.
+    size_t passed = 0;
+    for (size_t position = 0; position + 1 < count; ++position)
+      passed += (point -= weight(position)) >= 0;
+    return passed;
   }
 
 private:

@@ -215,7 +215,7 @@ struct Machine : Effects {
   }
 
   Next step(Is<Opcode::Chance>, const Operation* i, int64_t* r) const {
-    return jumpIf(!vm.draws().chance({r[i->a]}), i);
+    return jumpIf(r[i->a] <= vm.draws().percentile().raw, i);
   }
 
   [[gnu::noinline]] Next step(Is<Opcode::Pick>, const Operation* i, int64_t* r) const {

@@ -38,6 +38,19 @@ nests = { scope = country  every = 1  effect = {
 } }
 )";
 
+/// Lanes that draw unequally often, with odds and options of their own, and some with no weight at all.
+constexpr std::string_view kDraws = R"(
+draws.1 = {
+    scope = pop  every = 1  chance = 90
+    immediate = {
+        if = { limit = { job != farmer }  random = { chance = { value = size  modulo = 120 }  add_wealth = 1 } }
+        random = { chance = 50  add_wealth = 2 }
+    }
+    option = { name = a  trigger = { job = clerk }  ai_chance = { value = size  modulo = 3 }  add_wealth = 4 }
+    option = { name = b  ai_chance = { value = size  modulo = 40  subtract = 2 }  add_wealth = 8 }
+}
+)";
+
 std::string counts(const Game& game) {
   std::string text;
   const IdVector<EntryId, ScriptCost> costs = game.costs();
@@ -92,6 +105,7 @@ TEST_CASE("runtime: batches, instruction sets and the optimiser change no state,
     CAPTURE(seed);
     GameFiles files = randomGame(seed, variety(seed));
     files["actions/sweeps.bsm"] = kSweeps;
+    files["events/draws.bsm"] = kDraws;
     const CompiledGame compiled(files);
     std::vector<std::string> sets = instructionSets();
     sets.insert(sets.begin(), "none");
