@@ -52,7 +52,7 @@ Scenario readScenario(EntryReader& in, const Item& definition) {
   Scenario scenario{definition.key.str(), in.keyRange(definition),
                     keys.count("seed", 0, INT64_MAX / Fixed::kScale).value_or(0)};
   const auto add = [&](const Item& item, auto what) {
-    scenario.steps.push_back({in.keyRange(item), std::move(what)});
+    scenario.steps.emplace_back(in.keyRange(item), std::move(what));
   };
   for (const auto& [key, role] : {std::pair{"effect", Role::Effect}, {"expect", Role::Condition}})
     for (const Item& item : keys.takeAll(key))
