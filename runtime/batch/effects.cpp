@@ -130,10 +130,13 @@ bool Executor::save(Frame& frame, const Instruction& i) {
 }
 
 void Executor::startDraws(const Frame& frame) {
+  const Mask fresh = frame.active - drawn_;
+  if (!fresh.any())
+    return;
   Lanes serials;
   gather(frame, serials, world_.rows(table_).serials.data(), *ownRows_);
-  kernels_.startDraws(draws_.data(), job_.drawSource, serials.as<uint64_t>(), frame.active - drawn_);
-  drawn_ |= frame.active;
+  kernels_.startDraws(draws_.data(), job_.drawSource, serials.as<uint64_t>(), fresh);
+  drawn_ |= fresh;
 }
 
 bool Executor::pick(Frame& frame, const Instruction& i) {
