@@ -43,7 +43,7 @@ std::optional<Fixed> Fixed::parse(std::string_view text) {
 }
 
 std::string Fixed::toString() const {
-  if (raw % kScale == 0)
+  if (isWhole())
     return std::to_string(toInteger());
   std::string text = std::to_string(std::abs(toInteger()));
   const size_t point = text.size();

@@ -22,6 +22,7 @@ struct Fixed {
   /// Nothing if `text` is no literal, does not fit, or has a non-zero sixth decimal.
   static std::optional<Fixed> parse(std::string_view text);
 
+  constexpr bool isWhole() const { return raw % kScale == 0; }
   /// Cut toward zero.
   constexpr int64_t toInteger() const { return raw / kScale; }
   constexpr double toDouble() const { return static_cast<double>(raw) / kScale; }

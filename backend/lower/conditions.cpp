@@ -82,17 +82,19 @@ void Lowering::untracedTest(const Node& node, bool when, Label& target) {
   const auto isSet = [&](Register value, bool expected) {
     jumpOn(Comparison::NotEqual, value, code_.constant(code_.typeOf(value), 0), when == expected, target);
   };
-  const auto exists = [&](const Node& subject, Label& isFalse) {
-    const auto* row = subject.as<node::Row>();
-    const auto* name = subject.as<node::ReadSaved>();
-    value(subject, row ? Type::link(row->path->table) : name ? name->type : Type{}, &isFalse);
-    answer(true);
+  const auto exists = [&](const node::Exists& test) {
+    const auto* row = test.value->as<node::Row>();
+    const auto* name = test.value->as<node::ReadSaved>();
+    falseIf(when != test.negated, target, [&](Label& isEmpty) {
+      value(*test.value, row ? Type::link(row->path->table) : name ? name->type : Type{}, &isEmpty);
+      answer(!test.negated);
+    });
   };
   std::visit(
       Overloaded{
           [&](const node::Always& n) { answer(n.value); },
           [&](const node::Compare& n) { compare(n, when, target); },
-          [&](const node::Exists& n) { falseIf(when, target, [&](Label& no) { exists(*n.value, no); }); },
+          [&](const node::Exists& n) { exists(n); },
           [&](const node::Logic& n) { testUntil(n.body, n.any, when != n.negated, target); },
           [&](const node::IsAi& n) { isSet(code_.load(builder_.bundle.human, scope_.self), !n.expected); },
           [&](const node::HasModifier& n) {

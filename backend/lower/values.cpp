@@ -63,15 +63,15 @@ Register Lowering::untracedValue(const Node& node, Type type, Label* ifEmpty) {
       code_.jumpIfEmpty(target, *ifEmpty);
     return target;
   };
-  const auto produce = [&](Opcode op, Register b = 0, Register c = 0) {
-    const Register result = code_.temporary({});
-    code_.emit({op, result, b, c});
-    return result;
+  const auto produce = [&](Instruction instruction) {
+    instruction.a = code_.temporary({});
+    code_.emit(instruction);
+    return instruction.a;
   };
   return std::visit(Overloaded{
                         [&](const node::Number& n) { return code_.number(n.value); },
                         [&](const node::Choice& n) { return code_.constant(type, n.value); },
-                        [&](const node::Day&) { return produce(Opcode::Day); },
+                        [&](const node::Day&) { return produce({Opcode::Day}); },
                         [&](const node::Row& n) { return reach(n.path); },
                         [&](const node::ReadField& n) { return code_.load(n.field, reach(n.path)); },
                         [&](const node::ReadModifier& n) { return modifierSum(reach(n.path), n.key); },
@@ -80,7 +80,8 @@ Register Lowering::untracedValue(const Node& node, Type type, Label* ifEmpty) {
                         [&](const node::InlineFormula& n) { return formula(n.body); },
                         [&](const node::Draw& n) {
                           const Register low = number(n.low);
-                          return produce(Opcode::Draw, low, number(n.high));
+                          const Register high = number(n.high);
+                          return produce({.op = Opcode::Draw, .b = low, .c = high, .x = !isWhole(node)});
                         },
                         [&](const auto&) {
                           if (ifEmpty)
@@ -110,9 +111,10 @@ Register Lowering::valueFor(FieldId field, const Node& node, Label* ifEmpty) {
 bool Lowering::isWhole(const Node& node) const {
   const auto* literal = node.as<node::Number>();
   const auto* read = node.as<node::ReadField>();
-  return optimise_ &&
-         (node.as<node::Draw>() || (literal && fixed::truncate(literal->value) == literal->value) ||
-          (read && schema_.fields[read->field].type.kind == Type::Kind::Int));
+  const auto* draw = node.as<node::Draw>();
+  return optimise_ && ((literal && literal->value.isWhole()) ||
+                       (read && schema_.fields[read->field].type.kind == Type::Kind::Int) ||
+                       (draw && isWhole(*draw->low) && isWhole(*draw->high)));
 }
 
 Register Lowering::modifierSum(Register row, ModifierKeyId key) {

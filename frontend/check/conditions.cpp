@@ -2,6 +2,11 @@
 #include "frontend/model/lookups.h"
 
 namespace bsm {
+namespace {
+
+bool isNone(llvm::StringRef word) { return word.equals_insensitive("none"); }
+
+} // namespace
 
 Comparison RuleChecker::comparisonOf(Operator op) {
   switch (op) {
@@ -57,6 +62,10 @@ RuleChecker::Statement RuleChecker::comparison(const Item& item, const Typed& le
                   model_.describe(*left.type));
     return node::Unknown{};
   }
+  // An enum may have a value called `none`.
+  const bool isEnum = left.type && left.type->kind == Type::Kind::Enum;
+  if (!profile_ && !isEnum && (isNone(item.key) || isNone(item.value)))
+    return testForNone(item, left, comparison, scope);
   if (!left.type) {
     // With no type to go by, the other side may be an enum's value, so only its calls are of interest.
     const Statement rest = unknown(item, Role::Formula, scope);
@@ -64,6 +73,27 @@ RuleChecker::Statement RuleChecker::comparison(const Item& item, const Typed& le
   }
   const Value right = value(item, *left.type, scope);
   return node::Compare{comparison, valueType(*left.type), store(in_->keyRange(item), left.what), right};
+}
+
+/// `path = none` or `path != none`, either way round. Any other comparison with an empty path is false.
+RuleChecker::Statement RuleChecker::testForNone(const Item& item, const Typed& left, Comparison comparison,
+                                                Scope scope) {
+  if (comparison != Comparison::Equal && comparison != Comparison::NotEqual) {
+    in_->keyError(error::kWrongType, item, "`none` is an empty link, which takes only `=` and `!=`");
+    return node::Unknown{};
+  }
+  const bool noneFirst = isNone(item.key);
+  const Spelling other = noneFirst ? valueOf(item) : keyOf(item);
+  const Typed found = noneFirst ? typedValue(item, Type::link({}), scope, Draws::No) : left;
+  if (found.type && !found.type->isLink()) {
+    in_->valueError(error::kWrongType, item, "`{}` is {}, and only a row can be `none`", other.word,
+                    model_.describe(*found.type));
+    return node::Unknown{};
+  }
+  const bool wantsEmpty = comparison == Comparison::Equal;
+  if (node::is<node::Empty>(found.what))
+    return node::Always{wantsEmpty};
+  return node::Exists{store(other.range, found.what), wantsEmpty};
 }
 
 /// The `yes` or `no` that a test is asked for; `!=` turns it round.

@@ -76,6 +76,7 @@ private:
   static Comparison comparisonOf(Operator op);
   Statement condition(const Item& item, Keyword keyword, Scope scope);
   Statement comparison(const Item& item, const Typed& left, Scope scope);
+  Statement testForNone(const Item& item, const Typed& left, Comparison comparison, Scope scope);
   std::optional<bool> answer(const Item& item);
   ModifierId modifier(const Item& item, Scope scope);
 

@@ -70,8 +70,12 @@ private:
 
   void fillRow(const RowBlock& row) {
     EntryReader& in = *row.in;
+    llvm::SmallDenseMap<llvm::StringRef, const SyntaxNode*, 16> given;
     for (const Item& item : in.entries(*row.node)) {
-      if (const FieldId field = findField(row, item)) {
+      if (const auto [first, isNew] = given.try_emplace(item.key, item.node); !isNew) {
+        if (Diagnostic* error = in.keyError(error::kDuplicate, item, "`{}` is already given", item.key))
+          error->notes.push_back({"it first stands here", in.tree().keyRange(*first->second)});
+      } else if (const FieldId field = findField(row, item)) {
         if (const std::optional<int64_t> value = cell(in, item, schema_.fields[field].type))
           setup_.columns[field][row.serial] = *value;
       }
@@ -104,8 +108,10 @@ private:
     in.expect(item, type);
     if (type.isNumeric()) {
       const std::optional<Fixed> number = in.number(item);
-      return number ? std::optional((type.kind == Type::Kind::Int ? fixed::truncate(*number) : *number).raw)
-                    : std::nullopt;
+      if (number && type.kind == Type::Kind::Int && !number->isWhole())
+        in.valueError(error::kWrongType, item, "`{}` is an `int`, so it cannot hold {}", item.key,
+                      number->toString());
+      return number ? std::optional(number->raw) : std::nullopt;
     }
     if (type.kind == Type::Kind::Bool)
       return in.flag(item);

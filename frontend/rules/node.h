@@ -96,7 +96,7 @@ struct CallFormula {
 struct InlineFormula {
   Body body;
 };
-/// A whole number from `low` to `high`, both included. Only effects hold one.
+/// A number from `low` to `high`, both included, and whole if both are. Only effects hold one.
 struct Draw {
   Value low;
   Value high;
@@ -117,6 +117,8 @@ struct Compare {
 /// The value is not empty. It is a Row, a ReadSaved or Empty.
 struct Exists {
   Value value;
+  /// `path = none`.
+  bool negated = false;
 };
 /// AND, OR, and with `negated` NAND, NOR and NOT.
 struct Logic {

@@ -40,7 +40,8 @@ bool Executor::effect(Frame& frame, const Instruction& i) {
     startDraws(frame);
     int64_t* drawn = target(frame, i.a);
     frame.active.forEach([&](size_t lane) {
-      drawn[lane] = draws_[lane].between({b.at<int64_t>(lane)}, {c.at<int64_t>(lane)}).raw;
+      drawn[lane] =
+          draws_[lane].between({b.at<int64_t>(lane)}, {c.at<int64_t>(lane)}, /*cutBounds=*/i.x == 0).raw;
     });
     return true;
   }

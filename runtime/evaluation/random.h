@@ -3,6 +3,8 @@
 #include "runtime/stable_hash.h"
 #include "support/fixed.h"
 
+#include <algorithm>
+
 namespace bsm {
 
 /// The draws of one evaluation. Each is a hash of what names the evaluation and of its own number, so no draw
@@ -23,10 +25,16 @@ public:
   /// From 0 up to 100, which is left out. A chance comes true if it is above this.
   Fixed percentile() { return {static_cast<int64_t>(((next() >> 32) * Fixed::whole(100).raw) >> 32)}; }
 
-  /// A whole number between the two, which are cut toward zero and included.
-  Fixed between(Fixed one, Fixed other) {
-    const int64_t low = std::min(one, other).toInteger();
-    return Fixed::whole(low + static_cast<int64_t>(below(std::max(one, other).toInteger() - low + 1)));
+  /// A number between the two, which are included. It is whole if both are, or with `cutBounds`.
+  Fixed between(Fixed one, Fixed other, bool cutBounds) {
+    const auto [low, high] = std::minmax(one, other);
+    if (cutBounds || (low.isWhole() && high.isWhole()))
+      return Fixed::whole(low.toInteger() +
+                          static_cast<int64_t>(below(high.toInteger() - low.toInteger() + 1)));
+    // There can be 2^64 of them, which is more than below() takes.
+    __extension__ using Unsigned = unsigned __int128;
+    const Unsigned count = fixed::Wide{high.raw} - low.raw + 1;
+    return {static_cast<int64_t>(low.raw + static_cast<fixed::Wide>((next() * count) >> 64))};
   }
 
   /// One of `count`, by `weightOf(position)`, where a negative weight is 0. If all are 0 there is no draw,

@@ -211,7 +211,7 @@ struct Machine : Effects {
   }
 
   Next step(Is<Opcode::Draw>, const Operation* i, int64_t* r) const {
-    return set(i, r, vm.draws().between({r[i->b]}, {r[i->c]}).raw);
+    return set(i, r, vm.draws().between({r[i->b]}, {r[i->c]}, /*cutBounds=*/i->x == 0).raw);
   }
 
   Next step(Is<Opcode::Chance>, const Operation* i, int64_t* r) const {
