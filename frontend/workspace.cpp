@@ -3,6 +3,7 @@
 #include "frontend/check/checker.h"
 #include "frontend/check/large_stack.h"
 #include "frontend/check/wasm_blocks.h"
+#include "frontend/games/cost/policy.h"
 #include "frontend/project/digest.h"
 #include "frontend/project/model_reader.h"
 #include "frontend/source/listing.h"
@@ -45,6 +46,7 @@ struct Checked {
       : modelRevision(revision), model(program, vocabularyOf(project)), saved(program),
         context{project, store, definitions, model, saved, program}, checker(context) {
     program.open = project.profile != nullptr;
+    program.policy = project.profile ? games::kCostPolicy : CostPolicy();
     program.settings = project.settings;
     ModelReader{project, store, model, modelDiagnostics}.read(definitions);
   }

@@ -12,9 +12,6 @@ constexpr size_t kMostOutlinesOfRule = 8;
 constexpr size_t kStepsOfRule = 8;
 constexpr size_t kOutlinesFetchedAhead = 4;
 
-/// An existing game's sizes are guesses, so contexts that are no further apart than this share one too.
-constexpr double kCloseEnough = 2;
-
 /// The factor between the figures that differ most.
 double distance(const Context& a, const Context& b) {
   const auto apart = [](double x, double y) {
@@ -65,7 +62,7 @@ OutlineId CostGraph::outlineOf(RuleId rule, Context context) {
     const auto distanceTo = [&](OutlineId id) { return distance(outlines[id].context, context); };
     const OutlineId nearest = std::ranges::min(known | std::views::reverse, {}, distanceTo);
     if (known.size() == kMostOutlinesOfRule ||
-        distanceTo(nearest) <= (rules.summaries.program().open ? kCloseEnough : 1))
+        distanceTo(nearest) <= rules.summaries.program().policy.alikeWithin)
       return nearest;
   }
   return lastOutlines_[rule] =

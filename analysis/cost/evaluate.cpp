@@ -70,11 +70,11 @@ private:
     std::ranges::stable_sort(members, {},
                              [&](OutlineId id) { return summaries_.heightOf(graph_.outlines[id].rule); });
 
-    // An event shares the level of an action that fires it. Existing games have no limit, and their cycles
-    // are mostly menus that lead back to one another.
-    const uint64_t rounds =
-        program_.open ? 2 : program_.settings.limits.actionDepth * (events && actions ? 2 : 1);
-    if (program_.open)
+    // An event shares the level of an action that fires it. Where there is no limit, cycles are mostly
+    // menus that lead back to one another.
+    const bool limited = program_.policy.enforcesLimits;
+    const uint64_t rounds = limited ? program_.settings.limits.actionDepth * (events && actions ? 2 : 1) : 2;
+    if (!limited)
       for (const OutlineId id : members)
         whenFired_[id].bound = Bound::onAnyRow(kEndless);
     for (uint64_t round = 1; round <= rounds; ++round) {

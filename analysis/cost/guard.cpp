@@ -11,16 +11,6 @@ using Origin = Path::Origin;
 
 /// Keeps summaries small, however many flags a rule's calls add up to.
 constexpr size_t kMostFlags = 16;
-constexpr double kPlayers = 1;
-
-// Guesses at how often a test in an existing game holds. Most rows lack most flags, and few tests are so
-// independent that a long row of them passes as seldom as their product.
-constexpr double kOddsOfTest = 0.6;
-constexpr double kOddsOfFlag = 0.2;
-constexpr double kOddsOfGlobalFlag = 0.4;
-constexpr double kLeastOdds = 0.02;
-/// A guess too: a job that a dated flag holds back is done daily, monthly or yearly.
-constexpr double kDaysBetweenJobs = 10;
 
 const Guard kNever{.rows = 0, .rootRows = 0, .matches = 0, .share = 0, .odds = 0};
 
@@ -46,15 +36,15 @@ Guard throughPath(const Program& program, const Path& path, Guard inner) {
   inner.matches = kEndless;
   if (path.isJust(Origin::Root))
     inner.rootRows = std::min(inner.rootRows, rows);
-  else if (program.open && path.origin != Origin::Row && rows < kEndless)
+  else if (program.policy.spreadsRowsEvenly && path.origin != Origin::Row && rows < kEndless)
     inner.share = std::min(inner.share, rows / rowsToName(program, path.table));
   return inner;
 }
 
 /// An unknown test that holds known ones is most often a scope block.
-Guard onUnknownRow(const Guard& inner) {
-  const double odds = inner.rows < kEndless ? std::min(inner.odds, kOddsOfFlag) : inner.odds;
-  return {.rootRows = inner.rootRows, .share = inner.share, .odds = std::min(odds, kOddsOfTest)};
+Guard onUnknownRow(const CostPolicy::Odds& guessed, const Guard& inner) {
+  const double odds = inner.rows < kEndless ? std::min(inner.odds, guessed.flag) : inner.odds;
+  return {.rootRows = inner.rootRows, .share = inner.share, .odds = std::min(odds, guessed.test)};
 }
 
 Guard sameRow(const Program& program, const Path& subject, const Path& other) {
@@ -71,8 +61,7 @@ Guard comparing(const Program& program, const node::Compare& test, bool outcome)
   const bool equal = (test.comparison == Comparison::Equal) == outcome;
   const auto* number = test.left->as<node::Number>();
   const auto* other = test.right->as<node::Number>();
-  // Mods for existing games pick a part of a rule by comparing its argument.
-  if (number && other && program.open)
+  if (number && other && program.policy.foldsConstantTests)
     return (number->value == other->value) == equal ? Guard{} : kNever;
   const auto* field = test.left->as<node::ReadField>();
   const auto* choice = test.right->as<node::Choice>();
@@ -85,7 +74,7 @@ Guard comparing(const Program& program, const node::Compare& test, bool outcome)
   if (!left || !right || !equal)
     return {};
   Guard guard = sameRow(program, *left->path, *right->path);
-  guard.intersect(sameRow(program, *right->path, *left->path));
+  guard.intersect(sameRow(program, *right->path, *left->path), program.policy);
   return guard;
 }
 
@@ -93,27 +82,28 @@ Guard comparing(const Program& program, const node::Compare& test, bool outcome)
 Guard combined(const Summaries& summaries, Body conditions, bool outcome, bool all) {
   if (conditions.empty())
     return {};
+  const CostPolicy& policy = summaries.program().policy;
   Guard guard = guardOf(summaries, conditions[0], outcome);
   for (size_t i = 1; i < conditions.size(); ++i) {
     const Guard next = guardOf(summaries, conditions[i], outcome);
-    all ? guard.intersect(next) : guard.unite(next);
+    all ? guard.intersect(next, policy) : guard.unite(next, policy);
   }
   return guard;
 }
 
 } // namespace
 
-void Guard::intersect(const Guard& other) {
+void Guard::intersect(const Guard& other, const CostPolicy& policy) {
   rows = std::min(rows, other.rows);
   rootRows = std::min(rootRows, other.rootRows);
   matches = std::min(matches, other.matches);
   share = std::min(share, other.share);
-  odds = std::max(odds * other.odds, kLeastOdds);
+  odds = std::max(odds * other.odds, policy.odds.least);
   for (const FlagState& state : other.flags)
     remember(flags, state);
 }
 
-void Guard::unite(const Guard& other) {
+void Guard::unite(const Guard& other, const CostPolicy& policy) {
   matches = std::min(rows, matches) + std::min(other.rows, other.matches);
   rows += other.rows;
   rootRows += other.rootRows;
@@ -127,15 +117,16 @@ void Guard::unite(const Guard& other) {
                  [](const FlagState& state) { return !state.global || !state.named || state.key % 2 == 1; });
   flags.truncate(std::min(flags.size(), kMostFlags));
   for (FlagState& state : flags)
-    state.days = kDaysBetweenJobs;
+    state.days = policy.daysBetweenJobs;
 }
 
 Guard guardOf(const Summaries& summaries, const Node& condition, bool outcome) {
   const Program& program = summaries.program();
+  const CostPolicy& policy = program.policy;
   if (const auto* test = condition.as<node::Compare>()) {
     Guard guard = comparing(program, *test, outcome);
-    if (program.open && outcome && !guard.narrows() && !test->left->as<node::Number>())
-      guard.odds = kOddsOfTest;
+    if (outcome && !guard.narrows() && !test->left->as<node::Number>())
+      guard.odds = policy.odds.test;
     return guard;
   }
   if (const auto* logic = condition.as<node::Logic>()) {
@@ -149,21 +140,21 @@ Guard guardOf(const Summaries& summaries, const Node& condition, bool outcome) {
   if (const auto* named = condition.as<node::NamesRows>(); named && outcome)
     return {.rows = std::min(named->rows, kEndless), .share = named->share};
   if (const auto* isAi = condition.as<node::IsAi>(); isAi && isAi->expected != outcome)
-    return naming(kPlayers);
-  // Mods for existing games switch content off in this way.
-  if (const auto* always = condition.as<node::Always>(); always && program.open && always->value != outcome)
+    return naming(policy.players);
+  if (const auto* always = condition.as<node::Always>();
+      always && policy.foldsConstantTests && always->value != outcome)
     return kNever;
   if (const auto* has = condition.as<node::HasModifier>())
     return knowing({keyOf(has->modifier, outcome)});
   if (const auto* flag = condition.as<node::Flag>(); flag && flag->use == node::Flag::Use::Test)
     return {.odds = !outcome       ? 1
-                    : flag->global ? kOddsOfGlobalFlag
-                                   : kOddsOfFlag,
+                    : flag->global ? policy.odds.globalFlag
+                                   : policy.odds.flag,
             .flags = {{keyOf(flag->name, outcome), flag->global, 0, true}}};
   if (const auto* unknown = condition.as<node::Unknown>(); unknown && outcome && !unknown->inside.empty())
-    return onUnknownRow(guardOf(summaries, unknown->inside, true));
+    return onUnknownRow(policy.odds, guardOf(summaries, unknown->inside, true));
   const bool isTest = condition.as<node::Unknown>() || condition.as<node::Scan>();
-  return {.odds = program.open && isTest && outcome ? kOddsOfTest : 1};
+  return {.odds = isTest && outcome ? policy.odds.test : 1};
 }
 
 Guard guardOf(const Summaries& summaries, Body conditions, bool outcome) {

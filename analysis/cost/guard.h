@@ -3,6 +3,7 @@
 // What conditions tell of the runs that get past them.
 
 #include "analysis/cost/sizes.h"
+#include "frontend/rules/cost_policy.h"
 #include "frontend/rules/node.h"
 
 #include <llvm/ADT/SmallVector.h>
@@ -36,15 +37,15 @@ struct Guard {
   double matches = kEndless;
   /// The share that passes by tests on other rows, as with `owner = { tag = GER }`.
   double share = 1;
-  /// In an existing game, a guess at the share that passes the other tests. No reported figure uses it.
+  /// A guess at the share that passes the other tests. No reported figure uses it.
   double odds = 1;
   FlagStates flags;
 
   bool narrows() const { return std::min({rows, rootRows, matches}) < kEndless || share < 1; }
   /// Both hold.
-  void intersect(const Guard& other);
+  void intersect(const Guard& other, const CostPolicy& policy);
   /// One of the two holds.
-  void unite(const Guard& other);
+  void unite(const Guard& other, const CostPolicy& policy);
 };
 
 /// What is known where a condition gave `outcome`.

@@ -10,16 +10,13 @@ namespace {
 using Kind = Step::Kind;
 using Mode = node::Scan::Mode;
 
-constexpr double kTypicalRounds = 10;
-constexpr double kLeastLeft = 0.3;
-
 double orCampaign(double days) { return days > 0 ? days : kCampaignDays; }
 
 class Outliner {
 public:
   Outliner(const RuleGraph& rules, OutlineOf outlineOf, IdVector<StepId, Step>& steps)
-      : rules_(rules), summaries_(rules.summaries), program_(summaries_.program()), outlineOf_(outlineOf),
-        steps_(steps) {}
+      : rules_(rules), summaries_(rules.summaries), program_(summaries_.program()), policy_(program_.policy),
+        outlineOf_(outlineOf), steps_(steps) {}
 
   void outline(const Rule& rule, const Context& context) {
     const auto binding = [&](Anchor::Kind kind, double rows, TableId table) {
@@ -91,7 +88,7 @@ private:
       value(option.aiChance, place);
     }
     group(Kind::Choice, nullptr, place, [&](Place& inner) {
-      if (program_.open && !entry.options.empty())
+      if (policy_.odds.evenChoices && !entry.options.empty())
         inner.times.odds /= static_cast<double>(entry.options.size());
       for (const Option& option : entry.options)
         arm(guardOf(summaries_, option.trigger, true), option.effect, inner);
@@ -202,7 +199,7 @@ private:
         Place taken = inner;
         if (constant)
           taken.scale(total > 0 ? std::max(*summaries_.constantOf(outcome.weight), 0.0) / total : 0);
-        else if (program_.open)
+        else if (policy_.odds.evenChoices)
           taken.times.odds /= static_cast<double>(list.outcomes.size());
         group(constant ? Kind::Outcome : Kind::Arm, nullptr, taken,
               [&](Place& at) { sequence(outcome.body, at); });
@@ -221,7 +218,7 @@ private:
         if (&next != &branch.arms.back()) {
           Guard failed = guardOf(summaries_, next.limit, false);
           // Later arms are reached only by what this one has left.
-          failed.odds = guard.narrows() || !program_.open ? 1 : std::max(1 - guard.odds, kLeastLeft);
+          failed.odds = guard.narrows() ? 1 : std::max(1 - guard.odds, policy_.odds.leastLeft);
           inner.narrow(failed);
           passedOver = std::move(failed.flags);
         }
@@ -235,8 +232,8 @@ private:
     value(parts.max, place);
     const double stated = std::min(countOf(parts.count), countOf(parts.max));
     const auto limit = static_cast<double>(program_.settings.limits.loop);
-    const double most = program_.open && stated < kEndless ? stated : std::min(stated, limit);
-    const double rounds = stated < kEndless ? most : std::min(most, kTypicalRounds);
+    const double most = !policy_.enforcesLimits && stated < kEndless ? stated : std::min(stated, limit);
+    const double rounds = stated < kEndless ? most : std::min(most, policy_.typicalRounds);
     const StepId id = group(Kind::Loop, &node, place, [&](Place& inner) {
       Place test = inner;
       test.repeat({rounds, rounds, most + 1});
@@ -346,6 +343,7 @@ private:
   const RuleGraph& rules_;
   const Summaries& summaries_;
   const Program& program_;
+  const CostPolicy& policy_;
   OutlineOf outlineOf_;
   IdVector<StepId, Step>& steps_;
   /// What the statements since the start of the innermost scan may relink.

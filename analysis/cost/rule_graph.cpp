@@ -36,7 +36,7 @@ RuleGraph::RuleGraph(const Summaries& all) : summaries(all), isFired_(all.progra
         selfArming_.insert(id);
     }
   }
-  if (program.open && !selfArming_.empty())
+  if (!program.policy.seesAllScripts && !selfArming_.empty())
     narrowPulses(cycles);
 }
 

@@ -94,9 +94,8 @@ std::vector<std::vector<RuleId>> Summaries::findOutdated() {
 Summary Summaries::summarise(const Rule& rule) const {
   Summary summary;
   const std::span<const Option> options = rule.entry ? rule.entry->options : std::span<const Option>();
-  // In an existing game, an option waits for a click.
   const bool chosen =
-      program_->open || options.size() > 1 || (!options.empty() && !options[0].trigger.empty());
+      program_->policy.optionsWait || options.size() > 1 || (!options.empty() && !options[0].trigger.empty());
   const auto inOption = [&](const Node& node) {
     return llvm::any_of(options, [&](const Option& option) {
       return option.effect.begin() <= &node && &node < option.effect.end();
@@ -146,7 +145,7 @@ void Summaries::addFlags(const Node& node, Summary& summary) const {
     summary.testedBits |= callee.guards ? callee.testedBits : 0;
   } else if (const std::optional<FlagState> state = flagSetBy(*this, node)) {
     summary.setBits |= bitOf(*state);
-    if (!program_->open)
+    if (program_->policy.seesAllScripts)
       summary.flagsWritten.push_back(state->key);
   } else if (node.as<node::Flag>() || node.as<node::HasModifier>() || node.as<node::Compare>()) {
     for (const FlagState& tested : guardOf(*this, node, true).flags)
@@ -219,8 +218,7 @@ Link Summaries::linkOf(const Node& fire) const {
     link.kind = Link::Kind::MaybeTimer;
   } else if (*soonest >= 1) {
     link.kind = Link::Kind::Timer;
-    // Mods for existing games draw a pulse's delay to spread its load.
-    link.days = !draw || program_->open ? std::trunc((*soonest + *latest) / 2) : 0;
+    link.days = !draw || program_->policy.averagesDelays ? std::trunc((*soonest + *latest) / 2) : 0;
   }
   return link;
 }
@@ -239,7 +237,8 @@ const Directives::Runs* Summaries::runsOf(const Rule& rule) const {
   // In `country_event = { id = name }`, the definition starts before its name.
   const llvm::StringRef between =
       file.text({rule.range.file, std::prev(after)->entryBegin, rule.range.begin});
-  return between.empty() || (program_->open && !between.contains('}')) ? &*std::prev(after) : nullptr;
+  const bool anotherEnded = between.contains('}') || (between.contains('=') && !between.contains('{'));
+  return anotherEnded ? nullptr : &*std::prev(after);
 }
 
 const Directives::Runs* Summaries::runsAt(SourceRange start) const {

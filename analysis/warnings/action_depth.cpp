@@ -118,7 +118,7 @@ void check(Findings& findings) {
                                program.rule(cycle->target).name),
                      cycle->node->range},
                     {"put a condition on the cycle, or a delay such as `days = 1`"}};
-    } else if (!program.open && chains.levelsOf(id) > limit) {
+    } else if (program.policy.enforcesLimits && chains.levelsOf(id) > limit) {
       Diagnostic& warning =
           findings.warn(rule.range, rule.name,
                         formatted("`{}` starts a chain of {} levels, and the `action_depth` limit is {}",

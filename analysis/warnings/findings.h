@@ -24,10 +24,9 @@ public:
   void claim(cost::VisitId scan);
   bool isClaimed(cost::VisitId id) const { return insideClaim_[id] || holdsClaim_[visits[id].step]; }
 
-  /// Whether to suggest a small change that saves some of these members. In a game's own scripts it always
-  /// is, but mods for existing games hold thousands of harmless cases.
+  /// Whether to suggest a small change that saves some of these members.
   bool isWorthAnEdit(double membersPerDay) const {
-    return !program.open || membersPerDay >= thresholds.membersPerDay / 200;
+    return membersPerDay >= thresholds.membersPerDay * program.policy.leastForEdit;
   }
 
   /// The members a day, or a run where there is no period, if every test passes: a visited scan's own, and of

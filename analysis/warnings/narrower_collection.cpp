@@ -79,7 +79,7 @@ bool usesPrev(const Program& program, const Node& scan, const Node& except) {
 /// Whether walking the collection meets the same members, and the same errors.
 bool keepsResult(Findings& findings, const Rule& rule, const node::Scan& scan, const OwnerTest& found) {
   const TableId members = found.collection->members;
-  if (rule.hasParameters || findings.program.open ||
+  if (rule.hasParameters || !findings.program.policy.seesAllScripts ||
       findings.sources.text(found.test->whole()).find('#') != std::string_view::npos)
     return false;
   for (const Node& earlier : filterOf(scan))
@@ -132,7 +132,7 @@ void check(Findings& findings) {
         continue;
       const double rows = cost::averageSize(program.schema, table);
       const cost::VisitId visit = dearest.find(node);
-      if (program.open && !(visit && findings.visits[visit].entry->hasPeriod()))
+      if (program.policy.leastForEdit > 0 && !(visit && findings.visits[visit].entry->hasPeriod()))
         continue;
       // Halved, so that it follows a cost warning at the same place.
       const double members = visit ? findings.rankOf(visit) / 2 : 0;

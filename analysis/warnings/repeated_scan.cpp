@@ -7,8 +7,7 @@ using namespace cost;
 
 bool isCostly(const Findings& findings, VisitId scan) {
   const Visit& visit = findings.visits[scan];
-  // Nobody feels what an existing game runs once, behind its loading screen.
-  if (findings.program.open && visit.entry->cadence == EntryPoint::Cadence::AtStart)
+  if (findings.program.policy.hidesStart && visit.entry->cadence == EntryPoint::Cadence::AtStart)
     return false;
   const Thresholds& thresholds = findings.thresholds;
   return findings.weightOf(scan) >

@@ -49,7 +49,7 @@ void report(Findings& findings, VisitId id) {
 }
 
 void check(Findings& findings) {
-  if (findings.program.open)
+  if (!findings.program.policy.enforcesLimits)
     return;
   const auto limit = static_cast<double>(findings.program.settings.limits.scan);
   DearestVisits<const Node*> culprits;

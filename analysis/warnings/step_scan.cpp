@@ -20,7 +20,7 @@ bool coversTableDaily(const Findings& findings, VisitId scan) {
 }
 
 void check(Findings& findings) {
-  const double least = findings.program.open ? findings.thresholds.membersPerDay : 0;
+  const double least = findings.thresholds.membersPerDay * findings.program.policy.leastForStepScan;
   DearestVisits<VisitId> ofNest;
   for (const VisitId id : findings.visits.ids())
     if (findings.stepOf(id).kind == Step::Kind::Scan && coversTableDaily(findings, id) &&
@@ -36,7 +36,7 @@ void check(Findings& findings) {
                   rowNoun(findings.program, findings.collectionOf(id).members), arithmeticOf(findings, id)),
         findings.rankOf(id));
     warning.notes = pathTo(findings, id);
-    warning.notes.push_back({findings.program.open
+    warning.notes.push_back({!findings.program.policy.hasSystems
                                  ? "run it less often, or keep a list of the rows that matter and walk that"
                                  : "run it less often, keep a list of the rows that matter, or make it a "
                                    "system, which runs in parallel"});

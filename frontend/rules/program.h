@@ -1,5 +1,6 @@
 #pragma once
 
+#include "frontend/rules/cost_policy.h"
 #include "frontend/rules/rule.h"
 #include "frontend/rules/wasm.h"
 #include "support/model/settings.h"
@@ -39,6 +40,7 @@ struct Program {
   /// Checked against a game profile: unknown names are taken on trust, and it cannot be built.
   bool open = false;
   Settings settings;
+  CostPolicy policy;
   Schema schema;
   Setup setup;
   Modifiers modifiers;
