@@ -1,1 +1,1 @@
-bsm_add_library(support bsm_llvm)
+bsm_add_library(support bsm_llvm Threads::Threads)

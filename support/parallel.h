@@ -1,33 +1,33 @@
 #pragma once
 
+// Each of these shares numbered jobs out among threads. If some jobs throw, the rest still run, and then the
+// exception of the lowest is thrown again. If a thread cannot start, no job runs and Failure is thrown.
+
 #include <llvm/ADT/STLFunctionalExtras.h>
 
-#include <atomic>
-#include <exception>
-#include <vector>
+#include <memory>
 
 namespace bsm {
 
-/// Numbered jobs that threads share out. If some throw, the rest still run.
-class Jobs {
+/// Threads that are started when they are first needed, and kept from one run to the next.
+class ThreadTeam {
 public:
-  explicit Jobs(size_t count) : failures_(count) {}
+  /// `size` counts the caller's thread.
+  explicit ThreadTeam(size_t size);
+  ~ThreadTeam();
 
-  /// Calls `work` for one job after another, until none is left. Any number of threads may.
-  void take(llvm::function_ref<void(size_t)> work);
-  /// Once they have all returned, throws the exception of the lowest job again.
-  void finish() const;
+  /// Calls `work(job, thread)` for each job below `count`. The caller's thread is number 0.
+  void run(size_t count, llvm::function_ref<void(size_t, unsigned)> work);
 
 private:
-  std::atomic<size_t> next_ = 0;
-  std::vector<std::exception_ptr> failures_;
+  struct State;
+  std::unique_ptr<State> state_;
 };
 
 /// Runs `count` jobs, on all cores if there are enough to share out.
 void forEachInParallel(size_t count, llvm::function_ref<void(size_t)> work);
 
 /// Runs them on at most `threads` new threads with stacks of that size, while this one waits.
-void forEachOnNewStacks(size_t count, size_t threads, unsigned stackBytes,
-                        llvm::function_ref<void(size_t)> work);
+void forEachOnNewStacks(size_t count, size_t threads, size_t stackBytes, llvm::function_ref<void(size_t)> work);
 
 } // namespace bsm

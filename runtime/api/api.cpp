@@ -3,6 +3,7 @@
 #include "runtime/include/bsm/runtime.h"
 #include "support/failure.h"
 #include "support/files.h"
+#include "support/float_environment.h"
 #include "support/text.h"
 
 // NOLINTBEGIN(readability-identifier-naming): C's names.
@@ -42,9 +43,11 @@ bsm_error* currentError() noexcept try {
   return &outOfMemory;
 }
 
-/// The edge that no exception crosses. Gives false or null in place of one.
+/// The edge that no exception crosses, nor the host's floating-point modes. Gives false or null in place of an
+/// exception.
 template <typename Work>
 auto guarded(bsm_error** error, Work work) noexcept -> decltype(work()) {
+  const bsm::DefaultFloatEnvironment environment;
   try {
     return work();
   } catch (...) {
@@ -132,7 +135,12 @@ bsm_game* bsm_game_restore_file(const bsm_bundle* bundle, const char* path, unsi
                  [&] { return restore(bundle, bsm::readFile(given(path, "path"))->getBuffer(), threads); });
 }
 
-void bsm_game_free(bsm_game* game) { delete game; }
+void bsm_game_free(bsm_game* game) {
+  guarded(nullptr, [&] {
+    delete game;
+    return true;
+  });
+}
 
 const void* bsm_game_save(bsm_game* game, size_t* size, bsm_error** error) {
   return withGame(game, error, [&](const bsm::Game& running) -> const void* {

@@ -1,9 +1,8 @@
 #include "runtime/day/systems.h"
 
 #include "runtime/bundle/access.h"
-#include "support/parallel.h"
 
-#include <llvm/Support/ThreadPool.h>
+#include <llvm/Support/Threading.h>
 
 namespace bsm {
 namespace {
@@ -28,7 +27,7 @@ struct SystemRunner::Worker {
 
 SystemRunner::SystemRunner(GameState& state, const Linkage& linkage, GameOptions options)
     : state_(state), linkage_(linkage), options_(std::move(options)),
-      workers_(llvm::hardware_concurrency(options_.threads).compute_thread_count()) {}
+      workers_(llvm::hardware_concurrency(options_.threads).compute_thread_count()), team_(workers_.size()) {}
 
 SystemRunner::~SystemRunner() = default;
 
@@ -41,20 +40,6 @@ const SystemRunner::Writes& SystemRunner::writesOf(EntryId system) {
     found->second = {{access.ownWrites.begin(), access.ownWrites.end()}, access.movesOwn};
   }
   return found->second;
-}
-
-void SystemRunner::inParallel(size_t count, llvm::function_ref<void(size_t, unsigned)> work) {
-  Jobs jobs(count);
-  const auto take = [&](unsigned thread) { jobs.take([&](size_t job) { work(job, thread); }); };
-  for (unsigned thread = 1; thread < std::min(count, workers_.size()); ++thread) {
-    if (!pool_)
-      pool_ = std::make_unique<llvm::DefaultThreadPool>(llvm::hardware_concurrency(workers_.size() - 1));
-    pool_->async(take, thread);
-  }
-  take(0);
-  if (pool_)
-    pool_->wait();
-  jobs.finish();
 }
 
 void SystemRunner::run(EntryId system, Journal& journal, std::vector<MoveQueue>& queues) {
@@ -70,7 +55,7 @@ void SystemRunner::run(EntryId system, Journal& journal, std::vector<MoveQueue>&
   const size_t firstQueue = queues.size();
   queues.resize(firstQueue + jobs);
   spareQueues_.resize(std::max(spareQueues_.size(), queues.size()));
-  inParallel(jobs, [&](size_t job, unsigned thread) {
+  team_.run(jobs, [&](size_t job, unsigned thread) {
     std::unique_ptr<Worker>& worker = workers_[thread];
     if (!worker)
       worker = std::make_unique<Worker>(state_, linkage_, options_);

@@ -2,10 +2,7 @@
 
 #include "runtime/vm/interpreter.h"
 #include "runtime/world/portions.h"
-
-namespace llvm {
-class ThreadPoolInterface;
-}
+#include "support/parallel.h"
 
 namespace bsm {
 
@@ -33,8 +30,6 @@ private:
   };
 
   const Writes& writesOf(EntryId system);
-  /// Calls `work(job, thread)` for each job below `count`, and returns when all are done.
-  void inParallel(size_t count, llvm::function_ref<void(size_t, unsigned)> work);
   void runPortion(Worker& worker, SlotRange rows, const Writes& writes, uint64_t allowance, MoveQueue& queue);
 
   GameState& state_;
@@ -44,7 +39,7 @@ private:
   std::vector<MoveQueue> spareQueues_;
   /// One for each thread, made when it first runs a portion.
   std::vector<std::unique_ptr<Worker>> workers_;
-  std::unique_ptr<llvm::ThreadPoolInterface> pool_;
+  ThreadTeam team_;
 };
 
 } // namespace bsm

@@ -5,8 +5,6 @@
 #include "support/format.h"
 #include "support/parallel.h"
 
-#include <cfenv>
-
 namespace bsm::wasm {
 namespace {
 
@@ -18,7 +16,7 @@ constexpr size_t kResidentBytes = 2 << 20;
 /// Each instance that may exist at once reserves addresses for all the memory that it may have.
 constexpr size_t kMaxInstances = 256;
 
-thread_local bool isFitThread = false;
+thread_local bool hasLargeStack = false;
 
 wasm_engine_t* newEngine(uint64_t memoryBytes, uint32_t instances) {
   const Owned<wasmtime_pooling_allocation_config_t, wasmtime_pooling_allocation_config_delete> pool(
@@ -94,12 +92,10 @@ void Sandbox::add(std::string_view binary, const std::vector<std::string_view>& 
 }
 
 void Sandbox::run(size_t count, llvm::function_ref<void(size_t)> task) const {
-  if (count == 1 && isFitThread)
+  if (count == 1 && hasLargeStack)
     return task(0);
   forEachOnNewStacks(count, state_->threads, kThreadStackBytes, [&](size_t index) {
-    // An engine may have changed rounding or flushed denormals on the thread that this one copies.
-    if (!std::exchange(isFitThread, true))
-      std::fesetenv(FE_DFL_ENV);
+    hasLargeStack = true;
     task(index);
   });
 }
