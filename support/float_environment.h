@@ -4,8 +4,8 @@
 
 namespace bsm {
 
-/// While it lives, this thread rounds to nearest, keeps denormals and traps nothing, whatever a host has chosen.
-/// Then the host has its own modes and exception flags back.
+/// While it lives, this thread rounds to nearest, keeps denormals and traps nothing, whatever a host has
+/// chosen. Then the host has its own modes and exception flags back.
 class DefaultFloatEnvironment {
 public:
   DefaultFloatEnvironment() {

@@ -118,10 +118,13 @@ void ThreadTeam::run(size_t count, llvm::function_ref<void(size_t, unsigned)> wo
 void forEachInParallel(size_t count, llvm::function_ref<void(size_t)> work) {
   constexpr size_t kLeastForEachThread = 8;
   const size_t cores = llvm::hardware_concurrency().compute_thread_count();
-  ThreadTeam(std::min(cores, count / kLeastForEachThread)).run(count, [&](size_t job, unsigned) { work(job); });
+  ThreadTeam(std::min(cores, count / kLeastForEachThread)).run(count, [&](size_t job, unsigned) {
+    work(job);
+  });
 }
 
-void forEachOnNewStacks(size_t count, size_t threads, size_t stackBytes, llvm::function_ref<void(size_t)> work) {
+void forEachOnNewStacks(size_t count, size_t threads, size_t stackBytes,
+                        llvm::function_ref<void(size_t)> work) {
   const auto onAnyThread = [&](size_t job, unsigned) { work(job); };
   Jobs jobs(count, onAnyThread);
   Helpers(stackBytes).run(jobs, std::min(count, threads), /*joinsIn=*/false);

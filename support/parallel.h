@@ -28,6 +28,7 @@ private:
 void forEachInParallel(size_t count, llvm::function_ref<void(size_t)> work);
 
 /// Runs them on at most `threads` new threads with stacks of that size, while this one waits.
-void forEachOnNewStacks(size_t count, size_t threads, size_t stackBytes, llvm::function_ref<void(size_t)> work);
+void forEachOnNewStacks(size_t count, size_t threads, size_t stackBytes,
+                        llvm::function_ref<void(size_t)> work);
 
 } // namespace bsm

@@ -1,13 +1,14 @@
 #pragma once
 
+#include <pthread.h>
+
 #include <functional>
 #include <optional>
-#include <pthread.h>
 
 namespace bsm {
 
-/// A thread in the default floating-point environment, which is joined when it is destroyed. A std::thread has no
-/// choice of stack, and an llvm::thread that cannot start ends the process.
+/// A thread in the default floating-point environment, which is joined when it is destroyed. A std::thread
+/// has no choice of stack, and an llvm::thread that cannot start ends the process.
 class Thread {
 public:
   /// Throws Failure if it cannot start. `body` must not throw.

@@ -69,7 +69,8 @@ bool ParentRow::visit(const Node& node, unsigned depth) {
   scans_ = scans_ || scan;
   bool keeps = true;
   forEachChild(node, [&](const Node& child) {
-    keeps = keeps && visit(child, depth + (scan || node.as<node::InScope>()));
+    keeps = keeps &&
+            visit(child, depth + (scan ? scan->runsOnMembers(child) : node.as<node::InScope>() != nullptr));
   });
   return keeps;
 }

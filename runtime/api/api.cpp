@@ -43,8 +43,8 @@ bsm_error* currentError() noexcept try {
   return &outOfMemory;
 }
 
-/// The edge that no exception crosses, nor the host's floating-point modes. Gives false or null in place of an
-/// exception.
+/// The edge that no exception crosses, nor the host's floating-point modes. Gives false or null in place of
+/// an exception.
 template <typename Work>
 auto guarded(bsm_error** error, Work work) noexcept -> decltype(work()) {
   const bsm::DefaultFloatEnvironment environment;

@@ -5,7 +5,8 @@
 
 namespace bsm {
 
-/// Sums in a batch keep within this, so that adding them up in another order cannot hide an overflow.
+/// A batch adds a sum's parts in another order than the interpreter, which could hide an overflow: from the
+/// largest number, +1 and then -1 overflows, though the two come to 0. So every part must stay within this.
 inline constexpr int64_t kSafeSum = int64_t{1} << 58;
 
 /// Not 0 if `sum` is outside [-kSafeSum, kSafeSum).

@@ -14,48 +14,6 @@ constexpr size_t kMostKeptAside = 64;
 
 } // namespace
 
-bool Executor::effect(Frame& frame, const Instruction& i) {
-  using enum Opcode;
-  if (info(i.op).effect == Effect::Stores)
-    return store(frame, i);
-  if (i.op == Log || i.op == RejectMove || ((i.op == Trait || i.op == Move) && job_.inSystem))
-    return postpone(frame, i);
-  // The members of a scan share their names, draws and work, so each depends on those before it.
-  if (job_.saved)
-    return i.op == Offer && postpone(frame, i);
-
-  const Values a = frame.registers[i.a];
-  const Values b = frame.registers[i.b];
-  const Values c = frame.registers[i.c];
-  switch (i.op) {
-  case Save: return save(frame, i);
-  case Fire: return fire(frame, i);
-  case Pick: return pick(frame, i);
-  case Offer:
-    if (a.cells || offered_.size() >= kMostKeptAside)
-      return false;
-    kernels_.blend(counter(offered_.emplace_back(a.uniform).weights, frame.group.count), b, frame.active);
-    return true;
-  case Draw: {
-    startDraws(frame);
-    int64_t* drawn = target(frame, i.a);
-    frame.active.forEach([&](size_t lane) {
-      drawn[lane] =
-          draws_[lane].between({b.at<int64_t>(lane)}, {c.at<int64_t>(lane)}, /*cutBounds=*/i.x == 0).raw;
-    });
-    return true;
-  }
-  case Chance: {
-    startDraws(frame);
-    const Buffer drawn = pool_.take();
-    kernels_.drawPercentiles(drawn.as(), draws_.data(), frame.active);
-    park(frame, i.y, compare(IfLessEqual, a, {drawn.get()}, frame.active));
-    return true;
-  }
-  default: return false;
-  }
-}
-
 BatchResult::Shadow* Executor::findShadow(FieldId field) {
   auto* found = std::ranges::find(result_.shadows, field, &BatchResult::Shadow::field);
   return found == result_.shadows.end() ? nullptr : found;
@@ -79,6 +37,7 @@ bool Executor::store(Frame& frame, const Instruction& i) {
   // Outside a system, a link changes its collections at once.
   if (i.op == Opcode::StoreLink && !job_.inSystem)
     return false;
+  assert((rows.isOwnRow ? job_.plan->access.ownWrites : job_.plan->access.otherWrites).contains(field));
   if (!rows.isOwnRow)
     return job_.plan->mayPostpone(field) && postpone(frame, i);
   if (!job_.plan->mayStore(field))
@@ -140,9 +99,41 @@ void Executor::startDraws(const Frame& frame) {
   drawn_ |= fresh;
 }
 
+bool Executor::draw(Frame& frame, const Instruction& i) {
+  const Values low = frame.registers[i.b];
+  const Values high = frame.registers[i.c];
+  startDraws(frame);
+  int64_t* drawn = target(frame, i.a);
+  frame.active.forEach([&](size_t lane) {
+    drawn[lane] =
+        draws_[lane].between({low.at<int64_t>(lane)}, {high.at<int64_t>(lane)}, /*cutBounds=*/i.x == 0).raw;
+  });
+  return true;
+}
+
+bool Executor::chance(Frame& frame, const Instruction& i) {
+  startDraws(frame);
+  const Buffer drawn = pool_.take();
+  kernels_.drawPercentiles(drawn.as(), draws_.data(), frame.active);
+  park(frame, i.y, compare(Opcode::IfLessEqual, frame.registers[i.a], {drawn.get()}, frame.active));
+  return true;
+}
+
+bool Executor::offer(Frame& frame, const Instruction& i) {
+  const Values value = frame.registers[i.a];
+  if (value.cells || offered_.size() >= kMostKeptAside)
+    return false;
+  kernels_.blend(counter(offered_.emplace_back(value.uniform).weights, frame.group.count),
+                 frame.registers[i.b], frame.active);
+  offering_ |= frame.active;
+  return true;
+}
+
 bool Executor::pick(Frame& frame, const Instruction& i) {
   if (typeOf(frame, i.a) != Type{})
     return false;
+  // All offers are used up here, even those of lanes that have jumped past.
+  frame.group.deferred |= std::exchange(offering_, {}) - frame.active;
   int64_t* picked = target(frame, i.a);
   startDraws(frame);
   const std::span offers = offered_;
@@ -183,8 +174,8 @@ bool Executor::fire(Frame& frame, const Instruction& i) {
   const Function& function = bundle_.functions[entry.body];
   const Values days = frame.registers[i.b];
   const uint64_t level = entry.levelAfter(frame.level, frame.inAction);
-  if (!frame.registers[i.a].isOwnRow || days.cells || days.uniform >= Fixed::kScale || !canEnter(function) ||
-      level > state_.limits().actionDepth || result_.fired.size() >= kMostKeptAside)
+  if (!frame.registers[i.a].isOwnRow || days.cells || days.uniform >= Fixed::kScale ||
+      !canEnter(entry.body) || level > state_.limits().actionDepth || result_.fired.size() >= kMostKeptAside)
     return false;
 
   const llvm::SaveAndRestore deeper(callDepth_, callDepth_ + 1);
@@ -210,18 +201,13 @@ bool Executor::fire(Frame& frame, const Instruction& i) {
   return true;
 }
 
-uint32_t Executor::repeat(Frame& frame, uint32_t position) {
-  const Instruction& i = bundle_.code[position];
-  if (frame.group.kind != Group::Kind::Batch || job_.saved) {
-    defer(frame, frame.active);
-    return position + 1;
-  }
+bool Executor::repeat(Frame& frame, const Instruction& i) {
   const Values rounds = frame.registers[i.a];
   defer(frame, compare(Opcode::IfLessEqual, {nullptr, Fixed::whole(state_.limits().loop).raw}, rounds,
                        frame.active));
   chargeWork(frame);
   arithmetic(frame, Opcode::Add, i.a, rounds, {nullptr, Fixed::kScale});
-  return i.y;
+  return true;
 }
 
 } // namespace bsm

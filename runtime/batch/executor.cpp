@@ -1,6 +1,7 @@
 #include "runtime/batch/executor.h"
 
 #include "runtime/bytecode/arithmetic.h"
+#include "support/overloaded.h"
 
 #include <llvm/Support/SaveAndRestore.h>
 
@@ -9,7 +10,16 @@ namespace bsm {
 Executor::Executor(const GameState& state, const Linkage& linkage, const Kernels& kernels,
                    IdVector<EntryId, ScriptCost>* costs)
     : state_(state), world_(state.world), bundle_(state.bundle), linkage_(linkage), kernels_(kernels),
-      costs_(costs) {}
+      costs_(costs), fits_(bundle_.functions.size()) {}
+
+bool Executor::canEnter(FunctionId function) {
+  // Each call takes native stack.
+  constexpr unsigned kDeepestCall = 12;
+  std::optional<BatchFit>& fit = fits_[function];
+  if (!fit)
+    fit = batchFitOf(bundle_, bundle_.functions[function]);
+  return fit == BatchFit::Fits && callDepth_ < kDeepestCall;
+}
 
 BatchResult Executor::runEntry(const Job& job, EntryId id, Cursor::Run rows) {
   const EntryPoint& entry = bundle_.entries[id];
@@ -56,7 +66,7 @@ BatchResult Executor::runFold(const Job& job, FunctionId function, const Instruc
 void Executor::begin(const Job& job, Cursor::Run rows) {
   job_ = job;
   rows_ = rows;
-  drawn_ = {};
+  drawn_ = offering_ = {};
 }
 
 BatchResult Executor::finish(Group& group) {
@@ -102,56 +112,84 @@ void Executor::run(Frame& frame, uint32_t position, uint32_t end) {
     if (position >= end || job_.fuel < 0)
       return;
     if (frame.active.any())
-      position = step(frame, position);
+      position = execute(frame, position);
     else
       position = frame.parked.empty() ? end : std::min(end, frame.parked.back().first);
   }
 }
 
-uint32_t Executor::step(Frame& frame, uint32_t position) {
+uint32_t Executor::execute(Frame& frame, uint32_t position) {
   using enum Opcode;
   const Instruction& i = bundle_.code[position];
   const auto r = [&](Register value) -> Lanes& { return frame.registers[value]; };
+  const auto orDefer = [&](bool done) {
+    if (!done)
+      defer(frame, frame.active);
+  };
+  // Only a batch's own lanes keep changes aside. And the members of a scan share their names, draws and work,
+  // so that each depends on those before it.
+  const bool inBatch = frame.group.kind == Group::Kind::Batch;
+  const bool isEvaluation = inBatch && !job_.saved;
   if (!isLoad(i.op))
-    readAhead_.fetch(ReadAhead::kLinesForStep);
-  if (isArithmetic(i.op)) {
-    arithmetic(frame, i.op, i.a, r(i.b), info(i.op).operands[2] == Operand::None ? Values() : Values(r(i.c)));
-  } else if (isLoad(i.op)) {
-    load(frame, r(i.a), FieldId(i.x), r(i.b));
-  } else if (isComparison(i.op)) {
-    park(frame, i.y, compare(i.op, r(i.a), r(i.b), frame.active));
-  } else {
-    switch (i.op) {
-    case Copy: typeOf(frame, i.a) == Type{} ? assign(frame, i.a, r(i.b)) : defer(frame, frame.active); break;
-    case Constant: setUniform(r(i.a), linkage_.constants[ConstantId(i.x)]); break;
-    case Day: setUniform(r(i.a), Fixed::whole(state_.day).raw); break;
-    case Jump: park(frame, i.y, frame.active); break;
-    case IfEmpty: park(frame, i.y, emptyRows(frame, r(i.a), TableId(i.x))); break;
-    case LoadSaved: loadSaved(frame, i); break;
-    case Call: call(frame, i); break;
-    case Fold: fold(frame, i); return i.y + 1;
-    case Hoist: return hoist(frame, i) ? i.y : position + 1;
-    case Repeat: return repeat(frame, position);
-    case Count: {
-      int64_t* counts = target(frame, i.a);
-      frame.active.forEach([&](size_t lane) {
-        counts[lane] = Fixed::whole(world_.count(CollectionId(i.x), r(i.b)[lane])).raw;
-      });
-      break;
-    }
-    case Return:
-      if (!frame.returned.any() && !r(i.a).cells)
-        setUniform(frame.result, r(i.a).uniform);
-      else if (frame.result.cells || r(i.a).cells || frame.result.uniform != r(i.a).uniform)
-        blend(frame.result, r(i.a), frame.active, frame.group.count);
-      frame.returned |= std::exchange(frame.active, {});
-      break;
-    default:
-      if (frame.group.kind != Group::Kind::Batch || !effect(frame, i))
-        defer(frame, frame.active);
-    }
-  }
-  return position + 1;
+    readAhead_.fetch(ReadAhead::kLinesForInstruction);
+  uint32_t next = position + 1;
+  visitOpcode(i.op,
+              Overloaded{
+                  [&](ArithmeticOpcodes) {
+                    arithmetic(frame, i.op, i.a, r(i.b),
+                               info(i.op).operands[2] == Operand::None ? Values() : Values(r(i.c)));
+                  },
+                  [&](LoadOpcodes) { load(frame, r(i.a), FieldId(i.x), r(i.b)); },
+                  [&](ComparisonOpcodes) { park(frame, i.y, compare(i.op, r(i.a), r(i.b), frame.active)); },
+                  [&](Is<Copy>) {
+                    typeOf(frame, i.a) == Type{} ? assign(frame, i.a, r(i.b)) : defer(frame, frame.active);
+                  },
+                  [&](Is<Constant>) { setUniform(r(i.a), linkage_.constants[ConstantId(i.x)]); },
+                  [&](Is<Day>) { setUniform(r(i.a), Fixed::whole(state_.day).raw); },
+                  [&](Is<Jump>) { park(frame, i.y, frame.active); },
+                  [&](Is<IfEmpty>) { park(frame, i.y, emptyRows(frame, r(i.a), TableId(i.x))); },
+                  [&](Is<LoadSaved>) { loadSaved(frame, i); },
+                  [&](Is<Count>) { countMembers(frame, i); },
+                  [&](Is<Call>) { call(frame, i); },
+                  [&](Is<Return>) { returnFrom(frame, r(i.a)); },
+                  [&](Is<Fold>) {
+                    fold(frame, i);
+                    next = i.y + 1;
+                  },
+                  [&](Is<Hoist>) { next = hoist(frame, i) ? i.y : next; },
+                  [&](StoreOpcodes) { orDefer(inBatch && store(frame, i)); },
+                  [&](Among<Log, RejectMove>) { orDefer(inBatch && postpone(frame, i)); },
+                  [&](Among<Trait, Move>) { orDefer(inBatch && job_.inSystem && postpone(frame, i)); },
+                  [&](Is<Offer>) { orDefer(isEvaluation ? offer(frame, i) : inBatch && postpone(frame, i)); },
+                  [&](Is<Pick>) { orDefer(isEvaluation && pick(frame, i)); },
+                  [&](Is<Draw>) { orDefer(isEvaluation && draw(frame, i)); },
+                  [&](Is<Chance>) { orDefer(isEvaluation && chance(frame, i)); },
+                  [&](Is<Save>) { orDefer(isEvaluation && save(frame, i)); },
+                  [&](Is<Fire>) { orDefer(isEvaluation && fire(frame, i)); },
+                  [&](Is<Repeat>) {
+                    orDefer(isEvaluation && repeat(frame, i));
+                    next = isEvaluation ? i.y : next;
+                  },
+                  [&](MembershipOpcodes) { defer(frame, frame.active); },
+                  [&](ModifierOpcodes) { defer(frame, frame.active); },
+                  [&](Among<Scan, ScanBest, Next, Ask, Trace>) { defer(frame, frame.active); },
+              });
+  return next;
+}
+
+void Executor::countMembers(Frame& frame, const Instruction& i) {
+  const Values owners = frame.registers[i.b];
+  int64_t* counts = target(frame, i.a);
+  frame.active.forEach(
+      [&](size_t lane) { counts[lane] = Fixed::whole(world_.count(CollectionId(i.x), owners[lane])).raw; });
+}
+
+void Executor::returnFrom(Frame& frame, const Lanes& value) {
+  if (!frame.returned.any() && !value.cells)
+    setUniform(frame.result, value.uniform);
+  else if (frame.result.cells || value.cells || frame.result.uniform != value.uniform)
+    blend(frame.result, value, frame.active, frame.group.count);
+  frame.returned |= std::exchange(frame.active, {});
 }
 
 void Executor::defer(Frame& frame, const Mask& lanes) {
@@ -183,8 +221,7 @@ void Executor::makeWritable(Lanes& lanes, size_t count, bool keep) {
   refer(lanes, cells);
 }
 
-/// Parked lanes may still need what a register holds. They never need what a load or the like writes, which
-/// the compiler always puts in a register of its own.
+/// Keeps what parked lanes hold in the register. A load need not: see BatchFit::OverwritesParked.
 int64_t* Executor::target(Frame& frame, Register value) {
   return writable(frame.registers[value], frame.group.count,
                   /*keep=*/!frame.parked.empty() || value == frame.sum);
@@ -211,14 +248,18 @@ void Executor::blend(Lanes& to, Values from, const Mask& lanes, size_t count) {
 
 void Executor::arithmetic(Frame& frame, Opcode op, Register to, Values b, Values c) {
   // A lane's share of a sum is tested before each change. Whoever collects the shares tests the last.
-  if (to == frame.sum && (b.cells || b.uniform != 0)) {
-    defer(frame, compare(Opcode::IfLess, b, {nullptr, -kSafeSum}, frame.active) |
-                     compare(Opcode::IfLess, {nullptr, kSafeSum}, b, frame.active));
-  }
+  if (to == frame.sum)
+    requireSafe(frame, b);
   if (b.cells || c.cells || to == frame.sum)
     return defer(frame, kernels_.compute(op, target(frame, to), b, c, frame.active));
   const fixed::Result result = compute(op, {b.uniform}, {c.uniform});
   result ? assign(frame, to, {nullptr, result->raw}) : defer(frame, frame.active);
+}
+
+void Executor::requireSafe(Frame& frame, const Values& sum) {
+  if (sum.cells || excessOf(sum.uniform) != 0)
+    defer(frame, compare(Opcode::IfLess, sum, {nullptr, -kSafeSum}, frame.active) |
+                     compare(Opcode::IfLess, {nullptr, kSafeSum}, sum, frame.active));
 }
 
 Mask Executor::compare(Opcode op, const Values& a, const Values& b, const Mask& active) const {
@@ -296,13 +337,13 @@ void Executor::loadSaved(Frame& frame, const Instruction& i) {
 void Executor::call(Frame& frame, const Instruction& i) {
   const Function& function = bundle_.functions[FunctionId(i.x)];
   const bool isPlain = function.result == Type{} || function.result.kind == Type::Kind::Bool;
-  if (!isPlain || !canEnter(function))
+  if (!isPlain || !canEnter(FunctionId(i.x)))
     return defer(frame, frame.active);
   const llvm::SaveAndRestore deeper(callDepth_, callDepth_ + 1);
   Frame callee = makeFrame(frame.group, FunctionId(i.x), frame.active);
   callee.level = frame.level;
   callee.inAction = frame.inAction;
-  const std::array arguments{kRoot, i.b, i.c};
+  const std::array arguments = argumentsOf(i);
   for (Register parameter = 0; parameter < kParameterCount; ++parameter)
     if (function.registers[parameter].type == typeOf(frame, arguments[parameter]))
       callee.registers[parameter] = frame.registers[arguments[parameter]].view();

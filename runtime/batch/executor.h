@@ -4,6 +4,7 @@
 #include "runtime/batch/kernels.h"
 #include "runtime/batch/plan.h"
 #include "runtime/batch/read_ahead.h"
+#include "runtime/batch/register_use.h"
 #include "runtime/evaluation/cursor.h"
 #include "runtime/evaluation/scope_names.h"
 #include "runtime/state/game_state.h"
@@ -46,17 +47,15 @@ public:
   void forget() { memos_.clear(); }
   const Region& regionOf(FunctionId function, const Instruction* start);
 
-  static constexpr size_t kMostRegisters = 512;
-  /// Each register takes memory for all lanes, and each call takes native stack.
-  bool canEnter(const Function& function) const {
-    constexpr unsigned kDeepestCall = 12;
-    return function.registers.size() <= kMostRegisters && callDepth_ < kDeepestCall;
-  }
+  /// Whether a batch can run the function from here.
+  bool canEnter(FunctionId function);
 
 private:
   using Buffer = LanePool::Buffer;
 
-  /// With kSafeSum, keeps the true running number of nested sums from overflowing unseen.
+  /// Each level of nested Folds holds two parts of the true running number: the shares of the members so far,
+  /// and that of the member in hand. With both within kSafeSum, this many levels cannot add up to an
+  /// overflow.
   static constexpr unsigned kDeepestFold = 6;
 
   /// Every lane of a register that holds rows has a slot of its table, active or not, so loads need no test.
@@ -144,7 +143,8 @@ private:
   /// Points a register at rows, and gives the lanes of those that are live.
   Mask loadRows(Lanes& lanes, TableId table, Cursor::Run rows);
   void run(Frame& frame, uint32_t position, uint32_t end);
-  uint32_t step(Frame& frame, uint32_t position);
+  /// Runs one instruction, and gives the position of the next.
+  uint32_t execute(Frame& frame, uint32_t position);
   static void defer(Frame& frame, const Mask& lanes);
   static void park(Frame& frame, uint32_t target, const Mask& lanes);
   /// Storage for a register, which with `keep` holds its values.
@@ -161,6 +161,8 @@ private:
   void assign(Frame& frame, Register to, Values from);
   void blend(Lanes& to, Values from, const Mask& lanes, size_t count);
   void arithmetic(Frame& frame, Opcode op, Register to, Values b, Values c);
+  /// Defers the lanes in which a sum has left the range of kSafeSum.
+  void requireSafe(Frame& frame, const Values& sum);
   Mask compare(Opcode op, const Values& a, const Values& b, const Mask& active) const;
   /// to = cells[rows], where the cells are of the size of `to`.
   void gather(const Frame& frame, Lanes& to, const void* cells, const Lanes& rows);
@@ -169,26 +171,30 @@ private:
   void load(Frame& frame, Lanes& to, FieldId field, const Lanes& rows);
   Mask emptyRows(Frame& frame, const Lanes& rows, TableId table);
   void loadSaved(Frame& frame, const Instruction& instruction);
+  void countMembers(Frame& frame, const Instruction& instruction);
   void call(Frame& frame, const Instruction& instruction);
+  void returnFrom(Frame& frame, const Lanes& value);
   int64_t* counter(Buffer& buffer, size_t count);
   Type typeOf(const Frame& frame, Register value) const {
     return bundle_.functions[frame.function].registers[value].type;
   }
 
   // effects.cpp. Each that gives a bool gives whether a batch can do it.
-  bool effect(Frame& frame, const Instruction& instruction);
   BatchResult::Shadow* findShadow(FieldId field);
   const void* wholeShadow(BatchResult::Shadow& shadow);
   bool store(Frame& frame, const Instruction& instruction);
   bool postpone(Frame& frame, const Instruction& instruction);
   bool save(Frame& frame, const Instruction& instruction);
   void startDraws(const Frame& frame);
+  bool draw(Frame& frame, const Instruction& instruction);
+  bool chance(Frame& frame, const Instruction& instruction);
+  bool offer(Frame& frame, const Instruction& instruction);
   bool pick(Frame& frame, const Instruction& instruction);
   bool fire(Frame& frame, const Instruction& instruction);
   /// Takes the lanes out of `frame.active` on which the event is passed over.
   void passOver(Frame& frame, const EntryPoint& entry);
   void chargeWork(Frame& frame);
-  uint32_t repeat(Frame& frame, uint32_t position);
+  bool repeat(Frame& frame, const Instruction& instruction);
 
   // folds.cpp
   class Folder;
@@ -216,6 +222,7 @@ private:
   IdVector<EntryId, ScriptCost>* const costs_;
   LanePool pool_;
   ReadAhead readAhead_;
+  IdVector<FunctionId, std::optional<BatchFit>> fits_;
   std::unordered_map<const Instruction*, Region> regions_;
   std::unordered_map<const Instruction*, Memo> memos_;
 
@@ -229,6 +236,8 @@ private:
   unsigned callDepth_ = 0;
   std::vector<SavedLanes> saved_;
   std::vector<OfferedLanes> offered_;
+  /// The lanes that have made any of `offered_`.
+  Mask offering_;
   Mask drawn_;
   std::array<Draws, kLanes> draws_;
 };

@@ -167,6 +167,9 @@ void Executor::fold(Frame& frame, const Instruction& start) {
   const Region& region = regionOf(frame.function, &start);
   if (!region.isPure || frame.group.depth >= kDeepestFold)
     return defer(frame, frame.active);
+  // Shares are added up apart from the number that they start from, which could hide an overflow on the way.
+  if (region.changesSum)
+    requireSafe(frame, frame.registers[start.c]);
   // One pass over the members' columns saves a cache miss for each member, which is most of a short body's
   // time. It is also one thread's work, so a long body gets it only if owners come up again.
   constexpr size_t kShortBody = 16;

@@ -3,6 +3,8 @@
 
 #include "runtime/batch/kernels.h"
 
+#include <llvm/Support/ErrorHandling.h>
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "runtime/batch/kernels.cpp"
 #define HWY_DISABLED_TARGETS                                                                                 \
@@ -139,7 +141,7 @@ HWY_NOINLINE Mask computeLanes(int64_t* out, const Values& b, const Values& c, c
       left = computeVectors<op, Reach::Wide>(out, b, c, left);
   Mask faults;
   forEachListed(left, count(left), [&](size_t lane) HWY_ATTR {
-    if (const fixed::Result result = compute(op, {b.at<int64_t>(lane)}, {c.at<int64_t>(lane)}))
+    if (const fixed::Result result = compute(Is<op>(), {b.at<int64_t>(lane)}, {c.at<int64_t>(lane)}))
       out[lane] = result->raw;
     else
       faults.add(lane);
@@ -152,15 +154,21 @@ HWY_NOINLINE Mask compareLanes(const Values& a, const Values& b, const Mask& act
   if (const size_t total = count(active); total <= kFewLanes) {
     Mask taken;
     forEachListed(active, total, [&](size_t lane) HWY_ATTR {
-      taken.add(lane, holds(op, a.at<Cell>(lane), b.at<Cell>(lane)));
+      taken.add(lane, holds(Is<op>(), a.at<Cell>(lane), b.at<Cell>(lane)));
     });
     return taken;
   }
   return forEachVector<Cell>(a, b, active, [](size_t, auto, auto left, auto right) HWY_ATTR {
-    return op == Opcode::IfEqual      ? hn::Eq(left, right)
-           : op == Opcode::IfNotEqual ? hn::Ne(left, right)
-           : op == Opcode::IfLess     ? hn::Lt(left, right)
-                                      : hn::Le(left, right);
+    if constexpr (op == Opcode::IfEqual) {
+      return hn::Eq(left, right);
+    } else if constexpr (op == Opcode::IfNotEqual) {
+      return hn::Ne(left, right);
+    } else if constexpr (op == Opcode::IfLess) {
+      return hn::Lt(left, right);
+    } else {
+      static_assert(op == Opcode::IfLessEqual);
+      return hn::Le(left, right);
+    }
   });
 }
 
@@ -173,17 +181,11 @@ HWY_INLINE Mask dispatch(int64_t* out, const Values& b, const Values& c, const M
                         [&]<typename Cell>(Cell) { return compareLanes<op, Cell>(b, c, active); });
   else if constexpr (isComparison(op))
     return compareLanes<op, int64_t>(b, c, active);
-  return active;
+  llvm_unreachable("no kernel has this opcode");
 }
 
-Mask computeAny(Opcode op, int64_t* out, const Values& b, const Values& c, const Mask& active) {
-  switch (op) {
-#define BSM_OPCODE(name, ...)                                                                                \
-  case Opcode::name: return dispatch<Opcode::name>(out, b, c, active);
-#include "runtime/bytecode/opcodes.def" // NOLINT(bugprone-branch-clone)
-#undef BSM_OPCODE
-  }
-  return active;
+Mask computeAny(Opcode any, int64_t* out, const Values& b, const Values& c, const Mask& active) {
+  return visitOpcode(any, [&]<Opcode op>(Is<op>) HWY_ATTR { return dispatch<op>(out, b, c, active); });
 }
 
 Mask compareAny(Opcode op, const Values& a, const Values& b, const Mask& active) {

@@ -26,9 +26,7 @@ void Executor::Memo::forEachStop(const Frame& frame, auto visit) {
 bool Executor::sweeps(const Instruction& start, const Region& region) const {
   constexpr size_t kFewMembers = 128;
   const Collection& collection = bundle_.schema.collections[CollectionId(start.x)];
-  const auto isWritten = [&](FieldId field) { return job_.plan->access.ownWrites.contains(field); };
-  if (!region.isClosed || collection.kind != Collection::Kind::Linked ||
-      llvm::any_of(region.ownerReads, isWritten))
+  if (collection.kind != Collection::Kind::Linked || !job_.plan->mayKeep(region))
     return false;
   // A scan that can end early may want only the first of many.
   return !region.exits || (!region.addsUp && world_.rows(collection.members).liveCount <=
@@ -36,7 +34,7 @@ bool Executor::sweeps(const Instruction& start, const Region& region) const {
 }
 
 bool Executor::hoist(Frame& frame, const Instruction& start) {
-  const Memo* memo = regionOf(frame.function, &start).isClosed ? memoOf(frame, start, 2) : nullptr;
+  const Memo* memo = job_.plan->mayKeep(regionOf(frame.function, &start)) ? memoOf(frame, start, 2) : nullptr;
   if (memo)
     frame.registers[start.a] = recall(frame, *memo, frame.registers[start.b]);
   return memo != nullptr;

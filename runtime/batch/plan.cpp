@@ -1,30 +1,10 @@
 #include "runtime/batch/plan.h"
 
-#include "runtime/bytecode/arithmetic.h"
+#include "runtime/batch/register_use.h"
 
 #include <llvm/ADT/BitVector.h>
 
 namespace bsm {
-namespace {
-
-/// Leaves out a parameter that the callee does not use, and the owner of a whole table.
-void forEachInput(const Bundle& bundle, const Instruction& instruction,
-                  llvm::function_ref<void(Register)> visit) {
-  if (instruction.op == Opcode::Call) {
-    const std::array arguments{kRoot, instruction.b, instruction.c};
-    for (Register parameter = 0; parameter < kParameterCount; ++parameter)
-      if (bundle.functions[FunctionId(instruction.x)].registers[parameter].type.isLink())
-        visit(arguments[parameter]);
-  } else if (info(instruction.op).index != Index::Collection ||
-             bundle.schema.collections[CollectionId(instruction.x)].kind != Collection::Kind::Table) {
-    forEachOperand(instruction, [&](Operand operand, Register value) {
-      if (isRead(operand))
-        visit(value);
-    });
-  }
-}
-
-} // namespace
 
 Region::Region(const Bundle& bundle, const Function& function, uint32_t start)
     : begin(start + 1), end(bundle.code[start].y) {
@@ -48,13 +28,14 @@ Region::Region(const Bundle& bundle, const Function& function, uint32_t start)
   defersAll = fork != code.end() && startsScan(fork->op) &&
               std::any_of(fork, code.begin() + (std::min(fork->y, end) - begin), changes);
   const Instruction& first = bundle.code[start];
-  addsUp = addsUp || written[first.c];
+  changesSum = first.op == Opcode::Fold && written[first.c];
+  addsUp = addsUp || changesSum;
   written.set(first.op == Opcode::Fold ? first.a : first.b);
   for (const unsigned value : read.reset(written).set_bits())
     if (!function.registers[value].constant)
       inputs.push_back(value);
   isClosed = isPure && llvm::all_of(inputs, [&](Register input) { return input == first.b; });
-  if (isClosed && !inputs.empty())
+  if (isClosed)
     ownerReads = findAccess(bundle, code, first.b).ownReads;
 }
 
@@ -69,5 +50,11 @@ Plan::Plan(const Bundle& bundle, const EntryPoint& entry)
 
 Plan::Plan(const Bundle& bundle, const Region& fold, Register member)
     : access(findAccess(bundle, std::span(bundle.code).subspan(fold.begin, fold.end - fold.begin), member)) {}
+
+bool Plan::mayKeep(const Region& region) const {
+  // What it reads on any other row is among `otherReads`, which no lane may write.
+  return region.isClosed &&
+         llvm::none_of(region.ownerReads, [&](FieldId field) { return access.ownWrites.contains(field); });
+}
 
 } // namespace bsm

@@ -6,7 +6,7 @@
 
 namespace bsm {
 
-/// The instructions inside a Fold or a Hoist.
+/// The instructions inside a Fold or a Hoist, of a function that fits batches.
 struct Region {
   Region(const Bundle& bundle, const Function& function, uint32_t start);
 
@@ -23,12 +23,14 @@ struct Region {
   /// It, or what it calls, may read a saved name.
   bool readsNames = false;
 
-  /// A Fold's members add to its sum, or visit members of their own.
+  /// A Fold's members add to its sum.
+  bool changesSum = false;
+  /// They do that, or visit members of their own.
   bool addsUp = false;
-  /// What a Fold reads on its owner.
-  FieldAccess::Fields ownerReads;
   /// Its result follows from one row: a Fold's owner, or a Hoist's row.
   bool isClosed = true;
+  /// What a closed region reads on that one row.
+  FieldAccess::Fields ownerReads;
 };
 
 /// What may be done in a batch whose lanes are the rows of an entry point, or the members of a Fold.
@@ -40,6 +42,9 @@ struct Plan {
   bool mayStore(FieldId field) const { return !access.otherReads.contains(field); }
   /// A write to this field of another row may wait, since no lane would notice.
   bool mayPostpone(FieldId field) const { return !access.uses(field); }
+
+  /// Whether a region can be worked out once for each parent row, and stay true while lanes write.
+  bool mayKeep(const Region& region) const;
 
   FieldAccess access;
   /// It has a Fold, so that even a few rows make many lanes.

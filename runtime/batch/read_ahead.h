@@ -11,7 +11,7 @@ class ReadAhead {
 public:
   /// About what memory delivers while a batch runs most instructions, and one that loads from all over a
   /// table.
-  static constexpr size_t kLinesForStep = 20;
+  static constexpr size_t kLinesForInstruction = 20;
   static constexpr size_t kLinesForGather = 56;
 
   void want(const char* first, size_t bytes) {

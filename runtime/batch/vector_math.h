@@ -85,6 +85,8 @@ HWY_INLINE Reals scale(Reals a, Reals b, Reals divisor, Bits& exact) {
 /// The opcodes that divide, on whole numbers held as doubles.
 template <Opcode op, Reach reach>
 HWY_INLINE Reals computeReals(Reals b, Reals c, Bits& exact) {
+  using enum Opcode;
+  static_assert(Among<Multiply, Divide, Modulo, Round, Floor, Ceiling, Truncate>::has(op));
   const Reals one = reals(Fixed::kScale);
   if constexpr (op == Opcode::Multiply)
     return scale<reach, true>(b, c, one, exact);

@@ -1,24 +1,26 @@
 #include "runtime/bundle/access.h"
 
-#include <llvm/ADT/DenseSet.h>
+#include "support/overloaded.h"
+
+#include <set>
 
 namespace bsm {
 namespace {
 
-constexpr Register kNoOwnRow = UINT16_MAX;
+/// The registers of one function that hold the own row. A call can pass it as `root`, `this` and `prev` at
+/// once.
+using OwnRegisters = llvm::SmallVector<Register, kParameterCount>;
 
 class AccessFinder {
 public:
   explicit AccessFinder(const Bundle& bundle) : bundle_(bundle) {}
 
   FieldAccess run(std::span<const Instruction> code, Register own) {
-    pending_.push_back({code, own});
+    pending_.push_back({code, {own}});
     while (!pending_.empty()) {
       const Part part = pending_.pop_back_val();
-      for (const Instruction& instruction : part.code) {
-        noteWrites(instruction, part);
-        noteReads(instruction, part.own);
-      }
+      for (const Instruction& instruction : part.code)
+        note(instruction, part.own);
     }
     return std::move(access_);
   }
@@ -26,49 +28,64 @@ public:
 private:
   struct Part {
     std::span<const Instruction> code;
-    Register own;
+    OwnRegisters own;
   };
 
-  void follow(FunctionId function, Register own) {
-    if (seen_.insert({function, own}).second)
+  /// `arguments` become the function's first registers.
+  void follow(FunctionId function, llvm::ArrayRef<Register> arguments, const OwnRegisters& callersOwn) {
+    OwnRegisters own;
+    for (const auto [parameter, argument] : llvm::enumerate(arguments))
+      if (llvm::is_contained(callersOwn, argument))
+        own.push_back(parameter);
+    if (seen_.emplace(function, own).second)
       pending_.push_back({bundle_.codeOf(bundle_.functions[function]), own});
   }
 
-  void noteReads(const Instruction& instruction, Register own) {
-    if (isLoad(instruction.op) || (instruction.op == Opcode::AddTo && instruction.b == own)) {
-      (instruction.b == own ? access_.ownReads : access_.otherReads).insert(FieldId(instruction.x));
-    } else if (info(instruction.op).index == Index::Collection) {
-      const Collection& collection = bundle_.schema.collections[CollectionId(instruction.x)];
-      if (collection.kind == Collection::Kind::Linked)
-        access_.otherReads.insert(collection.link);
-    }
-  }
-
-  void noteWrites(const Instruction& instruction, const Part& part) {
-    const auto [op, a, b, c, x, y] = instruction;
-    const auto writes = [&](Register row) {
-      return row == part.own ? &access_.ownWrites : &access_.otherWrites;
+  void note(const Instruction& i, const OwnRegisters& own) {
+    using enum Opcode;
+    const auto isOwn = [&](Register row) { return llvm::is_contained(own, row); };
+    const auto write = [&](Register row, FieldId field) {
+      (isOwn(row) ? access_.ownWrites : access_.otherWrites).insert(field);
     };
-    if (info(op).effect == Effect::Stores) {
-      writes(b)->insert(FieldId(x));
-    } else if (info(op).index == Index::Modifier) {
-      writes(a)->insert(bundle_.modifiers[x].end);
-      for (const ModifierFields::Amount& amount : bundle_.modifiers[x].amounts)
-        writes(a)->insert(amount.sum);
-    } else if (op == Opcode::Move) {
-      (a == part.own ? access_.movesOwn : access_.movesOthers) = true;
-    } else if (op == Opcode::Call) {
-      follow(FunctionId(x), part.own == kRoot ? kRoot : b == part.own ? kThis : kNoOwnRow);
-    } else if (op == Opcode::Fire) {
-      access_.notePassOver(bundle_.entries[EntryId(x)], a == part.own);
-      follow(bundle_.entries[EntryId(x)].body, a == part.own ? kRoot : kNoOwnRow);
-    }
+    visitOpcode(
+        i.op,
+        Overloaded{
+            [&](LoadOpcodes) { (isOwn(i.b) ? access_.ownReads : access_.otherReads).insert(FieldId(i.x)); },
+            [&](StoreOpcodes) {
+              write(i.b, FieldId(i.x));
+              if (i.op == AddTo && isOwn(i.b))
+                access_.ownReads.insert(FieldId(i.x));
+            },
+            [&](Among<Scan, Fold, Count>) {
+              const Collection& collection = bundle_.schema.collections[CollectionId(i.x)];
+              if (collection.kind == Collection::Kind::Linked)
+                access_.otherReads.insert(collection.link);
+            },
+            [&](ModifierOpcodes) {
+              write(i.a, bundle_.modifiers[i.x].end);
+              for (const ModifierFields::Amount& amount : bundle_.modifiers[i.x].amounts)
+                write(i.a, amount.sum);
+            },
+            [&](Is<Move>) { (isOwn(i.a) ? access_.movesOwn : access_.movesOthers) = true; },
+            [&](Is<Call>) { follow(FunctionId(i.x), argumentsOf(i), own); },
+            [&](Is<Fire>) {
+              const EntryPoint& entry = bundle_.entries[EntryId(i.x)];
+              access_.notePassOver(entry, isOwn(i.a));
+              follow(entry.body, i.a, own);
+            },
+            // No system may run these, and World::revision() tells a batch that one has.
+            [](MembershipOpcodes) {},
+            [](ArithmeticOpcodes) {},
+            [](ComparisonOpcodes) {},
+            [](Among<Copy, Constant, Day, Jump, IfEmpty, LoadSaved, Save, ScanBest, Next, Repeat, Hoist,
+                     Return, Draw, Chance, Offer, Pick, Ask, Trait, RejectMove, Log, Trace>) {},
+        });
   }
 
   const Bundle& bundle_;
   FieldAccess access_;
   llvm::SmallVector<Part> pending_;
-  llvm::SmallDenseSet<std::pair<FunctionId, unsigned>> seen_;
+  std::set<std::pair<FunctionId, OwnRegisters>> seen_;
 };
 
 } // namespace

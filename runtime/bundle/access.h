@@ -29,7 +29,9 @@ struct FieldAccess {
   bool rowsAreIndependent() const;
 };
 
-/// For code whose operands are verified. The register `own` holds its own row.
+/// For code whose operands are verified, and in which the register `own` holds the own row throughout. A row
+/// stays the own one wherever it is passed to a call or a fire, and nowhere else: batches go by the same
+/// rule.
 FieldAccess findAccess(const Bundle& bundle, std::span<const Instruction> code, Register own);
 
 } // namespace bsm

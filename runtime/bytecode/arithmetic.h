@@ -6,38 +6,46 @@
 #include "support/fixed.h"
 
 #include <algorithm>
+#include <cassert>
 
 namespace bsm {
 
-/// For Add to Truncate. Nothing is the script error `arithmetic`.
-[[gnu::always_inline]] constexpr fixed::Result compute(Opcode op, Fixed b, Fixed c) {
-  switch (op) {
-  case Opcode::Add: return fixed::add(b, c);
-  case Opcode::Subtract: return fixed::subtract(b, c);
-  case Opcode::Multiply: return fixed::multiply(b, c);
-  case Opcode::Divide: return fixed::divide(b, c);
-  case Opcode::Modulo: return fixed::modulo(b, c);
-  case Opcode::Larger: return std::max(b, c);
-  case Opcode::Smaller: return std::min(b, c);
-  case Opcode::Round: return fixed::round(b);
-  case Opcode::Floor: return fixed::floor(b);
-  case Opcode::Ceiling: return fixed::ceiling(b);
-  case Opcode::Abs: return fixed::abs(b);
-  default: return fixed::truncate(b);
-  }
+// Nothing is the script error `arithmetic`.
+constexpr fixed::Result compute(Is<Opcode::Add>, Fixed b, Fixed c) { return fixed::add(b, c); }
+constexpr fixed::Result compute(Is<Opcode::Subtract>, Fixed b, Fixed c) { return fixed::subtract(b, c); }
+constexpr fixed::Result compute(Is<Opcode::Multiply>, Fixed b, Fixed c) { return fixed::multiply(b, c); }
+constexpr fixed::Result compute(Is<Opcode::Divide>, Fixed b, Fixed c) { return fixed::divide(b, c); }
+constexpr fixed::Result compute(Is<Opcode::Modulo>, Fixed b, Fixed c) { return fixed::modulo(b, c); }
+constexpr fixed::Result compute(Is<Opcode::Larger>, Fixed b, Fixed c) { return std::max(b, c); }
+constexpr fixed::Result compute(Is<Opcode::Smaller>, Fixed b, Fixed c) { return std::min(b, c); }
+constexpr fixed::Result compute(Is<Opcode::Round>, Fixed b, Fixed) { return fixed::round(b); }
+constexpr fixed::Result compute(Is<Opcode::Floor>, Fixed b, Fixed) { return fixed::floor(b); }
+constexpr fixed::Result compute(Is<Opcode::Ceiling>, Fixed b, Fixed) { return fixed::ceiling(b); }
+constexpr fixed::Result compute(Is<Opcode::Abs>, Fixed b, Fixed) { return fixed::abs(b); }
+constexpr fixed::Result compute(Is<Opcode::Truncate>, Fixed b, Fixed) { return fixed::truncate(b); }
+
+// Whether it jumps.
+constexpr bool holds(Is<Opcode::IfEqual>, int64_t a, int64_t b) { return a == b; }
+constexpr bool holds(Is<Opcode::IfNotEqual>, int64_t a, int64_t b) { return a != b; }
+constexpr bool holds(Is<Opcode::IfLess>, int64_t a, int64_t b) { return a < b; }
+constexpr bool holds(Is<Opcode::IfLessEqual>, int64_t a, int64_t b) { return a <= b; }
+
+constexpr fixed::Result compute(Opcode arithmetic, Fixed b, Fixed c) {
+  assert(isArithmetic(arithmetic));
+  return visitOpcode(arithmetic, [&]<Opcode op>(Is<op> is) -> fixed::Result {
+    if constexpr (isArithmetic(op))
+      return compute(is, b, c);
+    __builtin_unreachable();
+  });
 }
 
-constexpr bool isArithmetic(Opcode op) { return op >= Opcode::Add && op <= Opcode::Truncate; }
-constexpr bool isComparison(Opcode op) { return op >= Opcode::IfEqual && op <= Opcode::IfLessEqual; }
-
-/// For IfEqual to IfLessEqual: whether it jumps.
-[[gnu::always_inline]] constexpr bool holds(Opcode op, int64_t a, int64_t b) {
-  switch (op) {
-  case Opcode::IfEqual: return a == b;
-  case Opcode::IfNotEqual: return a != b;
-  case Opcode::IfLess: return a < b;
-  default: return a <= b;
-  }
+constexpr bool holds(Opcode comparison, int64_t a, int64_t b) {
+  assert(isComparison(comparison));
+  return visitOpcode(comparison, [&]<Opcode op>(Is<op> is) -> bool {
+    if constexpr (isComparison(op))
+      return holds(is, a, b);
+    __builtin_unreachable();
+  });
 }
 
 } // namespace bsm

@@ -34,8 +34,12 @@ struct Instruction {
 /// What a, b and c are: a register that is read, one that is written, or the nesting of a scan.
 enum class Operand : uint8_t { None, Any, Number, Row, SetAny, SetNumber, SetRow, Depth };
 
-constexpr bool isRead(Operand operand) { return operand >= Operand::Any && operand <= Operand::Row; }
-constexpr bool isWritten(Operand operand) { return operand >= Operand::SetAny && operand <= Operand::SetRow; }
+constexpr bool isRead(Operand operand) {
+  return operand == Operand::Any || operand == Operand::Number || operand == Operand::Row;
+}
+constexpr bool isWritten(Operand operand) {
+  return operand == Operand::SetAny || operand == Operand::SetNumber || operand == Operand::SetRow;
+}
 
 /// What x names.
 enum class Index : uint8_t {
@@ -84,8 +88,52 @@ inline constexpr std::array kOpcodes{
 
 constexpr const OpcodeInfo& info(Opcode op) { return kOpcodes[static_cast<size_t>(op)]; }
 
-constexpr bool isLoad(Opcode op) { return op >= Opcode::LoadNumber && op <= Opcode::LoadByte; }
-constexpr bool startsScan(Opcode op) { return op >= Opcode::Scan && op <= Opcode::ScanBest; }
+/// An opcode as a type, so that overloads can tell opcodes apart.
+template <Opcode op>
+struct Is {};
+
+/// Some opcodes. As a parameter, it takes the `Is` of any of them.
+template <Opcode... ops>
+struct Among {
+  template <Opcode op>
+    requires((op == ops) || ...)
+  constexpr Among(Is<op>) {}
+
+  static constexpr bool has(Opcode op) { return ((op == ops) || ...); }
+};
+
+using ArithmeticOpcodes =
+    Among<Opcode::Add, Opcode::Subtract, Opcode::Multiply, Opcode::Divide, Opcode::Modulo, Opcode::Larger,
+          Opcode::Smaller, Opcode::Round, Opcode::Floor, Opcode::Ceiling, Opcode::Abs, Opcode::Truncate>;
+using ComparisonOpcodes = Among<Opcode::IfEqual, Opcode::IfNotEqual, Opcode::IfLess, Opcode::IfLessEqual>;
+using LoadOpcodes = Among<Opcode::LoadNumber, Opcode::LoadWord, Opcode::LoadByte>;
+using StoreOpcodes =
+    Among<Opcode::StoreNumber, Opcode::AddTo, Opcode::StoreWord, Opcode::StoreByte, Opcode::StoreLink>;
+using ScanOpcodes = Among<Opcode::Scan, Opcode::Fold, Opcode::ScanBest>;
+using ModifierOpcodes = Among<Opcode::AddModifier, Opcode::AddModifierFor, Opcode::RemoveModifier>;
+/// They change which rows a table or list has.
+using MembershipOpcodes = Among<Opcode::Create, Opcode::Destroy, Opcode::AddMember, Opcode::RemoveMember>;
+
+constexpr bool isArithmetic(Opcode op) { return ArithmeticOpcodes::has(op); }
+constexpr bool isComparison(Opcode op) { return ComparisonOpcodes::has(op); }
+constexpr bool isLoad(Opcode op) { return LoadOpcodes::has(op); }
+constexpr bool startsScan(Opcode op) { return ScanOpcodes::has(op); }
+
+/// Gives `visitor(Is<op>())`. A pass written as overloads does not compile until it has one for every opcode.
+[[gnu::always_inline]] constexpr decltype(auto) visitOpcode(Opcode op, auto&& visitor) {
+  switch (op) {
+#define BSM_OPCODE(name, ...)                                                                                \
+  case Opcode::name: return visitor(Is<Opcode::name>());
+#include "runtime/bytecode/opcodes.def" // NOLINT(bugprone-branch-clone)
+#undef BSM_OPCODE
+  }
+  __builtin_unreachable();
+}
+
+/// The caller's registers that a Call passes as `root`, `this` and `prev`.
+constexpr std::array<Register, kParameterCount> argumentsOf(const Instruction& call) {
+  return {kRoot, call.b, call.c};
+}
 
 /// Calls `visit(operand, value)` for a, b and c.
 void forEachOperand(const Instruction& instruction, auto visit) {

@@ -29,7 +29,8 @@ bool pays(std::span<const Instruction> body, Register member, size_t members) {
 void withPostponed(Opcode op, auto use) {
   using enum Opcode;
   [&]<Opcode... each>(Is<each>...) {
-    (void)((op == each && (use(Is<each>()), true)) || ...);
+    [[maybe_unused]] const bool known = ((op == each && (use(Is<each>()), true)) || ...);
+    assert(known);
   }(Is<Move>(), Is<AddTo>(), Is<Offer>(), Is<StoreNumber>(), Is<StoreWord>(), Is<StoreByte>(),
     Is<StoreLink>(), Is<Trait>(), Is<RejectMove>(), Is<Log>());
 }
@@ -48,7 +49,7 @@ size_t Batcher::runRows(Cursor& rows, uint64_t& spent, uint64_t allowance) {
     return kNever;
   const Plan& plan = plans_.try_emplace(&entry, vm_.bundle_, entry).first->second;
   if ((rows.left() < BatchPace::kFewestLanes && !plan.scans) || limits.work == 0 || limits.actionDepth == 0 ||
-      !rowExecutor_.canEnter(vm_.bundle_.functions[entry.body]))
+      !rowExecutor_.canEnter(entry.body))
     return kNever;
   if (const std::pair now(vm_.entry_, vm_.state_.day); std::exchange(running_, now) != now) {
     rowExecutor_.forget();
@@ -91,7 +92,7 @@ size_t Batcher::startFold(uint32_t position, Interpreter::RunningScan& scan) {
   constexpr size_t kLikelyToEndWithin = 32;
   const Instruction* fold = &vm_.bundle_.code[position];
   const FunctionId function = vm_.frame_.function;
-  if (!memberExecutor_.canEnter(vm_.bundle_.functions[function]))
+  if (!memberExecutor_.canEnter(function))
     return kNever;
   const Region& region = memberExecutor_.regionOf(function, fold);
   if (region.defersAll || !pays(std::span(vm_.bundle_.code).subspan(region.begin, region.end - region.begin),
@@ -104,8 +105,10 @@ size_t Batcher::startFold(uint32_t position, Interpreter::RunningScan& scan) {
 size_t Batcher::runMembers(uint32_t position, Interpreter::RunningScan& scan, int64_t* registers) {
   const Instruction* fold = &vm_.bundle_.code[position];
   const FunctionId function = vm_.frame_.function;
-  const Plan& plan =
-      plans_.try_emplace(fold, vm_.bundle_, memberExecutor_.regionOf(function, fold), fold->a).first->second;
+  const Region& region = memberExecutor_.regionOf(function, fold);
+  if (region.changesSum && excessOf(registers[fold->c]) != 0)
+    return kNever;
+  const Plan& plan = plans_.try_emplace(fold, vm_.bundle_, region, fold->a).first->second;
   memberExecutor_.forget();
   for (;;) {
     const Cursor::Run run = scan.cursor.peek(scan.pace.lanes());
@@ -178,13 +181,16 @@ bool Batcher::canReplay(std::span<const BatchResult::Postponed> postponed, size_
   if (vm_.portion && vm_.portion->requests + postponed.size() > vm_.limits_.moveRequests)
     return false;
   return llvm::all_of(postponed, [&](const BatchResult::Postponed& each) {
-    if (each.operation->op != Opcode::AddTo || !each.lanes.has(lane))
+    const Opcode op = each.operation->op;
+    if ((op != Opcode::AddTo && op != Opcode::StoreNumber) || !each.lanes.has(lane))
       return true;
-    const int64_t cell = each.operation->column->cells<int64_t>()[each.operands[1].at<Slot>(lane)];
-    const int64_t amount = each.operands[0].at<int64_t>(lane);
-    // Small enough that every postponed instruction could add as much.
+    // An AddTo starts from what its cell holds now, or from what the lane has stored there before it. Either
+    // must be small enough that every postponed instruction could add as much.
     constexpr int64_t kSmall = kSafeSum / 4;
-    return excessOf(cell) == 0 && std::clamp(amount, -kSmall, kSmall) == amount;
+    const int64_t amount = each.operands[0].at<int64_t>(lane);
+    return std::clamp(amount, -kSmall, kSmall) == amount &&
+           (op == Opcode::StoreNumber ||
+            excessOf(each.operation->column->cells<int64_t>()[each.operands[1].at<Slot>(lane)]) == 0);
   });
 }
 
@@ -192,13 +198,14 @@ bool Batcher::canReplay(std::span<const BatchResult::Postponed> postponed, size_
   if (batch.postponed.empty())
     return end;
   const Effects effects{vm_};
-  std::array<int64_t, Executor::kMostRegisters> r;
+  std::array<int64_t, kMostBatchRegisters> r;
   const auto run = [&]<Opcode op>(Is<op>, const BatchResult::Postponed& each, size_t lane) {
     // An operand that is not used names register 0, so those that are come last.
     r[each.operation->c] = each.operands[2][lane];
     r[each.operation->b] = each.operands[1][lane];
     r[each.operation->a] = each.operands[0][lane];
-    effects.step(Is<op>(), each.operation, r.data());
+    [[maybe_unused]] const Operation* next = effects.step(Is<op>(), each.operation, r.data());
+    assert(next != &kStop && "canReplay() has ruled out every error");
   };
   const auto runLanes = [&](const Mask& lanes, std::span<const BatchResult::Postponed> postponed,
                             auto runLane) {

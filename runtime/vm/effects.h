@@ -7,9 +7,6 @@
 
 namespace bsm {
 
-template <Opcode op>
-using Is = std::integral_constant<Opcode, op>;
-
 struct Effects {
   using Next = const Operation*;
 

@@ -18,6 +18,9 @@ Interpreter::Interpreter(GameState& state, const Linkage& linkage, const GameOpt
 Interpreter::~Interpreter() = default;
 
 void Interpreter::select(EntryId entry, uint64_t position) {
+  // The verifier lets a function read a register that it has not written, which must not show what ran
+  // before.
+  frame_ = {};
   entry_ = entry;
   selected_ = &bundle_.entries[entry];
   drawSource_ = Draws::source(state_.seed, state_.day, linkage_.entryHashes[entry], position);
@@ -58,6 +61,7 @@ void Interpreter::begin(Slot row, std::span<const SavedValue> saved, bool resume
   workLeft_ = limits_.work;
   failed_ = false;
   draws_.reset();
+  offers_.clear();
   saved_.clear();
   saved_.unpack(saved, world_);
   queuedBefore_ = portion ? portion->queue->size() : 0;
@@ -89,7 +93,6 @@ uint64_t Interpreter::end() {
 [[gnu::noinline]] void Interpreter::unwind() {
   frame_ = {};
   callers_.clear();
-  offers_.clear();
   traits_.clear();
   if (portion)
     portion->queue->truncate(queuedBefore_);

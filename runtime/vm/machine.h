@@ -37,7 +37,7 @@ struct Machine : Effects {
   template <Opcode op>
     requires(isArithmetic(op))
   [[gnu::always_inline]] Next step(Is<op>, const Operation* i, int64_t* r) const {
-    if (const fixed::Result result = compute(op, {r[i->b]}, {r[i->c]})) [[likely]]
+    if (const fixed::Result result = compute(Is<op>(), {r[i->b]}, {r[i->c]})) [[likely]]
       return set(i, r, result->raw);
     return failArithmetic(i, (op == Opcode::Divide || op == Opcode::Modulo) && r[i->c] == 0);
   }
@@ -54,7 +54,7 @@ struct Machine : Effects {
   template <Opcode op>
     requires(isComparison(op))
   Next step(Is<op>, const Operation* i, int64_t* r) const {
-    return jumpIf(holds(op, r[i->a], r[i->b]), i);
+    return jumpIf(holds(Is<op>(), r[i->a], r[i->b]), i);
   }
 
   bool isLive(const Operation* i, int64_t* r) const { return vm.world_.rows(TableId(i->x)).isLive(r[i->a]); }

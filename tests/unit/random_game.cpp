@@ -1,7 +1,7 @@
 #include "tests/unit/random_game.h"
 
 #include "support/format.h"
-#include "tests/unit/random_rules.h"
+#include "tests/unit/random_small_rule.h"
 
 namespace bsm::test {
 namespace {
@@ -11,28 +11,44 @@ public:
   Generator(uint64_t seed, const RandomGameOptions& options) : RuleWriter(seed, options), options_(options) {}
 
   GameFiles run() {
-    files_["project.bsm"] = manifest();
-    files_["schema/world.bsm"] = formatted(kSchema, options_.countries, options_.provinces, options_.groups);
-    files_["setup/world.bsm"] = setup();
+    files["project.bsm"] = manifest();
+    files["schema/world.bsm"] =
+        formatted(kSchema, options_.countries, options_.provinces, options_.groups, ownFields());
+    files["setup/world.bsm"] = setup();
+    files["orders.commands"] = "";
     for (const Table table : {World, Country, Province, Pop})
       namedRules(table);
-    for (const Table table : {World, Country, Province, Pop})
-      entryPoints(table);
-    commands();
-    return std::move(files_);
+    if (options_.smallRules == 0) {
+      for (const Table table : {World, Country, Province, Pop})
+        entryPoints(table);
+      commands();
+    }
+    for (unsigned rule = 0; rule < options_.smallRules; ++rule)
+      files["actions/small.bsm"] += randomSmallRule(*this, ownField(rule));
+    return std::move(files);
   }
 
 private:
   static constexpr std::string_view kSchema = R"(enums = {{ job = {{ farmer worker clerk }} }}
-world = {{ fields = {{ n = number  m = int  total = number  flag = bool }} }}
-country = {{ rows = {}  playable = yes  collections = {{ owned_province = province.owner }}  lists = {{ ally = country }}
-    fields = {{ gold = number  k = int  score = number  at_war = bool  capital = province  overlord = country }} }}
-province = {{ rows = {}  collections = {{ resident = pop.location }}
-    fields = {{ dev = number  roads = int  tax = number  coastal = bool  owner = country }} }}
-pop = {{ rows = {}
-    fields = {{ size = int  job = job  wealth = number  literacy = number  mood = number  seeking = bool  location = province }}
+world = {{ fields = {{ n = number  m = int  total = number  flag = bool{3} }} }}
+country = {{ rows = {0}  playable = yes  collections = {{ owned_province = province.owner }}  lists = {{ ally = country }}
+    fields = {{ gold = number  k = int  score = number  at_war = bool  capital = province  overlord = country{3} }} }}
+province = {{ rows = {1}  collections = {{ resident = pop.location }}
+    fields = {{ dev = number  roads = int  tax = number  coastal = bool  owner = country{3} }} }}
+pop = {{ rows = {2}
+    fields = {{ size = int  job = job  wealth = number  literacy = number  mood = number  seeking = bool  location = province
+        friend = pop{3} }}
     population = {{ size = size  place = location  traits = {{ job }}  sum = {{ wealth }}  average = {{ literacy }} }} }}
 )";
+
+  static std::string ownField(unsigned smallRule) { return formatted("x{}", smallRule); }
+
+  std::string ownFields() const {
+    std::string text;
+    for (unsigned rule = 0; rule < options_.smallRules; ++rule)
+      text += formatted("  {} = number", ownField(rule));
+    return text;
+  }
 
   std::string manifest() {
     std::string text =
@@ -72,17 +88,18 @@ pop = {{ rows = {}
                  rows("pop", 'g', options_.groups, [&] {
                    return join({"size = ", digits(500, 1), " wealth = ", digits(90), ".5 literacy = 0.",
                                 digits(99), " job = ", job(), " seeking = ", word({"yes", "no"}),
-                                link(" location = p", options_.provinces)});
+                                link(" location = p", options_.provinces),
+                                link(" friend = g", options_.groups)});
                  })});
   }
 
   void namedRules(Table table) {
     const std::string& name = kShapes[table].name;
-    files_["modifiers/m.bsm"] += formatted("boon_{0} = {{ scope = {0}  bonus = 2.5 }}\n", name);
+    files["modifiers/m.bsm"] += formatted("boon_{0} = {{ scope = {0}  bonus = 2.5 }}\n", name);
     const Place place{.table = table, .root = table, .depth = 2, .named = true};
     const auto add = [&](const char* file, const std::string& prefix, const char* suffix,
                          const std::string& body) {
-      files_[file] += formatted("{}{} = {{ scope = {}\n{}}}\n", define(prefix, table), suffix, name, body);
+      files[file] += formatted("{}{} = {{ scope = {}\n{}}}\n", define(prefix, table), suffix, name, body);
     };
     for (int round = 0; round < 2; ++round) {
       add("formulas/f.bsm", "f_", "", formula(place));
@@ -115,27 +132,27 @@ pop = {{ rows = {}
     };
     for (int number = 0; number < 2; ++number) {
       const Place at = number == 0 ? place.deeper().deeper() : place;
-      files_["actions/a.bsm"] += join(
+      files["actions/a.bsm"] += join(
           {head("a_", number, at), "effect = { ", script(at), "} ",
            options_.faults && oneIn(12) ? formatted("actions = {{ a_{0}0 a_{0}{1} }}", name, number) : "",
            " }\n"});
-      files_["events/e.bsm"] +=
+      files["events/e.bsm"] +=
           join({head("e_", number, at), word({"", "chance = 2 ", "chance = 50 ", "cooldown = 3 "}),
                 sometimes(8, [] { return "fire_once = yes "; }), "timeout = 2 immediate = { ", script(at),
                 "}\n", sometimes(2, [&] { return join({option("first"), option("second")}); }), "}\n"});
       const Place system = place.with([](Place& each) { each.inSystem = true; });
-      files_["systems/s.bsm"] +=
+      files["systems/s.bsm"] +=
           join({head("s_", number + 1, system), "effect = { ", script(system), move(system), "} }\n"});
     }
-    files_["hooks/h.bsm"] += join({"h_", name, " = { effect = { ", script({World, World}), "} }\n"});
+    files["hooks/h.bsm"] += join({"h_", name, " = { effect = { ", script({World, World}), "} }\n"});
   }
 
   void commands() {
-    files_["commands/c.bsm"] =
+    files["commands/c.bsm"] =
         join({"order = { params = { country = country }  control = country  effect = { scope:country = { ",
               effects(Place{World, World}.inside(Country)), "} } }\n"});
     for (int day = 1; day <= 8; ++day)
-      files_["orders.commands"] += repeat(3, [&] {
+      files["orders.commands"] += repeat(3, [&] {
         return join({formatted("command = {{ day = {} player = ", day), word({"ann", "bob"}), " country = c",
                      digits(2), " type = ",
                      word({"choose_country", "order", "choose_option event = e_country1 option = first"}),
@@ -144,7 +161,6 @@ pop = {{ rows = {}
   }
 
   const RandomGameOptions options_;
-  GameFiles files_;
 };
 
 } // namespace

@@ -16,6 +16,9 @@ struct RandomGameOptions {
   unsigned countries = 6;
   unsigned provinces = 40;
   unsigned groups = 300;
+  /// Unless it is 0, the only rules that run are this many of randomSmallRule(), each with a field of its
+  /// own.
+  unsigned smallRules = 0;
   /// Also caps `scan`. A low one keeps a game with nested scans quick.
   uint64_t dayWork = 250'000'000;
 };

@@ -14,6 +14,10 @@ std::string RuleWriter::literal() {
                word({"", "", ".5", ".33333"})});
 }
 
+std::string RuleWriter::extreme() {
+  return join({word({"", "", "-"}), word({"92233720368547.75807", "92233720368547", "92233720368500"})});
+}
+
 std::pair<std::string, Table> RuleWriter::path(const Place& place) {
   Ways ways = kShapes[place.table].links;
   llvm::append_range(ways, kShapes[place.table].links);
@@ -38,7 +42,11 @@ std::string RuleWriter::pathTo(const Place& place, Table table) {
 
 std::string RuleWriter::block(const Place& place, const std::string& prefix,
                               const std::function<std::string(const Place&)>& body) {
-  const Ways& collections = kShapes[place.depth == 3 && oneIn(8) ? World : place.table].collections;
+  // A whole table inside another scan is dear, unless it is the smallest.
+  static const Ways kCountries{{"country", Country}};
+  const Ways& collections = oneIn(place.favourite.empty() ? 12 : 3)
+                                ? kCountries
+                                : kShapes[place.depth == 3 && oneIn(8) ? World : place.table].collections;
   if (place.depth <= 0 || (!prefix.empty() && collections.empty()))
     return "";
   const auto [name, table] = prefix.empty() ? path(place) : collections[below(collections.size())];
@@ -50,9 +58,48 @@ std::string RuleWriter::define(const std::string& prefix, Table table) {
   return stem + std::to_string(defined_[stem]++);
 }
 
+std::string RuleWriter::extract(const std::string& folder, const std::string& statements) {
+  // A call counts as all that it calls, so one test of this makes any rule long.
+  if (std::string& never = files["conditions/never.bsm"]; never.empty()) {
+    never = "never = {";
+    for (int test = 0; test < 70; ++test)
+      never += " day < 0";
+    never += " }\n";
+  }
+  const std::string padding = oneIn(4)                 ? ""
+                              : folder == "conditions" ? " never = no"
+                                                       : " if = { limit = { never = yes } }";
+  const std::string name = define("part_", World);
+  files[folder + "/parts.bsm"] += join({name, " = { ", statements, padding, " }\n"});
+  return name;
+}
+
 std::string RuleWriter::named(const std::string& prefix, Table table) {
   const size_t count = defined_[prefix + kShapes[table].name];
   return count == 0 ? "" : join({prefix, kShapes[table].name, digits(count)});
+}
+
+std::string RuleWriter::field(const Place& place, Table table) {
+  return !place.favourite.empty() && oneIn(2) ? place.favourite : word(kShapes[table].numbers);
+}
+
+std::string RuleWriter::outerValue(const Place& place) {
+  const bool fromPrev = place.prev && !oneIn(3);
+  if (oneIn(3) || (!fromPrev && place.named))
+    return value(place.with([](Place& flat) { flat.depth = 0; }));
+  std::string text = fromPrev ? "prev" : "root";
+  Table table = fromPrev ? *place.prev : place.root;
+  if (const Ways& links = kShapes[table].links; !links.empty() && oneIn(2)) {
+    const auto& [link, reached] = links[below(links.size())];
+    text += '.' + link;
+    table = reached;
+  }
+  return text + '.' + field(place, table);
+}
+
+std::string RuleWriter::range(const Place& place) {
+  const auto bound = [&] { return oneIn(4) ? outerValue(place) : join({digits(9), word({"", "", ".5"})}); };
+  return join({"{ ", bound(), " ", bound(), " }"});
 }
 
 std::string RuleWriter::scalar(const Place& place) {
@@ -62,9 +109,10 @@ std::string RuleWriter::scalar(const Place& place) {
     const std::string last = end(table);
     return last.empty() ? "" : text + '.' + last;
   };
-  return oneOf({[&] { return word(shape.numbers); }, [&] { return word(shape.numbers); },
+  return oneOf({[&] { return field(place, place.table); }, [&] { return field(place, place.table); },
+                [&] { return place.prev ? outerValue(place) : ""; },
                 [&] { return place.seesOutput() ? shape.output : ""; },
-                [&] { return through([&](Table table) { return word(kShapes[table].numbers); }); },
+                [&] { return through([&](Table table) { return field(place, table); }); },
                 [&] { return through([&](Table table) { return named("f_", table); }); },
                 [&] { return named("f_", place.table); },
                 [&] { return word({"day", "modifier:bonus", place.hasSaved ? "scope:amount" : ""}); }});
@@ -72,7 +120,7 @@ std::string RuleWriter::scalar(const Place& place) {
 
 std::string RuleWriter::value(const Place& place) {
   if (place.depth > 0 && oneIn(4))
-    return "{ " + formula(place.deeper()) + "}";
+    return oneIn(6) ? extract("formulas", formula(place.deeper())) : "{ " + formula(place.deeper()) + "}";
   return oneIn(3) ? literal() : scalar(place);
 }
 
@@ -89,9 +137,7 @@ std::string RuleWriter::branches(const Place& place, const std::string& prefix,
 }
 std::string RuleWriter::filter(const Place& outer, const Place& inner) {
   return join({sometimes(2, [&] { return limit(inner); }), sometimes(5, [&] {
-                 return join({"max = ",
-                              oneIn(2) ? digits(9) : value(outer.with([](Place& place) { place.depth = 0; })),
-                              " "});
+                 return join({"max = ", oneIn(2) ? digits(9) : outerValue(outer), " "});
                })});
 }
 
@@ -118,14 +164,18 @@ std::string RuleWriter::formula(const Place& place) {
   });
 }
 
+std::string RuleWriter::any(const Place& place) {
+  const std::string quota = oneOf({[] { return " "; }, [] { return " "; }, [] { return "count = all "; },
+                                   [&] { return join({"count", comparison(), digits(4), " "}); },
+                                   [&] { return join({"percent", comparison(), "0.5 "}); },
+                                   [&] { return join({"count", comparison(), outerValue(place), " "}); },
+                                   [&] { return join({"percent", comparison(), outerValue(place), " "}); }});
+  return block(place, "any_", [&](const Place& at) { return quota + condition(at); });
+}
+
 std::string RuleWriter::condition(const Place& place) {
   const auto inner = [&](const Place& at) { return condition(at); };
   const Maker compare = [&] { return join({scalar(place), comparison(), value(place)}); };
-  const auto quota = [&] {
-    return oneOf({[] { return " "; }, [] { return " "; }, [] { return "count = all "; },
-                  [&] { return join({"count", comparison(), digits(4), " "}); },
-                  [&] { return join({"percent", comparison(), "0.5 "}); }});
-  };
   return repeat(2, [&] {
     return oneOf(
         {compare, compare, [&] { return kShapes[place.table].marker + word({" = yes", " = no"}); },
@@ -134,7 +184,14 @@ std::string RuleWriter::condition(const Place& place) {
            return place.table == Country ? "is_ai = " + word({"yes", "no"})
                                          : "has_modifier = boon_" + kShapes[place.table].name;
          },
-         [&] { return "exists = " + path(place).first; },
+         [&] {
+           return oneIn(2) ? "exists = " + path(place).first
+                           : join({path(place).first, word({" = ", " != "}), "none"});
+         },
+         [&] {
+           return place.depth > 0 && oneIn(3) ? extract("conditions", condition(place.deeper())) + " = yes"
+                                              : "";
+         },
          [&] { return join({pathTo(place, Country), word({" = ", " != "}), pathTo(place, Country)}); },
          [&] {
            const std::string name = named("c_", place.table);
@@ -146,9 +203,7 @@ std::string RuleWriter::condition(const Place& place) {
                                            condition(place.deeper()), "}"});
          },
          [&] { return branches(place, "trigger_", inner); }, [&] { return block(place, "", inner); },
-         [&] {
-           return block(place, "any_", [&](const Place& at) { return join({quota(), condition(at)}); });
-         }});
+         [&] { return any(place); }});
   });
 }
 
@@ -161,8 +216,7 @@ std::string RuleWriter::change(const Place& place) {
     return place.table == Pop && oneIn(2) ? "set_job = " + job()
                                           : join({"set_", shape.marker, word({" = yes", " = no"})});
   return join({word({"set_", "add_", "add_", "subtract_", "multiply_"}),
-               keeps ? shape.output : word(shape.numbers), " = ",
-               oneIn(6) ? join({"{ ", digits(3), " ", digits(9, 3), " }"}) : value(place)});
+               keeps ? shape.output : word(shape.numbers), " = ", oneIn(6) ? range(place) : value(place)});
 }
 
 std::string RuleWriter::move(const Place& place) {
@@ -213,8 +267,9 @@ std::string RuleWriter::effects(const Place& place) {
   return repeat(3, [&] {
     return oneOf(
         {simple, simple, simple, simple, [&] { return move(place); }, [&] { return restructure(place); },
-         [&] { return engine(place); }, [&] { return branches(place, "", inner); },
-         [&] { return block(place, "", inner); },
+         [&] { return engine(place); },
+         [&] { return place.depth > 0 && oneIn(2) ? extract("effects", nested()) + " = yes" : ""; },
+         [&] { return branches(place, "", inner); }, [&] { return block(place, "", inner); },
          [&] {
            return block(place, "every_",
                         [&](const Place& at) { return join({filter(place, at), effects(at)}); });
@@ -232,13 +287,17 @@ std::string RuleWriter::effects(const Place& place) {
            return place.depth <= 0
                       ? ""
                       : oneOf(
-                            {[&] { return join({"random = { chance = ", digits(100), " ", nested(), "}"}); },
+                            {[&] {
+                               return join({"random = { chance = ",
+                                            oneIn(4) ? outerValue(place) : digits(100), " ", nested(), "}"});
+                             },
                              [&] {
                                return join({"random_list = { 1 = { ", nested(), "} 3 = { ", nested(), "} }"});
                              },
                              [&] {
-                               return join(
-                                   {"while = { ", limit(place), oneIn(3) ? "" : "max = 3 ", nested(), "}"});
+                               return join({"while = { ", limit(place),
+                                            word({"", "max = 3 ", "max = " + outerValue(place) + " "}),
+                                            nested(), "}"});
                              }});
          }});
   });

@@ -40,7 +40,7 @@ inline const std::array<Shape, 4> kShapes{{
      {"literacy", "size", "wealth"},
      "mood",
      "seeking",
-     {{"location", Province}, {"location.owner", Country}},
+     {{"location", Province}, {"location.owner", Country}, {"friend", Pop}},
      {}},
 }};
 
@@ -54,6 +54,8 @@ struct Place {
   /// In a named rule, which may not use root, nor what a system writes.
   bool named = false;
   bool hasSaved = false;
+  /// A field that every table has, and that is read here more than any other.
+  std::string favourite;
 
   Place deeper() const {
     return with([](Place& place) { --place.depth; });
@@ -77,25 +79,40 @@ public:
 
   std::string job();
   std::string literal();
+  /// The largest or smallest number, or one that a little more would take past it.
+  std::string extreme();
+  /// A path other than `this`, and its table.
+  std::pair<std::string, Table> path(const Place& place);
+  std::string value(const Place& place);
   std::string formula(const Place& place);
   std::string condition(const Place& place);
+  /// An `any_` iterator; nothing if none can stand there.
+  std::string any(const Place& place);
   std::string move(const Place& place);
   std::string effects(const Place& place);
+  /// A scope block, or with a `prefix` an iterator, around what `body` makes there. Nothing if none can stand
+  /// there.
+  std::string block(const Place& place, const std::string& prefix,
+                    const std::function<std::string(const Place&)>& body);
 
   /// The name of a new rule, which later text may call.
   std::string define(const std::string& prefix, Table table);
+  /// Moves statements into a named rule in that folder, which is often too long to be inlined, and gives its
+  /// name.
+  std::string extract(const std::string& folder, const std::string& statements);
+
+  /// The game so far.
+  GameFiles files;
 
 private:
   std::string comparison();
-  /// A path other than `this`, and its table.
-  std::pair<std::string, Table> path(const Place& place);
+  std::string field(const Place& place, Table table);
+  /// A value with no block in it, often read on `prev` or `root`, or on a row that those link to.
+  std::string outerValue(const Place& place);
+  std::string range(const Place& place);
   std::string pathTo(const Place& place, Table table);
-  /// A scope block, or with a `prefix` an iterator, around what `body` makes there.
-  std::string block(const Place& place, const std::string& prefix,
-                    const std::function<std::string(const Place&)>& body);
   std::string named(const std::string& prefix, Table table);
   std::string scalar(const Place& place);
-  std::string value(const Place& place);
   std::string limit(const Place& place);
   std::string branches(const Place& place, const std::string& prefix,
                        const std::function<std::string(const Place&)>& body);

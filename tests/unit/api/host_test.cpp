@@ -5,9 +5,9 @@
 
 #include <doctest/doctest.h>
 #include <llvm/ADT/ScopeExit.h>
+#include <pthread.h>
 
 #include <cfenv>
-#include <pthread.h>
 
 using namespace bsm::test;
 
@@ -16,17 +16,21 @@ namespace {
 using LoadedBundle = std::unique_ptr<bsm_bundle, decltype(&bsm_bundle_free)>;
 using RunningGame = std::unique_ptr<bsm_game, decltype(&bsm_game_free)>;
 
-/// Batches multiply and divide in doubles: on the caller's thread for an action, and on others too for a system.
+/// Batches multiply and divide in doubles: on the caller's thread for an action, and on others too for a
+/// system.
 std::string multiplyingGame() {
-  return encodeBundle(**CompiledGame({
-      {"project.bsm", "name = Host  portion_rows = 64"},
-      {"schema/s.bsm", "pop = { fields = { a = number  b = number  c = number } }"},
-      {"actions/a.bsm", R"(
+  return encodeBundle(
+      **CompiledGame({
+                         {"project.bsm", "name = Host  portion_rows = 64"},
+                         {"schema/s.bsm", "pop = { fields = { a = number  b = number  c = number } }"},
+                         {"actions/a.bsm", R"(
 make = { on_start = yes  effect = { while = { count = 1000  create_pop = { a = { 1 9000 } } } } }
 grow = { scope = pop  every = 1  on_start = yes  effect = { add_b = { value = a  multiply = 1.5  divide = 0.3 } } })"},
-      {"systems/s.bsm", "s = { scope = pop  effect = { add_c = { value = b  multiply = 3  divide = { value = a  modulo = 7 } } } }"},
-      {"orders.commands", ""},
-  }).optimised);
+                         {"systems/s.bsm", "s = { scope = pop  effect = { add_c = { value = b  multiply = 3  "
+                                           "divide = { value = a  modulo = 7 } } } }"},
+                         {"orders.commands", ""},
+                     })
+            .optimised);
 }
 
 /// 0 if a call failed.

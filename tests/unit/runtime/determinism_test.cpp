@@ -1,3 +1,4 @@
+#include "runtime/batch/register_use.h"
 #include "support/format.h"
 #include "tests/unit/runtime/played_game.h"
 
@@ -61,9 +62,9 @@ std::string counts(const Game& game) {
 }
 
 /// Steps the games together, and requires each to be as the first. Gives what the first did.
-std::string requireAlike(const CompiledGame& compiled, std::vector<Game>& games) {
+std::string requireAlike(const CompiledGame& compiled, std::vector<Game>& games, int days = kDays) {
   std::string history;
-  for (int day = 1; day <= kDays; ++day) {
+  for (int day = 1; day <= days; ++day) {
     const std::string expected = compiled.step(games[0]) + counts(games[0]);
     for (size_t variant = 1; variant < games.size(); ++variant) {
       CAPTURE(variant);
@@ -73,6 +74,21 @@ std::string requireAlike(const CompiledGame& compiled, std::vector<Game>& games)
     history += expected;
   }
   return history;
+}
+
+/// With the optimiser and without, a row at a time and in batches of each instruction set.
+std::string requireAlikeEveryWay(const CompiledGame& compiled, uint64_t seed, int days) {
+  std::vector<std::string> sets = instructionSets();
+  sets.insert(sets.begin(), "none");
+  std::vector<Game> games;
+  for (const SharedBundle& bundle : {compiled.plain, compiled.optimised}) {
+    // Code that does not fit would give the right result, but lose its batches unnoticed.
+    for (const Function& function : (*bundle)->functions)
+      REQUIRE_MESSAGE(batchFitOf(**bundle, function) == BatchFit::Fits, function.name);
+    for (const std::string& set : sets)
+      games.emplace_back(bundle, GameOptions{seed, 1, /*measureScripts=*/true, set});
+  }
+  return requireAlike(compiled, games, days);
 }
 
 fixed::Wide total(const Game& game, std::string_view name) {
@@ -106,18 +122,20 @@ TEST_CASE("runtime: batches, instruction sets and the optimiser change no state,
     GameFiles files = randomGame(seed, variety(seed));
     files["actions/sweeps.bsm"] = kSweeps;
     files["events/draws.bsm"] = kDraws;
-    const CompiledGame compiled(files);
-    std::vector<std::string> sets = instructionSets();
-    sets.insert(sets.begin(), "none");
-    std::vector<Game> games;
-    for (const SharedBundle& bundle : {compiled.plain, compiled.optimised})
-      for (const std::string& set : sets)
-        games.emplace_back(bundle, GameOptions{seed, 1, /*measureScripts=*/true, set});
-    history += requireAlike(compiled, games);
+    history += requireAlikeEveryWay(CompiledGame(files), seed, kDays);
   }
   for (const char* fault : {"division by zero", "too large", "[scan]", "[loop]", "[work]", "[day-work]",
                             "[action-depth]", "[move-requests]", "[bad-move]", "[timers]"})
     CHECK_MESSAGE(history.find(fault) != std::string::npos, "no game met ", std::string(fault));
+}
+
+TEST_CASE("runtime: nor do they where rows write each other, and numbers are near the largest") {
+  for (uint64_t seed = 4000; seed < 4000 + gameCount(16); ++seed) {
+    CAPTURE(seed);
+    const GameFiles files = randomGame(
+        seed, {.faults = false, .countries = 26, .provinces = 70, .groups = 200, .smallRules = 100});
+    requireAlikeEveryWay(CompiledGame(files), seed, /*days=*/2);
+  }
 }
 
 TEST_CASE("runtime: a game that is saved and loaded every day plays as one that is not") {

@@ -1,3 +1,4 @@
+#include "runtime/batch/register_use.h"
 #include "runtime/bundle/archive.h"
 #include "support/failure.h"
 #include "tests/unit/runtime/played_game.h"
@@ -38,12 +39,25 @@ bool says(const std::string& message, std::string_view part) {
   return message.find(part) != std::string::npos;
 }
 
-void play(const CompiledGame& compiled, Game game) {
+/// Gives what happened.
+std::string play(const CompiledGame& compiled, Game game) {
+  std::string history;
   for (int day = 0; day < 2; ++day)
-    compiled.step(game);
+    history += compiled.step(game);
   game.dump(llvm::nulls());
   game.waitingEvents();
   game.save();
+  return history;
+}
+
+/// Whether the function fits batches once `change` has been made to the first instruction with that opcode.
+BatchFit fit(const CompiledGame& game, Opcode op, llvm::function_ref<void(Instruction&)> change) {
+  Bundle bundle = **game.optimised;
+  const auto found = std::ranges::find(bundle.code, op, &Instruction::op);
+  REQUIRE(found != bundle.code.end());
+  change(*found);
+  const VerifiedBundle verified(std::move(bundle));
+  return batchFitOf(*verified, *verified->functions.begin());
 }
 
 } // namespace
@@ -76,11 +90,30 @@ TEST_CASE("runtime: the verifier keeps a system to its own row") {
   CHECK(says(refusal(game, Opcode::StoreNumber, destroys), "own row"));
 }
 
-TEST_CASE("runtime: changed code is refused, or runs safely") {
+TEST_CASE("runtime: batches leave code to the interpreter that is safe, but not as they need it") {
+  const CompiledGame sums =
+      withRules("actions/a.bsm",
+                "a = { scope = country  effect = { set_gold = { every_owned_province = { add = dev } } } }");
+  CHECK(fit(sums, Opcode::Add, [](Instruction&) {}) == BatchFit::Fits);
+  CHECK(fit(sums, Opcode::Add, [](Instruction& i) { i.op = Opcode::Multiply; }) == BatchFit::LeaksFromRegion);
+  CHECK(fit(sums, Opcode::Add, [](Instruction& i) { i.c = i.a; }) == BatchFit::LeaksFromRegion);
+  CHECK(fit(sums, Opcode::Copy, [](Instruction& i) { i.b = i.a; }) == BatchFit::ReadsUnset);
+
+  const CompiledGame branches = withRules(
+      "actions/a.bsm",
+      "a = { scope = country  effect = { set_gold = { if = { limit = { at_war = yes } add = k } } } }");
+  CHECK(fit(branches, Opcode::LoadNumber, [](Instruction&) {}) == BatchFit::Fits);
+  const auto loadsIntoTheSum = [](Instruction& i) { i.a = (&i)[1].c = (&i)[1].a; };
+  CHECK(fit(branches, Opcode::LoadNumber, loadsIntoTheSum) == BatchFit::OverwritesParked);
+}
+
+TEST_CASE("runtime: changed code is refused, or runs safely and alike in batches") {
   std::mt19937_64 random(1);
   size_t ran = 0;
   for (uint64_t seed = 0; seed < gameCount(4); ++seed) {
-    const CompiledGame compiled(randomGame(seed, {.faults = false, .provinces = 30, .groups = 100}));
+    const unsigned smallRules = seed % 2 == 0 ? 0 : 8;
+    const CompiledGame compiled(
+        randomGame(seed, {.faults = false, .provinces = 30, .groups = 100, .smallRules = smallRules}));
     for (int round = 0; round < 150; ++round) {
       Bundle bundle = **compiled.optimised;
       bundle.settings.limits.dayWork = bundle.settings.limits.scan = bundle.settings.limits.work = 20'000;
@@ -95,7 +128,11 @@ TEST_CASE("runtime: changed code is refused, or runs safely") {
       default: i.y += change;
       }
       try {
-        play(compiled, Game(std::make_shared<VerifiedBundle>(std::move(bundle))));
+        const SharedBundle changed = std::make_shared<VerifiedBundle>(std::move(bundle));
+        CAPTURE(seed);
+        CAPTURE(round);
+        const std::string inBatches = play(compiled, Game(changed, {.threads = 1}));
+        REQUIRE(inBatches == play(compiled, Game(changed, {.threads = 1, .instructionSet = "none"})));
         ++ran;
       } catch (const Failure& failure) {
         CHECK(says(failure.what(), "the bundle is not valid"));
