@@ -14,8 +14,12 @@ enum class Content : uint8_t {
   Schema,
   Setup,
   Test,
-  /// A manifest, or script that means nothing to bsm: only its syntax is checked.
+  /// A manifest, or a script of an existing game that defines none of the above.
   Other,
+  /// An existing game's localisation.
+  Text,
+  /// An existing game's .gui and .gfx files.
+  Interface,
   /// Not loaded; it is there only so that a warning can point at it.
   Ignored,
 };

@@ -99,12 +99,7 @@ void Workspace::State::loadFiles() {
   }
   // If a file cannot be read, it may be gone.
   layoutChanged = true;
-  // An editor searches every file for the uses of a name.
-  const bool keepsAllText = !loaded->project.profile || !store.overlays().empty();
-  std::vector<FileStore::Request> requests;
-  for (const ProjectFile& file : loaded->project.files)
-    requests.push_back({file.id, !keepsAllText && file.content >= Content::Other});
-  store.load(std::move(requests));
+  store.load(loaded->files);
   layoutChanged = false;
   for (const ProjectFile& file : loaded->project.files) {
     SourceFile& source = *store.sources.files[file.id];
@@ -169,7 +164,7 @@ void Workspace::setOverlay(const std::string& path, std::optional<std::string> t
   const std::string absolute = absolutePath(path);
   const bool comesOrGoes = text.has_value() != state_->store.overlays().contains(absolute);
   state_->store.setOverlay(absolute, std::move(text));
-  state_->noteChange(absolute, comesOrGoes && isScriptName(absolute));
+  state_->noteChange(absolute, comesOrGoes && isGameFileName(absolute));
 }
 
 void Workspace::fileChanged(const std::string& path) {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "frontend/read/file_store.h"
+
 #include <string>
 #include <vector>
 
@@ -8,14 +10,32 @@ namespace bsm {
 inline constexpr std::string_view kModDescriptor = "descriptor.mod";
 inline constexpr std::string_view kModMetadata = ".metadata/metadata.json";
 
-/// What a mod of an existing game tells the game's launcher.
+/// What a mod of an existing game tells the game's launcher. What it does not say is empty.
 struct Descriptor {
-  /// Empty if it does not say.
+  /// Older launchers know a mod by its name, and newer ones by its id.
+  struct Identity {
+    std::string name;
+    std::string id;
+
+    bool matches(const Identity& other) const {
+      return (!id.empty() && id == other.id) || (!name.empty() && name == other.name);
+    }
+  };
+
+  /// Those of the two files that the mod has.
+  std::vector<FileId> files;
+  Identity identity;
   std::string gameId;
+  /// The patch that it was made for, such as `1.12.*`.
+  std::string gameVersion;
+  /// As foldedPath() spells them.
   std::vector<std::string> replacedFolders;
+  std::vector<Identity> dependencies;
+  /// Why the metadata cannot be read.
+  std::optional<Diagnostic> damage;
 };
 
-/// Reads whichever of the two files the mod has. Throws Failure.
-Descriptor readDescriptor(const std::string& root);
+/// Throws Failure.
+Descriptor readDescriptor(const std::string& root, FileStore& store);
 
 } // namespace bsm

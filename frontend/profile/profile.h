@@ -2,6 +2,7 @@
 
 #include "frontend/content.h"
 #include "frontend/model/model.h"
+#include "frontend/profile/file_rules.h"
 
 #include <deque>
 
@@ -46,8 +47,8 @@ struct Profile {
     const Polled* polled = nullptr;
   };
 
-  /// The folders that hold script. Those in `folders` give it a meaning.
-  std::vector<std::string> scriptFolders;
+  FileRules files;
+  /// Those of the folders of scripts whose definitions have a meaning, each beneath every root.
   std::vector<Folder> folders;
   std::deque<Polled> polled;
   /// The key that actions stand inside, if they do.

@@ -26,12 +26,7 @@ public:
   void read() && {
     KeyedBlock keys(in_);
     takeSigns(keys);
-    roots_ = keys.texts("roots");
-    if (roots_.empty())
-      roots_.emplace_back();
-    for (const std::string& folder : keys.texts("scripts"))
-      for (const std::string& root : roots_)
-        profile_.scriptFolders.push_back(root + folder);
+    profile_.files = takeFileRules(keys);
     for (const Item& block : keys.takeAll("folders"))
       readFolders(block);
     profile_.actionGroup = keys.text("actions_inside");
@@ -52,7 +47,7 @@ private:
   void addFolders(KeyedBlock& keys, const char* key, Content content,
                   const Profile::Polled* polled = nullptr) {
     for (const std::string& folder : keys.texts(key))
-      for (const std::string& root : roots_)
+      for (const std::string& root : profile_.files.roots)
         profile_.folders.push_back({root + folder, content, polled});
   }
 
@@ -195,8 +190,6 @@ private:
   Profile& profile_;
   Program program_;
   Model model_;
-  /// Each ends in a slash, or is empty.
-  std::vector<std::string> roots_;
 };
 
 } // namespace

@@ -157,7 +157,7 @@ private:
 FileDeclarations findDeclarations(const ProjectFile& file, const ParsedFile& parsed, const Profile* profile) {
   if (file.content == Content::Test)
     return findProbes(file, parsed);
-  if (file.content > Content::Category)
+  if (file.hidden || file.content > Content::Category)
     return {parsed.revision};
   return profile ? Finder(file, parsed).inExistingGame(*profile) : Finder(file, parsed).inGame();
 }

@@ -1,6 +1,5 @@
 #include "frontend/project/layout.h"
 
-#include "frontend/profile/descriptor.h"
 #include "frontend/project/manifest.h"
 #include "frontend/source/listing.h"
 #include "support/files.h"
@@ -16,9 +15,11 @@ constexpr std::pair<llvm::StringRef, Content> kFolders[] = {
     {"systems", Content::System},   {"hooks", Content::Hook},     {"tests", Content::Test},
 };
 
-/// Letter case aside, since folders that were made on Windows have any.
-bool isBeneath(llvm::StringRef path, llvm::StringRef folder) {
-  return path.consume_front_insensitive(folder) && path.starts_with("/");
+bool entersAllAbove(const std::string& path, PathTest enters) {
+  for (size_t slash = path.find('/'); slash != std::string::npos; slash = path.find('/', slash + 1))
+    if (!enters(path.substr(0, slash)))
+      return false;
+  return true;
 }
 
 class Layout {
@@ -27,56 +28,26 @@ public:
 
   void addPackage(uint32_t package) {
     const std::string& root = project_.packages[package].root;
-    if (project_.profile)
-      for (const std::string& folder : readDescriptor(root).replacedFolders)
-        hideFolder(folder);
-    Listing listing = scriptsOf(root);
-    for (std::string& path : listing.scripts) {
-      ProjectFile file{
-          .package = package, .relativePath = std::move(path), .reported = !project_.packages[package].base};
-      if (!(project_.profile ? classifyByProfile(file) : classify(file)))
-        continue;
-      if (listing.linked.contains(file.relativePath))
-        fileInside(root, file.relativePath);
+    const auto enters = [&](const std::string& folder) {
+      return !hasManifest(joinPath(root, folder), store_);
+    };
+    listPackage(root, enters, isScriptName, project_, store_, [&](const std::string& path) {
+      ProjectFile file{.package = package, .relativePath = path};
+      if (!classify(file))
+        return false;
       add(std::move(file));
-    }
+      return true;
+    });
   }
 
 private:
-  Listing scriptsOf(const std::string& root) {
-    Listing listing = listScripts(root, [&](const std::string& folder) { return enters(root, folder); });
-    llvm::append_range(project_.otherInputs, listing.folders);
-    const std::string prefix = joinPath(root, "");
-    for (const auto& [path, text] : store_.overlays())
-      if (path.starts_with(prefix) && isScriptName(path) && entersAllAbove(root, path.substr(prefix.size())))
-        listing.scripts.push_back(path.substr(prefix.size()));
-    std::ranges::sort(listing.scripts);
-    listing.scripts.erase(llvm::unique(listing.scripts), listing.scripts.end());
-    return listing;
-  }
-
-  bool enters(const std::string& root, const std::string& folder) const {
-    if (project_.profile)
-      return llvm::any_of(project_.profile->scriptFolders, [&](const std::string& scripts) {
-        return isBeneath(folder + '/', scripts) || isBeneath(scripts, folder);
-      });
-    return !hasManifest(joinPath(root, folder), store_);
-  }
-
-  bool entersAllAbove(const std::string& root, const std::string& path) const {
-    for (size_t slash = path.find('/'); slash != std::string::npos; slash = path.find('/', slash + 1))
-      if (!enters(root, path.substr(0, slash)))
-        return false;
-    return true;
-  }
-
   bool classify(ProjectFile& file) {
     const llvm::StringRef path = file.relativePath;
     if (!path.contains('/'))
       return false;
     Suggester meant(path.split('/').first);
     for (const auto& [folder, content] : kFolders) {
-      if (isBeneath(path, folder)) {
+      if (isWithin(path, folder)) {
         file.content = content;
         return true;
       }
@@ -90,38 +61,17 @@ private:
     return true;
   }
 
-  bool classifyByProfile(ProjectFile& file) const {
-    const Profile& profile = *project_.profile;
-    const llvm::StringRef path = file.relativePath;
-    if (llvm::none_of(profile.scriptFolders,
-                      [&](const std::string& folder) { return isBeneath(path, folder); }))
-      return false;
-    for (const Profile::Folder& folder : profile.folders) {
-      if (isBeneath(path, folder.path) && folder.path.size() >= file.nameBegin) {
-        file.content = folder.content;
-        file.polled = folder.polled;
-        file.nameBegin = folder.path.size() + 1;
-      }
-    }
-    return file.reported || (file.content != Content::Other && file.content != Content::Polled);
-  }
-
   void add(ProjectFile file) {
     file.id = idOf(file);
     const bool replaces =
         file.content != Content::Schema && file.content != Content::Setup && file.content != Content::Ignored;
-    if (replaces) {
-      const std::string key =
-          project_.profile ? llvm::StringRef(file.relativePath).lower() : file.relativePath;
-      if (const auto [place, isNew] = places_.try_emplace(key, project_.files.size()); !isNew)
+    if (replaces)
+      if (const auto [place, isNew] = places_.try_emplace(file.relativePath, project_.files.size()); !isNew)
         remove(project_.files[std::exchange(place->second, project_.files.size())], file);
-    }
     project_.files.push_back(std::move(file));
   }
 
   void remove(ProjectFile& earlier, const ProjectFile& later) {
-    if (earlier.package == later.package)
-      return;
     earlier.content = Content::Ignored;
     if (later.content != Content::Test && project_.areRivals(earlier.package, later.package))
       project_.findings.conflicts.push_back({"file",
@@ -130,13 +80,6 @@ private:
                                              project_.packages[later.package].name,
                                              {earlier.id},
                                              {later.id}});
-  }
-
-  /// `replace_path` hides the folder's own files, and not those of its subfolders.
-  void hideFolder(llvm::StringRef folder) {
-    for (ProjectFile& file : project_.files)
-      if (llvm::StringRef(file.relativePath).rsplit('/').first.equals_insensitive(folder.rtrim('/')))
-        file.content = Content::Ignored;
   }
 
   FileId idOf(const ProjectFile& file) {
@@ -149,6 +92,21 @@ private:
 };
 
 } // namespace
+
+void listPackage(const std::string& root, PathTest enters, bool (&wanted)(std::string_view), Project& project,
+                 const FileStore& store, PathTest take) {
+  Listing listing = listScripts(root, enters, wanted);
+  llvm::append_range(project.otherInputs, listing.folders);
+  const std::string prefix = joinPath(root, "");
+  for (const auto& [path, text] : store.overlays())
+    if (path.starts_with(prefix) && wanted(path) && entersAllAbove(path.substr(prefix.size()), enters))
+      listing.scripts.push_back(path.substr(prefix.size()));
+  std::ranges::sort(listing.scripts);
+  listing.scripts.erase(llvm::unique(listing.scripts), listing.scripts.end());
+  for (const std::string& path : listing.scripts)
+    if (take(path) && listing.linked.contains(path))
+      fileInside(root, path);
+}
 
 void listProjectFiles(Project& project, FileStore& store) {
   Layout layout(project, store);

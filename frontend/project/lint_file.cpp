@@ -81,6 +81,9 @@ LintFile readLintFile(const std::string& root, const ProjectOptions& given, File
   for (const Item& item : keys.entries("rules"))
     readLevel(in, item, project.lint);
   project.lint.thresholds = readCounts(in, keys.entries("thresholds"));
+  if (std::vector<std::string> languages = keys.texts("languages"); !languages.empty())
+    project.lint.languages = std::move(languages);
+  project.lint.prefixes = keys.texts("prefixes");
   project.tableSizes = readCounts(in, keys.entries("tables"));
   for (const Item& item : keys.words("exclude")) {
     const llvm::StringRef pattern = item.value.rtrim('/');

@@ -39,16 +39,19 @@ const BuiltInProfile& findBuiltIn(const std::string& name) {
 
 /// By the game's id in the descriptor, or else by a folder that only one game has.
 const BuiltInProfile& recogniseGame(const std::string& root, FileStore& store) {
-  const std::string gameId = readDescriptor(root).gameId;
+  const Descriptor descriptor = readDescriptor(root, store);
   std::vector<const BuiltInProfile*> byFolder;
   for (const BuiltInProfile& profile : kBuiltInProfiles) {
     const GameSigns signs = readGameSigns(parseBuiltIn(profile, store));
-    if (llvm::is_contained(signs.ids, gameId))
+    if (llvm::is_contained(signs.ids, descriptor.gameId))
       return profile;
     if (llvm::any_of(signs.folders,
                      [&](const std::string& folder) { return store.exists(joinPath(root, folder)); }))
       byFolder.push_back(&profile);
   }
+  if (byFolder.size() != 1 && descriptor.damage)
+    throw Failure("{}: {}", displayPath(store.path(descriptor.damage->range.file)),
+                  descriptor.damage->message);
   if (byFolder.size() != 1)
     throw Failure("cannot tell which game the mod in {} is for; give --game with one of {}",
                   displayPath(root), builtInNames());
@@ -65,6 +68,11 @@ void loadProfile(const std::string& root, const ProjectOptions& options, FileSto
                          store);
   project.files.push_back({.id = file.tree.file});
   project.profile = readProfile(file, project.diagnostics);
+  for (const std::string& language : project.lint.languages)
+    if (const std::vector<std::string>& known = project.profile->files.languages;
+        !known.empty() && !llvm::is_contained(known, language))
+      throw Failure("lint.bsm names the language `{}`, but the game has only {}", language,
+                    llvm::join(known, ", "));
   if (options.scriptDocs.empty())
     return;
   const ScriptDocs docs = readScriptDocs(absolutePath(options.scriptDocs));

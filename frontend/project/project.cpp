@@ -4,6 +4,8 @@
 #include "frontend/project/layout.h"
 #include "frontend/project/lint_file.h"
 #include "frontend/project/manifest.h"
+#include "frontend/project/mod_layout.h"
+#include "frontend/project/mod_packages.h"
 #include "frontend/project/profile_loader.h"
 #include "support/failure.h"
 #include "support/files.h"
@@ -31,28 +33,39 @@ void addGameAndMods(const std::string& root, const ProjectOptions& options, File
   for (const std::string& mod : options.mods)
     mods.push_back(absolutePath(mod));
   readManifests(*game, mods, store, project);
+  listProjectFiles(project, store);
 }
 
 void addModOfExistingGame(const std::string& root, const ProjectOptions& options, FileStore& store,
                           Project& project) {
   loadProfile(root, options, store, project);
-  const auto add = [&](const std::string& folder, bool base) {
-    if (!llvm::sys::fs::is_directory(folder))
-      throw Failure("{} is not a folder", displayPath(folder));
-    project.packages.push_back(
-        {.name = llvm::sys::path::filename(folder).str(), .root = folder, .base = base});
-  };
-  for (const std::string& base : options.bases) {
-    // An installed game keeps its content in game/.
-    const std::string installed = joinPath(absolutePath(base), "game");
-    add(llvm::sys::fs::is_directory(installed) ? installed : absolutePath(base), /*base=*/true);
-  }
-  add(root, /*base=*/false);
-  for (const std::string& mod : options.mods)
-    add(absolutePath(mod), /*base=*/false);
+  addPackagesOfExistingGame(root, options, store, project);
+  listFilesOfExistingGame(project, store);
+}
+
+/// Whether `holds` does for `path` as it is, or beneath one of the profile's roots.
+bool inAnyRoot(const Project& project, llvm::StringRef path,
+               llvm::function_ref<bool(const std::string&)> holds) {
+  const auto beneath = [&](const std::string& root) { return !root.empty() && holds(root + path.str()); };
+  return holds(path.str()) || (project.profile && llvm::any_of(project.profile->files.roots, beneath));
 }
 
 } // namespace
+
+bool Project::hasFile(llvm::StringRef path) const {
+  return inAnyRoot(*this, path, [&](const std::string& full) {
+    return llvm::any_of(packages,
+                        [&](const Package& package) { return disk->find(package.root, full).has_value(); });
+  });
+}
+
+bool Project::replaces(llvm::StringRef folder) const {
+  return inAnyRoot(*this, folder, [&](const std::string& full) {
+    return llvm::any_of(packages, [folded = foldedPath(full)](const Package& package) {
+      return !package.base && llvm::is_contained(package.descriptor.replacedFolders, folded);
+    });
+  });
+}
 
 std::optional<std::string> findAbove(llvm::StringRef path, llvm::ArrayRef<std::string_view> markers,
                                      const FileStore& store) {
@@ -94,7 +107,6 @@ Project discoverProject(const ProjectOptions& options, FileStore& store) {
     addGameAndMods(root, lint.options, store, project);
   else
     addModOfExistingGame(root, lint.options, store, project);
-  listProjectFiles(project, store);
   if (!options.scenarios)
     std::erase_if(project.files, [](const ProjectFile& file) { return file.content == Content::Test; });
   if (!options.expressionTable.empty())

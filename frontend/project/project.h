@@ -1,9 +1,11 @@
 #pragma once
 
 #include "frontend/content.h"
+#include "frontend/profile/descriptor.h"
 #include "frontend/profile/profile.h"
 #include "frontend/project/options.h"
 #include "frontend/read/file_store.h"
+#include "frontend/read/folder_index.h"
 #include "frontend/rules/program.h"
 
 #include <set>
@@ -17,8 +19,11 @@ struct Package {
   std::string root;
   /// None for a mod of an existing game.
   FileId manifest;
-  /// Given by `--base`: it is read only as far as it is used, and nothing is reported in it.
+  /// Given by `--base`: nothing is reported in it.
   bool base = false;
+  /// A base that has no descriptor: an existing game, its engine's files, or one of its add-ons.
+  bool isGame = false;
+  Descriptor descriptor;
   /// The packages that it depends on, directly or not, by their place in load order.
   std::set<uint32_t> dependencies;
 };
@@ -35,13 +40,22 @@ struct ProjectFile {
   size_t nameBegin = 0;
   /// For a Test that is one expression: the table that it runs on.
   std::string expressionTable;
+  /// In an existing game, a later file of the same path or a `replace_path` hides it. It defines nothing and
+  /// is not reported, but it is parsed, since it shows how the game is written.
+  bool hidden = false;
+  /// For Text: `english`.
+  llvm::StringRef language;
+  /// The length of the profile's root, such as `in_game/`, that `relativePath` starts with.
+  size_t rootSize = 0;
+
+  llvm::StringRef path() const { return llvm::StringRef(relativePath).drop_front(rootSize); }
 };
 
 /// Which files make up a project, and what its manifests say. It knows nothing of what scripts hold.
 struct Project {
   /// In load order. The first is the game, unless there is a profile.
   std::vector<Package> packages;
-  /// In load order, less those that a mod has removed.
+  /// In load order.
   std::vector<ProjectFile> files;
   Settings settings;
   LintSettings lint;
@@ -53,6 +67,15 @@ struct Project {
   std::vector<std::string> otherInputs;
   LoadFindings findings;
   Diagnostics diagnostics;
+  /// The mods that descriptors say are needed, and that are not loaded.
+  std::vector<std::string> missingDependencies;
+  std::unique_ptr<FolderIndex> disk = std::make_unique<FolderIndex>();
+
+  /// Whether any package has this file or folder, beneath any of the profile's roots, in any letter case and
+  /// with either slash. Any thread may ask.
+  bool hasFile(llvm::StringRef path) const;
+  /// Whether a reported mod has the folder, with or without its root, under `replace_path`.
+  bool replaces(llvm::StringRef folder) const;
 
   /// Whether one mod overriding the other is likely to be an accident.
   bool areRivals(uint32_t earlier, uint32_t later) const {

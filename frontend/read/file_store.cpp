@@ -1,6 +1,7 @@
 #include "frontend/read/file_store.h"
 
 #include "frontend/source/load.h"
+#include "frontend/syntax/localisation.h"
 #include "support/failure.h"
 #include "support/files.h"
 #include "support/parallel.h"
@@ -9,6 +10,20 @@
 #include <llvm/Support/FileSystem.h>
 
 namespace bsm {
+namespace {
+
+/// For a file that has a reader of its own, which needs only the text.
+ParseResult leaveUnparsed(FileId file, std::string_view text) {
+  return {{.file = file, .text = text, .nodes = {{.kind = SyntaxKind::Block}}}};
+}
+
+Parser parserFor(llvm::StringRef path) {
+  if (path.ends_with_insensitive(".json"))
+    return leaveUnparsed;
+  return path.ends_with_insensitive(".yml") ? parseLocalisation : parse;
+}
+
+} // namespace
 
 FileId FileStore::idOf(const std::string& path) {
   FileId& id = ids_[path];
@@ -41,18 +56,14 @@ void FileStore::markChanged(const std::string& path) {
     slots_[id].changed = true;
 }
 
-void FileStore::load(std::vector<Request> requests) {
-  std::erase_if(requests, [&](const Request& request) {
-    const Slot& slot = slots_[request.id];
-    return slot.parsed && !slot.changed && (!slot.emptied || request.syntaxOnly);
-  });
-  std::ranges::sort(requests, {},
-                    [](const Request& request) { return std::pair(request.id, request.syntaxOnly); });
-  requests.erase(std::ranges::unique(requests, {}, &Request::id).begin(), requests.end());
-  const uint64_t firstRevision = std::exchange(revisions_, revisions_ + requests.size()) + 1;
-  forEachInParallel(requests.size(), [&](size_t index) {
-    const auto overlay = overlays_.find(path(requests[index].id));
-    parse(requests[index],
+void FileStore::load(std::vector<FileId> ids) {
+  std::erase_if(ids, [&](FileId id) { return slots_[id].parsed && !slots_[id].changed; });
+  std::ranges::sort(ids);
+  ids.erase(llvm::unique(ids), ids.end());
+  const uint64_t firstRevision = std::exchange(revisions_, revisions_ + ids.size()) + 1;
+  forEachInParallel(ids.size(), [&](size_t index) {
+    const auto overlay = overlays_.find(path(ids[index]));
+    parse(ids[index],
           overlay == overlays_.end() ? std::nullopt : std::optional<std::string_view>(overlay->second),
           firstRevision + index);
   });
@@ -63,24 +74,20 @@ const ParsedFile& FileStore::load(const std::string& path) {
   if (bool other = false; !llvm::sys::fs::is_other(path, other) && other)
     throw Failure("{} is not a file", displayPath(path));
   const FileId id = idOf(path);
-  load(std::vector<Request>{{id}});
+  load(std::vector{id});
   return (*this)[id];
 }
 
 const ParsedFile& FileStore::loadBuiltIn(const std::string& name, std::string_view text) {
   const FileId id = idOf(name);
   if (!slots_[id].parsed)
-    parse({id}, text, ++revisions_);
+    parse(id, text, ++revisions_);
   return (*this)[id];
 }
 
-void FileStore::parse(Request request, std::optional<std::string_view> text, uint64_t revision) {
-  const FileId id = request.id;
-  LoadedFile loaded = text ? loadText(id, path(id), *text) : loadFile(id, path(id));
-  slots_[id].emptied =
-      request.syntaxOnly && !text && loaded.diagnostics.empty() && loaded.source->directives.allows.empty();
-  if (slots_[id].emptied)
-    loaded = loadText(id, path(id), "");
+void FileStore::parse(FileId id, std::optional<std::string_view> text, uint64_t revision) {
+  const Parser parser = parserFor(path(id));
+  LoadedFile loaded = text ? loadText(id, path(id), *text, parser) : loadFile(id, path(id), parser);
   auto parsed = std::make_unique<ParsedFile>(std::move(loaded.tree));
   parsed->syntaxErrors = std::move(loaded.diagnostics);
   parsed->constants = Constants(parsed->tree, parsed->constantErrors);

@@ -33,13 +33,8 @@ public:
   const std::map<std::string, std::string>& overlays() const { return overlays_; }
   void markChanged(const std::string& path);
 
-  struct Request {
-    FileId id;
-    /// Only its syntax is of interest, so if that is right and it is not being edited, it is kept as empty.
-    bool syntaxOnly = false;
-  };
   /// Reads and parses, in parallel, those that are new or have changed. Throws Failure.
-  void load(std::vector<Request> requests);
+  void load(std::vector<FileId> ids);
   const ParsedFile& load(const std::string& path);
   /// Loads text that is on no disk, such as a built-in profile.
   const ParsedFile& loadBuiltIn(const std::string& name, std::string_view text);
@@ -56,10 +51,9 @@ private:
     std::string path;
     std::unique_ptr<ParsedFile> parsed;
     bool changed = false;
-    bool emptied = false;
   };
 
-  void parse(Request request, std::optional<std::string_view> text, uint64_t revision);
+  void parse(FileId id, std::optional<std::string_view> text, uint64_t revision);
 
   IdVector<FileId, Slot> slots_;
   llvm::StringMap<FileId> ids_;

@@ -17,7 +17,13 @@ bool isScriptName(std::string_view name) {
          llvm::StringRef(name).ends_with_insensitive(".txt");
 }
 
-Listing listScripts(const std::string& root, llvm::function_ref<bool(const std::string&)> enter) {
+bool isGameFileName(std::string_view name) {
+  return isScriptName(name) ||
+         llvm::is_contained({".yml", ".gui", ".gfx"}, llvm::sys::path::extension(name).lower());
+}
+
+Listing listScripts(const std::string& root, llvm::function_ref<bool(const std::string&)> enter,
+                    llvm::function_ref<bool(std::string_view)> wanted) {
   Listing listing;
   llvm::DenseSet<fs::UniqueID> seen;
   // Real folders come before links, and each kind in byte order, so the name that wins is never by chance.
@@ -42,7 +48,7 @@ Listing listScripts(const std::string& root, llvm::function_ref<bool(const std::
       const bool isFile = type == fs::file_type::regular_file || type == fs::file_type::status_error;
       if (type == fs::file_type::directory_file && enter(path)) {
         pending.emplace(linked || link, std::move(path));
-      } else if (isFile && isScriptName(name)) {
+      } else if (isFile && wanted(name)) {
         if (linked || link)
           listing.linked.insert(path);
         listing.scripts.push_back(std::move(path));

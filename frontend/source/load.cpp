@@ -1,7 +1,6 @@
 #include "frontend/source/load.h"
 
 #include "frontend/errors.h"
-#include "frontend/syntax/parser.h"
 #include "support/files.h"
 #include "support/format.h"
 
@@ -9,11 +8,12 @@ namespace bsm {
 namespace {
 
 /// A null `text` is one that was too large.
-LoadedFile parseBuffer(FileId id, const std::string& path, std::unique_ptr<llvm::MemoryBuffer> text) {
+LoadedFile parseBuffer(FileId id, const std::string& path, std::unique_ptr<llvm::MemoryBuffer> text,
+                       Parser parser) {
   const bool tooLarge = !text;
   auto source =
       std::make_unique<SourceFile>(path, tooLarge ? llvm::MemoryBuffer::getMemBuffer("") : std::move(text));
-  ParseResult parsed = parse(id, source->text());
+  ParseResult parsed = parser(id, source->text());
   if (tooLarge)
     parsed.diagnostics.push_back(
         {&error::kTooLarge,
@@ -25,13 +25,13 @@ LoadedFile parseBuffer(FileId id, const std::string& path, std::unique_ptr<llvm:
 
 } // namespace
 
-LoadedFile loadFile(FileId id, const std::string& path) {
-  return parseBuffer(id, path, readFile(path, kMaxFileBytes));
+LoadedFile loadFile(FileId id, const std::string& path, Parser parser) {
+  return parseBuffer(id, path, readFile(path, kMaxFileBytes), parser);
 }
 
-LoadedFile loadText(FileId id, const std::string& path, std::string_view text) {
-  return parseBuffer(id, path,
-                     text.size() > kMaxFileBytes ? nullptr : llvm::MemoryBuffer::getMemBufferCopy(text));
+LoadedFile loadText(FileId id, const std::string& path, std::string_view text, Parser parser) {
+  return parseBuffer(
+      id, path, text.size() > kMaxFileBytes ? nullptr : llvm::MemoryBuffer::getMemBufferCopy(text), parser);
 }
 
 } // namespace bsm

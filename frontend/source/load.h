@@ -1,7 +1,7 @@
 #pragma once
 
 #include "frontend/source/sources.h"
-#include "frontend/syntax/tree.h"
+#include "frontend/syntax/parser.h"
 #include "support/diagnostic.h"
 
 namespace bsm {
@@ -15,10 +15,12 @@ struct LoadedFile {
   Diagnostics diagnostics;
 };
 
+using Parser = ParseResult (*)(FileId, std::string_view);
+
 /// Reads and parses a file. Throws Failure if it cannot be read.
-LoadedFile loadFile(FileId id, const std::string& path);
+LoadedFile loadFile(FileId id, const std::string& path, Parser parser = parse);
 
 /// Parses text that stands for the file at `path`.
-LoadedFile loadText(FileId id, const std::string& path, std::string_view text);
+LoadedFile loadText(FileId id, const std::string& path, std::string_view text, Parser parser = parse);
 
 } // namespace bsm

@@ -28,7 +28,9 @@ public:
   }
 
   /// Whether it steers loading, as the files at the root of a game or mod do.
-  bool isManifest() const { return relativePath.find('/') == std::string::npos; }
+  bool isManifest() const {
+    return relativePath.find('/') == std::string::npos || relativePath.starts_with('.');
+  }
 
   /// Absolute; see displayPath().
   std::string path;
