@@ -108,6 +108,10 @@ void RuleChecker::reportRefusal(const Spelling& site, DefinitionId callee, Insta
   else if (refusal == Refusal::TooMany)
     message =
         formatted("the project's calls take more than {} different sets of arguments", kMaxArgumentSets);
+  else if (refusal == Refusal::TooMuch)
+    message = formatted("the project's rules have more than {} entries, counted once for each set of "
+                        "arguments and scope",
+                        kMaxRepeatedEntries);
   in_->report(error::kRuleTooLarge, site.range, std::move(message));
   record_.summary.statements = kMaxStatements + 1;
 }

@@ -99,7 +99,8 @@ RuleId Checker::fitToSomeTable(DefinitionId id) {
   for (const TableId table : context_.model.schema.tables.ids()) {
     if (const RuleId rule = checkIn(table); !best || errorsOf(rule) < errorsOf(best))
       best = rule;
-    if (errorsOf(best) == 0 || instances_.record(best).summary.statements > kMaxStatements)
+    if (errorsOf(best) == 0 || instances_.record(best).summary.statements > kMaxStatements ||
+        instances_.hasRepeatedTooMuch())
       break;
   }
   return best;

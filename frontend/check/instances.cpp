@@ -13,6 +13,8 @@ namespace {
 
 /// In a mod of an existing game, further forms of one rule are taken as unknown.
 constexpr uint32_t kMostFormsOfAnOpenRule = 2'000;
+/// An error takes as much memory as this many entries.
+constexpr uint64_t kEntriesForAnError = 3;
 
 llvm::SmallString<128> encode(const RuleKey& key) {
   llvm::SmallString<128> bytes;
@@ -68,6 +70,7 @@ void Instances::startPass(std::vector<uint32_t> changedNames) {
   if (pass_ == 1)
     context_.program.rules.reserve(2 * context_.definitions.size());
   argumentSets_ = 0;
+  repeatedEntries_ = 0;
   leastSizes_.forget();
 }
 
@@ -76,6 +79,8 @@ Instances::Refusal Instances::visit(RuleId id) {
   if (const Refusal refusal = admit(instance); refusal != Refusal::None || instance.pass == pass_)
     return refusal;
   Use& use = uses_[instance.key.definition];
+  const uint64_t repeated = repeatedEntriesOf(instance.key);
+  repeatedEntries_ += repeated;
   ++use.visits;
   argumentSets_ += instance.key.arguments.empty() ? 0 : 1;
   use.active = true;
@@ -88,6 +93,7 @@ Instances::Refusal Instances::visit(RuleId id) {
   else
     update();
   --depth_;
+  repeatedEntries_ += repeated > 0 ? kEntriesForAnError * instance.record.diagnostics.size() : 0;
   use.active = false;
   instance.pass = pass_;
   llvm::append_range(fired_, context_.program.rule(id).fires);
@@ -108,7 +114,20 @@ Instances::Refusal Instances::admit(const Instance& instance) {
     return Refusal::TooLarge;
   const bool tooMany = (context_.profile() && use.visits >= kMostFormsOfAnOpenRule) ||
                        (argumentSets_ >= kMaxArgumentSets && !instance.key.arguments.empty());
-  return tooMany ? Refusal::TooMany : Refusal::None;
+  if (tooMany)
+    return Refusal::TooMany;
+  // Only a call has a place at which to report it.
+  const uint64_t repeated = depth_ > 0 ? repeatedEntriesOf(instance.key) : 0;
+  return repeated > 0 && repeatedEntries_ + repeated > kMaxRepeatedEntries ? Refusal::TooMuch : Refusal::None;
+}
+
+uint64_t Instances::repeatedEntriesOf(const RuleKey& key) {
+  Use& use = uses_[key.definition];
+  if (context_.profile() || (use.visits == 0 && key.arguments.empty()))
+    return 0;
+  if (!use.size)
+    use.size.emplace(context_, key.definition);
+  return use.size->entries(key.arguments);
 }
 
 bool Instances::isUpToDate(const Instance& instance) {

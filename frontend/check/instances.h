@@ -1,6 +1,7 @@
 #pragma once
 
 #include "frontend/check/context.h"
+#include "frontend/check/form_size.h"
 #include "frontend/check/least_sizes.h"
 
 #include <llvm/ADT/PagedVector.h>
@@ -11,6 +12,8 @@ inline constexpr uint32_t kMaxCallDepth = 256;
 inline constexpr uint64_t kMaxStatements = 1'000'000;
 inline constexpr size_t kMaxArgumentBytes = 256;
 inline constexpr size_t kMaxArgumentSets = 1'000'000;
+/// Over the forms of a game's rules that have arguments, or are not their rule's first.
+inline constexpr uint64_t kMaxRepeatedEntries = 3'000'000;
 
 /// A definition, and all that its meaning depends on at the place where it is used.
 struct RuleKey {
@@ -82,7 +85,7 @@ struct RuleRecord {
 /// pass after an edit ends just as a first one would.
 class Instances {
 public:
-  enum class Refusal : uint8_t { None, Recursion, TooDeep, TooLarge, TooMany };
+  enum class Refusal : uint8_t { None, Recursion, TooDeep, TooLarge, TooMany, TooMuch };
 
   explicit Instances(CheckContext& context) : context_(context), leastSizes_(context) {}
 
@@ -106,6 +109,7 @@ public:
   /// Frees the rules that the last pass had no use for.
   void dropUnvisited();
 
+  bool hasRepeatedTooMuch() const { return repeatedEntries_ > kMaxRepeatedEntries; }
   bool isVisited(RuleId id) const { return instances_[id].pass == pass_; }
   bool isVisited(DefinitionId id) const { return id.index < uses_.size() && uses_[id].visits != 0; }
   const RuleKey& key(RuleId id) const { return instances_[id].key; }
@@ -126,6 +130,7 @@ private:
   struct Use {
     bool active = false;
     uint32_t visits = 0;
+    std::optional<FormSize> size;
   };
   /// Most definitions have one form, which is then found without a search in `ids_`.
   struct Forms {
@@ -139,6 +144,8 @@ private:
 
   RuleId add(RuleKey key);
   Refusal admit(const Instance& instance);
+  /// What a form that is about to be visited counts toward kMaxRepeatedEntries.
+  uint64_t repeatedEntriesOf(const RuleKey& key);
   bool isUpToDate(const Instance& instance);
   void check(RuleId id);
 
@@ -154,6 +161,7 @@ private:
   uint32_t pass_ = 0;
   uint32_t depth_ = 0;
   size_t argumentSets_ = 0;
+  uint64_t repeatedEntries_ = 0;
   bool rehearsing_ = false;
 };
 
