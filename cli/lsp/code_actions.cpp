@@ -23,8 +23,12 @@ Json codeActions(const Request& request) {
   const auto isAsked = [&](const Diagnostic& found) {
     return found.range.file == file.id && found.range.end >= asked.begin && asked.end >= found.range.begin;
   };
+  const Json& only = optionalAt(request.params, "/context/only");
+  const bool wantsFixes = !only.is_array() || llvm::any_of(only, [](const Json& kind) {
+    return kind == "quickfix" || kind == "";
+  });
   // Editors ask whenever the cursor moves, and mostly nothing is there.
-  if (!file.project ||
+  if (!file.project || !wantsFixes ||
       (file.project->owesSlowAnalysis() && llvm::none_of(file.project->diagnostics(), isAsked)))
     return actions;
   file.project->analysis();

@@ -7,6 +7,7 @@
 #include <llvm/Support/raw_ostream.h>
 
 #include <cstdio>
+#include <span>
 
 namespace bsm::lsp {
 namespace {
@@ -43,6 +44,28 @@ std::optional<size_t> readHeaders() {
   return std::nullopt;
 }
 
+/// Editors hold UTF-16, and send half a pair as it is or as an escape, neither of which is JSON. U+FFFD is as
+/// long in bytes and in UTF-16, so positions still hold.
+void replaceLoneSurrogates(std::span<char> body) {
+  const auto escapeAt = [&](size_t at) {
+    const llvm::StringRef text = llvm::StringRef(body.data(), body.size()).substr(at, 6);
+    unsigned unit = 0;
+    return text.size() == 6 && text.starts_with("\\u") && !text.drop_front(2).getAsInteger(16, unit) ? unit
+                                                                                                     : 0;
+  };
+  for (size_t at = 0; at + 2 < body.size(); ++at) {
+    if (body[at] == '\xED' && (body[at + 1] & 0xE0) == 0xA0 && (body[at + 2] & 0xC0) == 0x80) {
+      std::ranges::copy(std::string_view("\xEF\xBF\xBD"), &body[at]);
+    } else if (body[at] == '\\') {
+      if ((escapeAt(at) & 0xFC00) == 0xD800 && (escapeAt(at + 6) & 0xFC00) == 0xDC00)
+        at += 6;
+      else if ((escapeAt(at) & 0xF800) == 0xD800)
+        std::ranges::copy(std::string_view("\\uFFFD"), &body[at]);
+      ++at;
+    }
+  }
+}
+
 std::optional<Json> readMessage() {
   const std::optional<size_t> length = readHeaders();
   if (!length)
@@ -50,6 +73,7 @@ std::optional<Json> readMessage() {
   const auto body = std::make_unique_for_overwrite<char[]>(*length);
   if (std::fread(body.get(), 1, *length, stdin) != *length)
     return std::nullopt;
+  replaceLoneSurrogates({body.get(), *length});
   return Json::parse(validUtf8({body.get(), *length}), nullptr, /*allow_exceptions=*/false);
 }
 

@@ -28,6 +28,11 @@ std::string pathOfDocument(const Json& uri) {
 
 bool isLocalPath(const std::string& path) { return llvm::sys::path::is_absolute(path); }
 
+bool isAtOrBeneath(std::string_view path, std::string_view folder) {
+  return path.starts_with(folder) &&
+         (path.size() == folder.size() || folder.ends_with('/') || path[folder.size()] == '/');
+}
+
 void to_json(Json& json, Position position) {
   json = {{"line", position.line}, {"character", position.character}};
 }

@@ -24,6 +24,8 @@ using Documents = std::map<std::string, Document>;
 /// The absolute path that a URI names. One that names no file of this machine stands for itself.
 std::string pathOfDocument(const Json& uri);
 bool isLocalPath(const std::string& path);
+/// By spelling alone: no link is followed.
+bool isAtOrBeneath(std::string_view path, std::string_view folder);
 
 void to_json(Json& json, Position position);
 void from_json(const Json& json, Position& position);

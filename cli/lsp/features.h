@@ -1,11 +1,13 @@
 #pragma once
 
+#include "cli/lsp/client.h"
 #include "cli/lsp/session.h"
 
 namespace bsm::lsp {
 
 struct Request {
   Session& session;
+  const Client& client;
   const Json& params;
   /// Throws RequestError if the editor has cancelled the request. Long work calls it now and then.
   llvm::function_ref<void()> stopIfCancelled;

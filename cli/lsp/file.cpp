@@ -1,6 +1,5 @@
 #include "cli/lsp/file.h"
 
-#include "frontend/check/context.h"
 #include "frontend/source/load.h"
 
 namespace bsm::lsp {
@@ -20,12 +19,18 @@ std::unique_ptr<File::Alone> File::parseAlone(const Documents& documents, const 
   return alone;
 }
 
-const SyntaxTree& File::tree() const { return project ? project->context().store[id].tree : alone_->tree; }
+const SyntaxTree& File::tree() const { return project ? language().tree(id) : alone_->tree; }
 
 const Diagnostics& File::syntaxErrors() const {
-  return project ? project->context().store[id].syntaxErrors : alone_->errors;
+  return project ? language().syntaxErrors(id) : alone_->errors;
 }
 
-const Inspection& File::inspection() const { return project ? project->inspect(id) : alone_->inspection; }
+std::span<const Occurrence> File::names() const {
+  return project ? language().occurrencesIn(id) : std::span<const Occurrence>();
+}
+
+std::optional<Occurrence> File::nameAt(uint32_t offset) const {
+  return project ? language().occurrenceAt(id, offset) : std::nullopt;
+}
 
 } // namespace bsm::lsp

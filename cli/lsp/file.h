@@ -12,7 +12,6 @@ class File {
     Sources sources;
     SyntaxTree tree;
     Diagnostics errors;
-    Inspection inspection;
   };
   static std::unique_ptr<Alone> parseAlone(const Documents& documents, const std::string& path);
 
@@ -28,7 +27,10 @@ public:
   const SyntaxTree& tree() const;
   const Diagnostics& syntaxErrors() const;
   /// Empty without a project.
-  const Inspection& inspection() const;
+  std::span<const Occurrence> names() const;
+  std::optional<Occurrence> nameAt(uint32_t offset) const;
+  /// It must have a project.
+  ide::Language& language() const { return project->language(); }
 
   OpenProject* const project = nullptr;
   const FileId id{0};

@@ -1,4 +1,3 @@
-#include "cli/lsp/names.h"
 #include "cli/lsp/uses.h"
 
 namespace bsm::lsp {
@@ -6,9 +5,9 @@ namespace bsm::lsp {
 Json definition(const Request& request) {
   File file = request.file();
   Json locations = Json::array();
-  const std::optional<Occurrence> found = occurrenceAt(file, request.offsetIn(file));
+  const std::optional<Occurrence> found = file.nameAt(request.offsetIn(file));
   for (const SourceRange range :
-       found ? declarationsOf(found->symbol, *file.project) : std::vector<SourceRange>())
+       found ? file.language().declarationsOf(found->symbol) : std::vector<SourceRange>())
     locations.push_back(file.locator.location(range));
   return locations;
 }
@@ -16,7 +15,7 @@ Json definition(const Request& request) {
 Json references(const Request& request) {
   File file = request.file();
   Json locations = Json::array();
-  const std::optional<Occurrence> found = occurrenceAt(file, request.offsetIn(file));
+  const std::optional<Occurrence> found = file.nameAt(request.offsetIn(file));
   if (!found || found->symbol.kind == Symbol::Kind::Keyword)
     return locations;
   const bool withDeclarations = optionalAt(request.params, "/context/includeDeclaration") == true;

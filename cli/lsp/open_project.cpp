@@ -1,18 +1,17 @@
 #include "cli/lsp/open_project.h"
 
 #include "backend/compile.h"
-#include "frontend/check/context.h"
-#include "frontend/scenarios/scenario.h"
 #include "support/failure.h"
+#include "support/files.h"
 
-#include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/FileSystem.h>
 
 namespace bsm::lsp {
 namespace {
 
-/// Of scripts, descriptors, script_docs logs and wasm modules.
-constexpr std::string_view kWatchedExtensions[] = {"bsm", "txt", "mod", "json", "log", "wasm", "wat"};
+/// Of scripts, texts, the interface, descriptors, script_docs logs and wasm modules.
+constexpr std::string_view kWatchedExtensions[] = {"bsm", "txt",  "yml", "gui",  "gfx",
+                                                   "mod", "json", "log", "wasm", "wat"};
 
 constexpr size_t kMostRulesAnalyzedAtOnce = 5'000;
 
@@ -44,45 +43,41 @@ private:
   uint32_t growth_;
 };
 
-/// Constants are put in before the checker reads a word, so it records none.
-void addConstants(const SyntaxTree& tree, const std::string& path, Inspection& inspection) {
-  const auto add = [&](llvm::StringRef name, bool declares) {
-    inspection.occurrences.push_back(
-        {tree.rangeOf(name), {Symbol::Kind::Constant, name.str(), path}, declares});
-  };
-  const auto addIn = [&](llvm::StringRef word, SyntaxKind kind, bool declares) {
-    if (kind != SyntaxKind::Word || !word.consume_front("@") || word.empty())
-      return;
-    if (!word.contains('['))
-      return add(word, declares);
-    llvm::SmallVector<llvm::StringRef> operands;
-    llvm::SplitString(word, operands, "\\[]()+-*/% \t\r\n");
-    for (const llvm::StringRef operand : operands)
-      if (!llvm::isDigit(operand.front()) && !operand.contains('$'))
-        add(operand, false);
-  };
-  for (const SyntaxNode& node : tree.nodes) {
-    addIn(tree.key(node), node.keyKind, node.definesConstant);
-    addIn(tree.value(node), node.kind, false);
-  }
-}
-
 } // namespace
 
+bool OpenProject::covers(const std::string& path) const {
+  return llvm::any_of(roots_, [&](const std::string& folder) { return isAtOrBeneath(path, folder); }) ||
+         workspace_.findFile(path);
+}
+
 void OpenProject::setText(const std::string& path, std::optional<std::string> text) {
+  if (text ? !covers(path) && failure.empty() : !overlaid_.contains(path))
+    return;
+  const bool comesOrGoes = text ? overlaid_.insert(path).second : overlaid_.erase(path) != 0;
   workspace_.setOverlay(path, std::move(text));
-  noteChange(path);
+  // Typing in a mod that stands in a game's folder is nothing to the game's other mods.
+  if (comesOrGoes || workspace_.findFile(path) || !failure.empty())
+    noteChange(path);
+}
+
+/// Which folders a project covers is known only once it has loaded.
+bool OpenProject::takeUnseenDocuments() {
+  const size_t seen = overlaid_.size();
+  for (const auto& [path, document] : documents_)
+    if (isLocalPath(path) && !overlaid_.contains(path))
+      setText(path, document.text);
+  return overlaid_.size() != seen;
 }
 
 /// Editors report every file, those of version control too, and an unknown one makes a project load anew.
 bool OpenProject::mayRead(const std::string& path) const {
-  const auto isBeneath = [&](const std::unique_ptr<SourceFile>& file) {
-    return file && file->path.starts_with(path + '/');
-  };
   if (llvm::StringRef(path).contains("/.git/"))
     return false;
-  return llvm::is_contained(kWatchedExtensions, llvm::StringRef(path).rsplit('.').second.lower()) ||
-         llvm::sys::fs::is_directory(path) || llvm::any_of(workspace_.sources().files, isBeneath);
+  if (llvm::is_contained(kWatchedExtensions, llvm::StringRef(path).rsplit('.').second.lower()) ||
+      llvm::sys::fs::is_directory(path))
+    if (covers(path) || !failure.empty())
+      return true;
+  return llvm::any_of(inputs_, [&](const std::string& input) { return isAtOrBeneath(input, path); });
 }
 
 void OpenProject::changedOnDisk(const std::string& path) {
@@ -90,6 +85,17 @@ void OpenProject::changedOnDisk(const std::string& path) {
     return;
   workspace_.fileChanged(path);
   noteChange(path);
+}
+
+bool OpenProject::lookAtDisk(llvm::function_ref<bool(const std::string&)> isWatched) {
+  std::vector<std::string> paths;
+  std::ranges::remove_copy_if(inputs_, std::back_inserter(paths), isWatched);
+  const std::vector<std::string> changed = disk_.changesAmong(paths);
+  for (const std::string& path : changed) {
+    workspace_.fileChanged(path);
+    noteChange(path);
+  }
+  return !changed.empty();
 }
 
 void OpenProject::noteChange(const std::string& path) {
@@ -121,18 +127,37 @@ void OpenProject::moveWarnings() {
   warnings_ = std::move(kept);
 }
 
-bool OpenProject::refresh() {
-  if (std::exchange(checked_, true))
-    return failure.empty();
-  analyzed_ = false;
-  inspections_.clear();
+void OpenProject::check() {
+  language_.reset();
   try {
     workspace_.check();
     errors_ = findErrors(workspace_);
+    language_ = ide::Language::of(workspace_);
+    roots_ = language_->roots();
+    inputs_ = workspace_.inputs();
     failure.clear();
   } catch (const Failure& cause) {
     failure = cause.what();
+    // The cause is in what it read when it last loaded, or in one of its manifests.
+    std::error_code error;
+    for (llvm::sys::fs::directory_iterator entry(root, error), end; !error && entry != end;
+         entry.increment(error))
+      inputs_.push_back(absolutePath(entry->path()));
+    inputs_.push_back(root);
+    llvm::sort(inputs_);
+    inputs_.erase(llvm::unique(inputs_), inputs_.end());
   }
+}
+
+bool OpenProject::refresh() {
+  if (checked_)
+    return failure.empty();
+  analyzed_ = false;
+  takeUnseenDocuments();
+  do {
+    check();
+  } while (takeUnseenDocuments());
+  checked_ = true;
   moveWarnings();
   return failure.empty();
 }
@@ -154,28 +179,6 @@ Diagnostics OpenProject::diagnostics() const {
   Diagnostics all = errors_;
   llvm::append_range(all, warnings_);
   return all;
-}
-
-Content OpenProject::contentOf(FileId file) const {
-  const std::vector<ProjectFile>& files = context().project.files;
-  const auto found = std::ranges::find(files, file, &ProjectFile::id);
-  return found == files.end() ? Content::Other : found->content;
-}
-
-const Inspection& OpenProject::inspect(FileId file) {
-  if (const auto known = inspections_.find(file); known != inspections_.end())
-    return known->second;
-  Inspection inspection = workspace_.inspect(file);
-  const ParsedFile& parsed = context().store[file];
-  if (contentOf(file) == Content::Test) {
-    Diagnostics known;
-    EntryReader in = parsed.reader(known);
-    in.inspecting = &inspection;
-    readScenarios(in);
-  }
-  addConstants(parsed.tree, context().store.path(file), inspection);
-  std::ranges::stable_sort(inspection.occurrences, {}, &Occurrence::range);
-  return inspections_[file] = std::move(inspection);
 }
 
 } // namespace bsm::lsp

@@ -1,58 +1,50 @@
 #include "cli/lsp/features.h"
-#include "cli/lsp/names.h"
-#include "frontend/project/declarations.h"
+#include "cli/lsp/kinds.h"
+#include "frontend/ide/structure.h"
 
-#include <llvm/ADT/DenseMap.h>
+#include <set>
 
 namespace bsm::lsp {
 namespace {
 
 constexpr size_t kMostWorkspaceSymbols = 500;
 
-class Outliner {
-public:
-  explicit Outliner(File& file) : file_(file), tree_(file.tree()) {
-    for (const Occurrence& found : file.inspection().occurrences)
-      if (found.declares && found.symbol.kind != Symbol::Kind::SavedName)
-        declared_[found.range.end] = &found;
-  }
+int symbolKindOf(const ide::OutlineEntry& entry) {
+  return infoOf(entry.symbol ? entry.symbol->kind : Symbol::Kind::Polled).symbolKind;
+}
 
-  /// Entries that declare something, and at the top level all blocks.
-  void addChildren(const SyntaxNode& parent, Json& symbols) {
-    for (const SyntaxNode& node : parent.children()) {
-      const SyntaxNode* id = findEntry(tree_, node, "id");
-      const Occurrence* declared = declared_.lookup(tree_.keyRange(node).end);
-      declared = declared || !id ? declared : declared_.lookup(id->valueEnd);
-      const llvm::StringRef key = tree_.key(node);
-      if (!declared && (&parent != &tree_.root() || !node.isBlock() || key.trim().empty())) {
-        addChildren(node, symbols);
-        continue;
-      }
-      const KindInfo& info = infoOf(declared ? declared->symbol.kind : Symbol::Kind::Polled);
-      Json symbol{{"name", declared ? declared->symbol.name : key.str()},
-                  {"detail", declared ? info.noun : ""},
-                  {"kind", info.symbolKind},
-                  {"selectionRange", file_.locator.range(declared ? declared->range : tree_.keyRange(node))},
-                  {"range", file_.locator.range(tree_.wholeRange(node))},
-                  {"children", Json::array()}};
-      addChildren(node, symbol["children"]);
-      symbols.push_back(std::move(symbol));
-    }
-  }
+Json nestedSymbols(const std::vector<ide::OutlineEntry>& entries, Locator& locator) {
+  Json symbols = Json::array();
+  for (const ide::OutlineEntry& entry : entries)
+    symbols.push_back({{"name", entry.name},
+                       {"detail", entry.symbol ? ide::nounOf(*entry.symbol) : ""},
+                       {"kind", symbolKindOf(entry)},
+                       {"selectionRange", locator.range(entry.nameRange)},
+                       {"range", locator.range(entry.wholeRange)},
+                       {"children", nestedSymbols(entry.children, locator)}});
+  return symbols;
+}
 
-private:
-  File& file_;
-  const SyntaxTree& tree_;
-  /// By where the name ends, since a key may have a prefix.
-  llvm::DenseMap<uint32_t, const Occurrence*> declared_;
-};
+void addFlatSymbols(const std::vector<ide::OutlineEntry>& entries, const std::string& container,
+                    Locator& locator, Json& symbols) {
+  for (const ide::OutlineEntry& entry : entries) {
+    symbols.push_back({{"name", entry.name},
+                       {"kind", symbolKindOf(entry)},
+                       {"containerName", container},
+                       {"location", locator.location(entry.wholeRange)}});
+    addFlatSymbols(entry.children, entry.name, locator, symbols);
+  }
+}
 
 } // namespace
 
 Json documentSymbols(const Request& request) {
   File file = request.file();
+  const std::vector<ide::OutlineEntry> entries = ide::outlineOf(file.tree(), file.names());
+  if (request.client.nestsSymbols)
+    return nestedSymbols(entries, file.locator);
   Json symbols = Json::array();
-  Outliner(file).addChildren(file.tree().root(), symbols);
+  addFlatSymbols(entries, "", file.locator, symbols);
   return symbols;
 }
 
@@ -66,9 +58,9 @@ Json workspaceSymbols(const Request& request) {
       if (!project.refresh())
         continue;
       Locator locator(request.session.documents(), project.workspace().sources());
-      forEachDeclaration(project, [&](const Symbol& symbol, SourceRange range) {
-        const bool matches =
-            whole ? llvm::StringRef(symbol.name).contains_insensitive(query) : resembles(symbol.name, query);
+      project.language().forEachDeclaration([&](const Symbol& symbol, SourceRange range) {
+        const bool matches = whole ? llvm::StringRef(symbol.name).contains_insensitive(query)
+                                   : ide::resembles(symbol.name, query);
         if (matches && symbols.size() < kMostWorkspaceSymbols &&
             listed.emplace(locator.uri(range.file), range.begin).second)
           symbols.push_back({{"name", symbol.name},

@@ -30,6 +30,10 @@ Publisher::Reports Publisher::gather(Haste haste) {
       for (const Diagnostic& error : file.syntaxErrors())
         list.push_back(toJson(error, file.locator));
   }
+  std::erase_if(shownFailures_, [&](const auto& shown) {
+    return llvm::none_of(session_.projects,
+                         [&](const OpenProject& project) { return project.root == shown.first; });
+  });
   // A game's files are read again with each of its mods that is open.
   std::map<std::tuple<std::string, uint32_t, const DiagnosticKind*>, const OpenProject*> reporters;
   for (OpenProject& project : session_.projects) {

@@ -1,8 +1,5 @@
 #include "cli/diagnostics/render.h"
-#include "cli/lsp/names.h"
 #include "cli/lsp/uses.h"
-#include "frontend/check/context.h"
-#include "frontend/syntax/lexer.h"
 #include "support/format.h"
 
 #include <set>
@@ -10,41 +7,19 @@
 namespace bsm::lsp {
 namespace {
 
-using Kind = Symbol::Kind;
-
 [[noreturn]] void refuse(const std::string& reason) { throw RequestError(ErrorCode::RequestFailed, reason); }
 
-/// An existing game knows its own names, and those of decisions and the like, from files that bsm does not
-/// read.
-bool isAuthorsOwn(const Symbol& symbol, OpenProject& project) {
-  const CheckContext& context = project.context();
-  if (symbol.kind == Kind::Table && symbol.name == context.model.nameOf(kWorld))
-    return false;
-  if (!context.profile() || symbol.kind == Kind::Constant)
-    return !declarationsOf(symbol, project).empty();
-  if (symbol.kind > Kind::Action)
-    return false;
-  const DefinitionId id =
-      context.definitions.find({symbol.name}, contentOf(symbol.kind), context.store.find(symbol.owner));
-  return id && (symbol.kind != Kind::Action || !context.timingOf(context.definitions[id]));
+void heed(const std::string& objection) {
+  if (!objection.empty())
+    refuse(objection);
 }
 
 Occurrence renamable(const Request& request, File& file) {
-  const std::optional<Occurrence> found = occurrenceAt(file, request.offsetIn(file));
+  const std::optional<Occurrence> found = file.nameAt(request.offsetIn(file));
   if (!found)
     refuse("there is no name here");
-  if (!isAuthorsOwn(found->symbol, *file.project))
-    refuse(formatted("`{}` is not a name that this project gives", found->symbol.name));
+  heed(file.language().objectionToRenaming(found->symbol));
   return *found;
-}
-
-void requireFreeName(const Symbol& renamed, OpenProject& project) {
-  const Token word = Lexer(renamed.name).next();
-  if (word.kind != TokenKind::Word || word.end - word.begin != renamed.name.size() ||
-      renamed.name.find_first_of("@$:") != std::string::npos || Fixed::isLiteral(renamed.name))
-    refuse(formatted("`{}` is not a name", renamed.name));
-  if (!declarationsOf(renamed, project).empty())
-    refuse(formatted("there is already a {} `{}`", infoOf(renamed.kind).noun, renamed.name));
 }
 
 /// Names can be pieced together from arguments and can hide one another, so the result is checked first.
@@ -81,13 +56,13 @@ Json rename(const Request& request) {
   const Symbol symbol = renamable(request, file).symbol;
   const std::string name = request.params.at("newName");
   if (name != symbol.name)
-    requireFreeName({symbol.kind, name, symbol.owner}, *file.project);
+    heed(file.language().objectionToName({symbol.kind, name, symbol.owner}));
 
   Json changes = Json::object();
   std::map<std::string, std::string> texts;
   for (const auto& [path, uses] : usesOf(symbol, file, request)) {
     const SourceFile& source = uses.project->workspace().sources()[uses.file];
-    if (uses.project->context().project.packages[source.package].base)
+    if (uses.project->language().isInBase(uses.file))
       refuse(formatted("`{}` is also in {}, which is not part of this mod", symbol.name, path));
     Locator locator = locatorOf(uses, request);
     Json& edits = changes[locator.uri(uses.file)];

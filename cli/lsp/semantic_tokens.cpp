@@ -1,7 +1,6 @@
 #include "cli/lsp/features.h"
-#include "cli/lsp/names.h"
-#include "frontend/read/entry_reader.h"
-#include "frontend/syntax/lexer.h"
+#include "cli/lsp/kinds.h"
+#include "frontend/ide/structure.h"
 
 namespace bsm::lsp {
 namespace {
@@ -16,7 +15,7 @@ public:
   explicit TokenWriter(File& file) : text_(file.text()), positions_(file.locator.positions(file.id)) {}
 
   /// One that spans lines is cut at each line end.
-  void add(uint32_t begin, uint32_t end, std::string_view type, bool declares = false) {
+  void add(uint32_t begin, uint32_t end, std::string_view type, bool declares) {
     for (uint32_t stop = 0; begin < end; begin = stop + 1) {
       stop = std::min<size_t>(end, text_.substr(0, end).find_first_of("\r\n", begin));
       if (stop == begin)
@@ -39,22 +38,20 @@ private:
   Position last_;
 };
 
-/// Of a token in which the checker found no name. Empty leaves it plain.
-std::string_view typeBySpelling(TokenKind kind, llvm::StringRef text) {
-  switch (kind) {
-  case TokenKind::Comment: return "comment";
-  case TokenKind::String:
-  case TokenKind::UnclosedString: return "string";
-  case TokenKind::Operator: return "operator";
-  case TokenKind::OpenOptional:
-  case TokenKind::CloseOptional: return "parameter";
-  default:
-    return Fixed::isLiteral(text) ? "number"
-           : parseFlag(text)      ? "keyword"
-           : text.contains('$')   ? "parameter"
-                                  : "";
+std::string_view tokenTypeOf(ide::Highlight::Spelling spelling) {
+  using enum ide::Highlight::Spelling;
+  switch (spelling) {
+  case Comment: return "comment";
+  case String: return "string";
+  case Number: return "number";
+  case Operator: return "operator";
+  case Parameter: return "parameter";
+  case Keyword: break;
   }
+  return "keyword";
 }
+
+std::string_view tokenTypeOf(Symbol::Kind kind) { return infoOf(kind).tokenType; }
 
 } // namespace
 
@@ -64,29 +61,9 @@ Json semanticTokenLegend() {
 
 Json semanticTokens(const Request& request) {
   File file = request.file();
-  const llvm::StringRef text = file.text();
-  llvm::ArrayRef<Occurrence> names = file.inspection().occurrences;
   TokenWriter writer(file);
-  // The lexer stops at a zero byte, and such a file has no tree.
-  Lexer lexer(file.tree().text.empty() ? "" : text);
-  for (Token token = lexer.next(); token.kind != TokenKind::End; token = lexer.next()) {
-    uint32_t done = token.begin;
-    for (; !names.empty() && names.front().range.begin < token.end; names = names.drop_front()) {
-      const auto& [range, symbol, declares, type] = names.front();
-      if (range.begin < done)
-        continue;
-      const bool isConstant = symbol.kind == Symbol::Kind::Constant;
-      // What leads to a name is a prefix such as `every_` or `scope:`.
-      if (range.begin - done > 1)
-        writer.add(done, range.begin, isConstant ? "operator" : "keyword");
-      writer.add(range.begin - (isConstant && text[range.begin - 1] == '@' ? 1 : 0), range.end,
-                 infoOf(symbol.kind).tokenType, declares);
-      done = range.end;
-    }
-    if (const std::string_view type = typeBySpelling(token.kind, text.slice(token.begin, token.end));
-        done == token.begin && !type.empty())
-      writer.add(token.begin, token.end, type);
-  }
+  for (const auto& [begin, end, look, declares] : ide::highlightsOf(file.tree(), file.names()))
+    writer.add(begin, end, std::visit([](auto known) { return tokenTypeOf(known); }, look), declares);
   return {{"data", writer.data}};
 }
 

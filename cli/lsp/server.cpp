@@ -10,6 +10,7 @@ namespace bsm::lsp {
 namespace {
 
 constexpr std::chrono::milliseconds kPauseInTyping{300};
+constexpr std::chrono::milliseconds kLeastIdleTimeBetweenLooks{1000};
 
 using Feature = Json (*)(const Request&);
 
@@ -19,7 +20,7 @@ constexpr std::pair<std::string_view, Feature> kFeatures[] = {
 #undef BSM_FEATURE
 };
 
-Json capabilities() {
+Json capabilities(const Client& client) {
   constexpr int kIncremental = 2;
   return {
       {"positionEncoding", "utf-16"},
@@ -29,7 +30,7 @@ Json capabilities() {
       {"inlayHintProvider", true},
       {"definitionProvider", true},
       {"referencesProvider", true},
-      {"renameProvider", {{"prepareProvider", true}}},
+      {"renameProvider", client.preparesRename ? Json{{"prepareProvider", true}} : Json(true)},
       {"documentSymbolProvider", true},
       {"workspaceSymbolProvider", true},
       {"codeActionProvider", {{"codeActionKinds", {"quickfix"}}}},
@@ -48,7 +49,7 @@ public:
   }
 
   bool run() {
-    while (const std::optional<Json> message = connection_.receive()) {
+    while (const std::optional<Json> message = receive()) {
       guarded(idOf(*message), [&] { handle(*message); });
       // Diagnostics wait for edits, which would outdate them, and for one request, such as a completion.
       const bool waits = message->contains("method") && message->contains("id")
@@ -62,6 +63,32 @@ public:
 
 private:
   enum class Phase : uint8_t { New, Serving, ShutDown };
+
+  /// Looks at the disk while it waits, and before the message is handled. That takes a small share of the
+  /// time however large the projects are.
+  std::optional<Json> receive() {
+    while (connection_.staysQuietFor(
+        std::max(kLeastIdleTimeBetweenLooks, std::chrono::ceil<std::chrono::milliseconds>(200 * lookTook_))))
+      guarded({}, [&] {
+        if (lookAtDisk())
+          publish();
+      });
+    if (std::chrono::steady_clock::now() >= lookEnded_ + 10 * lookTook_)
+      guarded({}, [&] { lookAtDisk(); });
+    return connection_.receive();
+  }
+
+  bool lookAtDisk() {
+    const auto began = std::chrono::steady_clock::now();
+    const bool changed = phase_ == Phase::Serving && session_.lookAtDisk(client_.watchesFiles);
+    lookEnded_ = std::chrono::steady_clock::now();
+    lookTook_ = lookEnded_ - began;
+    if (changed) {
+      publisher_.noteChange();
+      refreshOtherViews();
+    }
+    return changed;
+  }
 
   void publish() {
     publisher_.publish(Publisher::Haste::Yes);
@@ -125,17 +152,11 @@ private:
         throw RequestError(ErrorCode::RequestCancelled, "the request was cancelled");
     };
     stopIfCancelled();
-    return feature->second({session_, params, stopIfCancelled});
+    return feature->second({session_, client_, params, stopIfCancelled});
   }
 
   Json initialize(const Json& params) {
-    const auto supports = [&](const char* path) {
-      return optionalAt(optionalAt(params, "/capabilities"), path) == true;
-    };
-    client_ = {supports("/window/workDoneProgress"),
-               supports("/workspace/didChangeWatchedFiles/dynamicRegistration"),
-               supports("/workspace/inlayHint/refreshSupport"),
-               supports("/workspace/semanticTokens/refreshSupport")};
+    client_ = Client::from(optionalAt(params, "/capabilities"));
     if (const Json& game = optionalAt(params, "/initializationOptions/game");
         game.is_string() && !game.get<std::string>().empty())
       session_.options.game = game;
@@ -144,17 +165,20 @@ private:
     if (const Json& root = optionalAt(params, "/rootUri"); folders_.empty() && root.is_string())
       folders_.push_back(pathOfDocument(root));
     phase_ = Phase::Serving;
-    return {{"capabilities", capabilities()}, {"serverInfo", {{"name", "bsm"}, {"version", BSM_VERSION}}}};
+    return {{"capabilities", capabilities(client_)},
+            {"serverInfo", {{"name", "bsm"}, {"version", BSM_VERSION}}}};
   }
 
   void notice(const std::string& method, const Json& params) {
     if (method == "initialized") {
       watchFiles();
       for (const std::string& folder : folders_)
-        session_.projectAt(folder);
+        session_.addFolder(folder);
     } else if (method == "workspace/didChangeWorkspaceFolders") {
       for (const Json& folder : params.at("event").at("added"))
-        session_.projectAt(pathOfDocument(folder.at("uri")));
+        session_.addFolder(pathOfDocument(folder.at("uri")));
+      for (const Json& folder : params.at("event").at("removed"))
+        session_.removeFolder(pathOfDocument(folder.at("uri")));
     } else if (method == "workspace/didChangeWatchedFiles") {
       for (const Json& change : params.at("changes"))
         session_.changedOnDisk(pathOfDocument(change.at("uri")));
@@ -220,19 +244,14 @@ private:
     publisher_.noteChange();
   }
 
-  struct Client {
-    bool showsProgress = false;
-    bool watchesFiles = false;
-    bool refreshesHints = false;
-    bool refreshesTokens = false;
-  };
-
   Connection connection_;
   Session session_;
   Publisher publisher_{connection_, session_};
   Phase phase_ = Phase::New;
   Client client_;
   std::vector<std::string> folders_;
+  std::chrono::steady_clock::time_point lookEnded_;
+  std::chrono::steady_clock::duration lookTook_{};
 };
 
 } // namespace

@@ -35,6 +35,46 @@ void Session::setDocument(const std::string& path, std::optional<Document> docum
   else
     documents_.erase(path);
   setText(path, textOf(path));
+  if (!documents_.contains(path))
+    dropUnusedProjects();
+}
+
+void Session::addFolder(const std::string& path) {
+  folders_.insert(path);
+  projectAt(path);
+}
+
+void Session::removeFolder(const std::string& path) {
+  folders_.erase(path);
+  dropUnusedProjects();
+}
+
+void Session::dropUnusedProjects() {
+  std::set<const OpenProject*> used;
+  const auto keepProjectOf = [&](const std::string& path) {
+    const std::optional<ProjectOptions> own = isLocalPath(path) ? optionsAt(path, options) : std::nullopt;
+    const OpenProject* project = own ? projectWithRoot(own->path) : nullptr;
+    used.insert(project);
+    return project != nullptr;
+  };
+  for (const std::string& folder : folders_)
+    keepProjectOf(folder);
+  // A game's file may be open only through one of its mods.
+  for (const auto& [path, document] : documents_)
+    if (!keepProjectOf(path))
+      used.insert(projectAt(path));
+  projects.remove_if([&](const OpenProject& project) { return !used.contains(&project); });
+}
+
+bool Session::lookAtDisk(bool watchesFolders) {
+  const auto isWatched = [&](const std::string& path) {
+    return watchesFolders &&
+           llvm::any_of(folders_, [&](const std::string& folder) { return isAtOrBeneath(path, folder); });
+  };
+  bool changed = false;
+  for (OpenProject& project : projects)
+    changed |= project.lookAtDisk(isWatched);
+  return changed;
 }
 
 std::optional<std::string> Session::textOf(const std::string& path) const {
@@ -54,6 +94,11 @@ void Session::changedOnDisk(const std::string& path) {
       project.changedOnDisk(path);
 }
 
+OpenProject* Session::projectWithRoot(const std::string& root) {
+  const auto known = std::ranges::find(projects, root, &OpenProject::root);
+  return known != projects.end() ? &*known : nullptr;
+}
+
 OpenProject* Session::projectAt(const std::string& path) {
   if (!isLocalPath(path))
     return nullptr;
@@ -63,13 +108,9 @@ OpenProject* Session::projectAt(const std::string& path) {
   const std::optional<ProjectOptions> found = optionsAt(path, options);
   if (!found)
     return nullptr;
-  if (const auto known = std::ranges::find(projects, found->path, &OpenProject::root);
-      known != projects.end())
-    return &*known;
-  OpenProject& project = projects.emplace_back(*found);
-  for (const auto& [open, document] : documents_)
-    if (isLocalPath(open))
-      project.setText(open, document.text);
+  if (OpenProject* known = projectWithRoot(found->path))
+    return known;
+  OpenProject& project = projects.emplace_back(*found, documents_);
   load(project);
   return &project;
 }

@@ -1,22 +1,18 @@
 #include "cli/lsp/uses.h"
 
-#include "cli/lsp/names.h"
-#include "frontend/check/context.h"
-
 namespace bsm::lsp {
 
 std::map<std::string, Uses> usesOf(const Symbol& symbol, const File& from, const Request& request) {
-  const auto gameOf = [](const OpenProject& project) {
-    return project.context().project.packages.front().root;
-  };
+  const std::string game = from.language().roots().front();
   std::map<std::string, Uses> uses;
   for (OpenProject& project : request.session.projects) {
-    if (!project.refresh() || gameOf(project) != gameOf(*from.project))
+    if (!project.refresh() || project.language().roots().front() != game)
       continue;
-    for (const ProjectFile& file : project.context().project.files) {
+    for (const FileId file : project.language().files()) {
       request.stopIfCancelled();
-      if (Uses found{&project, file.id, occurrencesOf(symbol, project, file.id)}; !found.occurrences.empty())
-        uses.try_emplace(project.context().store.path(file.id), std::move(found));
+      if (Uses found{&project, file, project.language().occurrencesOf(symbol, file)};
+          !found.occurrences.empty())
+        uses.try_emplace(project.workspace().sources()[file].path, std::move(found));
     }
   }
   return uses;

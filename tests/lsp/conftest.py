@@ -23,8 +23,8 @@ async def unstarted(bsm, tmp_path):
     ]:
         client.feature(method)(lambda params: editor.requests.append(params))
 
-    async def start(**options):
-        capabilities = client_capabilities("visual-studio-code")
+    async def start(capabilities=None, **options):
+        capabilities = capabilities or client_capabilities("visual-studio-code")
         editor.server = await client.initialize_session(
             types.InitializeParams(
                 capabilities, root_uri=editor.root.as_uri(), initialization_options=options

@@ -29,6 +29,12 @@ def edited(text, edits):
     return text
 
 
+async def until(holds):
+    async with asyncio.timeout(60):
+        while not holds():
+            await asyncio.sleep(0.01)
+
+
 class Editor:
     def __init__(self, client, root):
         self.client = client
@@ -107,6 +113,13 @@ class Editor:
             for uri, diagnostics in self.client.diagnostics.items()
             if diagnostics
         }
+
+    def codes(self):
+        reports = self.client.diagnostics.items()
+        return {self.name(uri): [found.code for found in report] for uri, report in reports if report}
+
+    def messages(self):
+        return "\n".join(found.message for report in self.client.diagnostics.values() for found in report)
 
     def places(self, locations):
         return [f"{self.name(at.uri)}:{at.range.start.line + 1}" for at in locations]

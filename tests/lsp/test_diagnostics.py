@@ -18,9 +18,9 @@ class Watched(dict):
             self.queue.put_nowait(diagnostics)
 
 
-async def fixes(editor, name):
+async def fixes(editor, name, only=None):
     actions = await editor.client.text_document_code_action_async(
-        types.CodeActionParams(editor.document(name), editor.whole(name), types.CodeActionContext([]))
+        types.CodeActionParams(editor.document(name), editor.whole(name), types.CodeActionContext([], only))
     )
     return {action.title: editor.applied(action.edit)[name] for action in actions}
 
@@ -88,6 +88,8 @@ async def test_quick_fixes(editor):
     scan = "every_province = { limit = { owner = root  port = yes }  add_grain = 1 }"
     await editor.open("actions/a.bsm", text % "add_glod = 1")
     assert await fixes(editor, "actions/a.bsm") == {"Change to `add_gold`": text % "add_gold = 1"}
+    assert await fixes(editor, "actions/a.bsm", only=["source.organizeImports"]) == {}
+    assert await fixes(editor, "actions/a.bsm", only=["refactor", "quickfix"]) != {}
     await editor.replace("actions/a.bsm", "add_glod = 1", scan)
     assert await fixes(editor, "actions/a.bsm") == {
         "Fix this narrower-collection": text

@@ -104,6 +104,17 @@ async def test_hover(editor):
     assert await hover(editor, "hooks/census.bsm", "Hooks r|un") is None
 
 
+async def test_an_authors_text_stays_text_in_a_hover(editor):
+    comment = "# # `![a](http://b)` <i>_c_ &lt; www.d\n# 1. e\n"
+    await editor.open("effects/e.bsm", comment + 'a`b`*c* = { }\n@text = "`\n\n<b>"')
+    assert (await hover(editor, "effects/e.bsm", "a`|b")).startswith(
+        "effect ``` a`b`*c* ```, on `world`\n\n"
+        r"\# \`!\[a](http\://b)\` \<i>\_c\_ \&lt; www\.d"
+        "\n1\\. e\n\n"
+    )
+    assert "\n" not in await hover(editor, "effects/e.bsm", "@t|ext")
+
+
 async def test_inlay_hints_give_each_entry_points_cost(editor):
     name = "systems/migration.bsm"
     await editor.open(name)

@@ -80,6 +80,23 @@ def test_diagnostics_come_under_the_uri_that_the_editor_used(bsm, uri):
     assert (report["uri"], report["version"], report["diagnostics"][0]["code"]) == (uri, 1, "syntax")
 
 
+@pytest.mark.parametrize(
+    ("written", "units"),
+    [
+        (rb"\ud83d", 1),
+        (rb"\ude00\uD83D", 2),
+        (b"\xed\xa0\xbd", 1),
+        (rb"\ud83d\ud83d\ude00", 3),
+        (rb"\\ud83d", 6),
+    ],
+)
+def test_half_a_surrogate_pair_counts_as_one_character(bsm, written, units):
+    body = opening("untitled:1", 'a = "HALF " b = {').split(b"\r\n\r\n")[1]
+    _, messages = talk(bsm, START + framed(body.replace(b"HALF", written)) + END)
+    [[found]] = [message["params"]["diagnostics"] for message in messages if "params" in message]
+    assert found["range"]["start"]["character"] == len('a = " " b = ') + units
+
+
 def test_a_cancellation_overtakes_the_requests_that_wait(bsm, tmp_path):
     uri = (tmp_path / "a.bsm").as_uri()
 

@@ -1,63 +1,28 @@
-#include "cli/lsp/names.h"
+#include "frontend/ide/own_language.h"
 
-#include "frontend/check/context.h"
+#include "frontend/scenarios/scenario.h"
+#include "support/format.h"
 
-#include <llvm/ADT/StringExtras.h>
-
-namespace bsm::lsp {
+namespace bsm::ide {
 namespace {
 
 using Kind = Symbol::Kind;
 
-/// In the order of Symbol::Kind. The numbers are the protocol's SymbolKind and CompletionItemKind.
-constexpr KindInfo kKinds[] = {
-    {"condition", 12, 3, "function"},
-    {"formula", 12, 3, "function"},
-    {"effect", 12, 3, "function"},
-    {"event", 24, 23, "event"},
-    {"action", 24, 23, "event"},
-    {"command", 6, 2, "method"},
-    {"system", 6, 2, "method"},
-    {"hook", 6, 2, "method"},
-    {"definition", 19, 7, "class"},
-    {"script", 1, 17, "function"},
-    {"modifier", 19, 7, "class"},
-    {"modifier key", 7, 10, "property"},
-    {"table", 23, 22, "type"},
-    {"field", 8, 5, "property"},
-    {"collection", 18, 5, "type"},
-    {"enum", 10, 13, "enum"},
-    {"enum value", 22, 20, "enumMember"},
-    {"row", 19, 12, "enumMember"},
-    {"saved name", 13, 6, "variable"},
-    {"constant", 14, 21, "macro"},
-    {"keyword", 20, 14, "keyword"},
-};
-static_assert(std::size(kKinds) == static_cast<size_t>(Kind::Keyword) + 1);
-
 bool isCall(Kind kind) { return kind == Kind::Condition || kind == Kind::Effect; }
-
-/// The occurrences that start in [begin, end).
-std::span<const Occurrence> within(const Inspection& inspection, uint32_t begin, uint32_t end) {
-  const auto from = [&](uint32_t offset) {
-    return std::ranges::lower_bound(inspection.occurrences, offset, {},
-                                    [](const Occurrence& o) { return o.range.begin; });
-  };
-  return {from(begin), from(end)};
-}
 
 /// Finds a symbol by its spelling, in arguments, in definitions that a mod has replaced, and in the parts of
 /// an existing game's files that mean nothing to bsm.
 class SpellingSearch {
 public:
-  SpellingSearch(const Symbol& symbol, OpenProject& project, FileId file, std::vector<Occurrence>& found)
-      : symbol_(symbol), context_(project.context()), tree_(context_.store[file].tree),
-        inspection_(project.inspect(file)), found_(found) {}
+  SpellingSearch(const Symbol& symbol, const CheckContext& context, const Inspection& inspection,
+                 std::vector<Occurrence>& found)
+      : symbol_(symbol), context_(context), tree_(context.store[inspection.file].tree),
+        known_(inspection.occurrences), found_(found) {}
 
   void run() const {
     for (const SyntaxNode& definition : tree_.root().children()) {
       const bool unread =
-          llvm::all_of(within(inspection_, definition.keyBegin, definition.valueEnd),
+          llvm::all_of(within(known_, definition.keyBegin, definition.valueEnd),
                        [](const Occurrence& known) { return known.symbol.kind == Kind::Constant; });
       for (const SyntaxNode& node : std::span(&definition, definition.size))
         searchEntry(node, unread || context_.profile(), &node == &definition);
@@ -71,7 +36,7 @@ private:
       if (node.isScalar() && !isCall(symbol_.kind))
         searchWord(tree_.value(node), false);
     }
-    const std::span<const Occurrence> key = within(inspection_, node.keyBegin, node.keyEnd);
+    const std::span<const Occurrence> key = within(known_, node.keyBegin, node.keyEnd);
     if (!key.empty() && key.front().symbol == Symbol{Kind::Keyword, "command"})
       searchCommand(node);
     if (node.isBlock() && !key.empty() && isCall(key.front().symbol.kind) && !key.front().declares)
@@ -96,7 +61,7 @@ private:
          at = word.find(symbol_.name, at + 1)) {
       const SourceRange range = tree_.rangeOf(word.substr(at, symbol_.name.size()));
       if (standsApart(word.take_front(at), word.drop_front(at + symbol_.name.size())) &&
-          within(inspection_, range.begin, range.end).empty())
+          within(known_, range.begin, range.end).empty())
         found_.push_back({range, symbol_, declares});
     }
   }
@@ -120,7 +85,7 @@ private:
   const Symbol& symbol_;
   const CheckContext& context_;
   const SyntaxTree& tree_;
-  const Inspection& inspection_;
+  std::span<const Occurrence> known_;
   std::vector<Occurrence>& found_;
 };
 
@@ -137,94 +102,110 @@ bool mayDeclare(Content content, Kind kind) {
 
 } // namespace
 
-const KindInfo& infoOf(Kind kind) { return kKinds[static_cast<size_t>(kind)]; }
-
-std::optional<SourceRange> wordAt(const SyntaxTree& tree, uint32_t offset) {
-  const SyntaxNode& node =
-      *std::prev(std::ranges::upper_bound(tree.nodes, offset, {}, &SyntaxNode::keyBegin));
-  if (!node.isBare() && offset <= node.keyEnd)
-    return tree.keyRange(node);
-  if (node.isScalar() && node.valueBegin <= offset && offset <= node.valueEnd)
-    return tree.valueRange(node);
-  return std::nullopt;
+Content OwnLanguage::contentOfFile(FileId file) const {
+  const std::vector<ProjectFile>& files = context_.project.files;
+  const auto found = std::ranges::find(files, file, &ProjectFile::id);
+  return found == files.end() ? Content::Other : found->content;
 }
 
-std::optional<Occurrence> occurrenceAt(const File& file, uint32_t offset) {
-  const std::optional<SourceRange> word = wordAt(file.tree(), offset);
-  if (!word || !file.project)
+const Inspection& OwnLanguage::inspect(FileId file) {
+  if (const auto known = inspections_.find(file); known != inspections_.end())
+    return known->second;
+  Inspection inspection = workspace_.inspect(file);
+  const ParsedFile& parsed = context_.store[file];
+  if (contentOfFile(file) == Content::Test) {
+    Diagnostics known;
+    EntryReader in = parsed.reader(known);
+    in.inspecting = &inspection;
+    readScenarios(in);
+  }
+  addConstants(parsed.tree, context_.store.path(file), inspection.occurrences);
+  std::ranges::stable_sort(inspection.occurrences, {}, &Occurrence::range);
+  return inspections_[file] = std::move(inspection);
+}
+
+std::optional<Occurrence> OwnLanguage::occurrenceAt(FileId file, uint32_t offset) {
+  const std::optional<SourceRange> word = wordAt(tree(file), offset);
+  if (!word)
     return std::nullopt;
   // `add_` and `scope:` count as part of the name that they lead to.
-  for (const Occurrence& occurrence : within(file.inspection(), word->begin, word->end))
+  for (const Occurrence& occurrence : within(occurrencesIn(file), word->begin, word->end))
     if (offset <= occurrence.range.end)
       return occurrence;
 
   std::optional<Occurrence> guess;
-  const llvm::StringRef text = file.sources().text(*word);
-  forEachDeclaration(*file.project, [&](const Symbol& symbol, SourceRange) {
+  const llvm::StringRef text = workspace_.sources().text(*word);
+  forEachDeclaration([&](const Symbol& symbol, SourceRange) {
     if (!guess && text.contains(symbol.name))
-      for (const Occurrence& spelled : occurrencesOf(symbol, *file.project, file.id))
-        if (spelled.range.contains({file.id, offset, offset}))
+      for (const Occurrence& spelled : occurrencesOf(symbol, file))
+        if (spelled.range.contains({file, offset, offset}))
           guess = spelled;
   });
   return guess;
 }
 
-std::vector<SourceRange> declarationsOf(const Symbol& symbol, OpenProject& project) {
-  const CheckContext& context = project.context();
+std::vector<SourceRange> OwnLanguage::declarationsOf(const Symbol& symbol) {
   std::vector<SourceRange> ranges;
   if (isDefinition(symbol.kind)) {
-    const FileId local = symbol.owner.empty() ? FileId() : context.store.find(symbol.owner);
-    if (const DefinitionId id = context.definitions.find({symbol.name}, contentOf(symbol.kind), local))
-      for (const Declaration* part : context.definitions[id].parts)
+    const FileId local = symbol.owner.empty() ? FileId() : context_.store.find(symbol.owner);
+    if (const DefinitionId id = context_.definitions.find({symbol.name}, contentOf(symbol.kind), local))
+      for (const Declaration* part : context_.definitions[id].parts)
         ranges.push_back(part->nameRange);
     return ranges;
   }
-  for (const ProjectFile& file : context.project.files)
+  for (const ProjectFile& file : context_.project.files)
     if (mayDeclare(file.content, symbol.kind))
-      for (const Occurrence& found : occurrencesOf(symbol, project, file.id))
+      for (const Occurrence& found : occurrencesOf(symbol, file.id))
         if (found.declares)
           ranges.push_back(found.range);
   return ranges;
 }
 
-std::vector<Occurrence> occurrencesOf(const Symbol& symbol, OpenProject& project, FileId file) {
-  const SourceFile& source = project.workspace().sources()[file];
+std::vector<Occurrence> OwnLanguage::occurrencesOf(const Symbol& symbol, FileId file) {
+  const SourceFile& source = workspace_.sources()[file];
   const bool isLocal = symbol.kind == Kind::Constant || (isDefinition(symbol.kind) && !symbol.owner.empty());
   std::vector<Occurrence> found;
   if ((isLocal && symbol.owner != source.path) || symbol.name.empty() ||
       !llvm::StringRef(source.text()).contains(symbol.name))
     return found;
-  llvm::copy_if(project.inspect(file).occurrences, std::back_inserter(found),
+  llvm::copy_if(occurrencesIn(file), std::back_inserter(found),
                 [&](const Occurrence& occurrence) { return occurrence.symbol == symbol; });
   if (symbol.kind < Kind::Constant && !source.isManifest())
-    SpellingSearch(symbol, project, file, found).run();
+    SpellingSearch(symbol, context_, inspect(file), found).run();
   std::ranges::stable_sort(found, {}, &Occurrence::range);
   found.erase(std::ranges::unique(found, {}, &Occurrence::range).begin(), found.end());
   return found;
 }
 
-void forEachDeclaration(OpenProject& project, llvm::function_ref<void(const Symbol&, SourceRange)> visit) {
-  const CheckContext& context = project.context();
+void OwnLanguage::forEachDeclaration(llvm::function_ref<void(const Symbol&, SourceRange)> visit) {
   SourceRange last;
-  for (const DefinitionId id : context.definitions.inLoadOrder) {
-    const Definition& definition = context.definitions[id];
+  for (const DefinitionId id : context_.definitions.inLoadOrder) {
+    const Definition& definition = context_.definitions[id];
     // Each polled block of a decision is a definition, and they share its name.
     if (definition.content <= Content::Modifier && !definition.declaration().probe &&
         std::exchange(last, definition.declaration().nameRange) != definition.declaration().nameRange)
-      visit(context.symbolOf(definition), last);
+      visit(context_.symbolOf(definition), last);
   }
-  for (const ProjectFile& file : context.project.files)
+  for (const ProjectFile& file : context_.project.files)
     if (file.content == Content::Schema)
-      for (const Occurrence& found : project.inspect(file.id).occurrences)
+      for (const Occurrence& found : occurrencesIn(file.id))
         if (found.declares && found.symbol.kind != Kind::Constant)
           visit(found.symbol, found.range);
 }
 
-bool resembles(llvm::StringRef name, llvm::StringRef typed) {
-  for (const char letter : name)
-    if (!typed.empty() && llvm::toLower(letter) == llvm::toLower(typed.front()))
-      typed = typed.drop_front();
-  return typed.empty();
+std::string OwnLanguage::objectionToRenaming(const Symbol& symbol) {
+  bool isAuthorsOwn =
+      symbol != Symbol{Kind::Table, context_.model.nameOf(kWorld).str()} && !declarationsOf(symbol).empty();
+  // An existing game knows its own names, and those of decisions and the like, from files that bsm does not
+  // read.
+  if (isAuthorsOwn && context_.profile() && symbol.kind != Kind::Constant) {
+    const DefinitionId id = symbol.kind > Kind::Action
+                                ? DefinitionId()
+                                : context_.definitions.find({symbol.name}, contentOf(symbol.kind),
+                                                            context_.store.find(symbol.owner));
+    isAuthorsOwn = id && (symbol.kind != Kind::Action || !context_.timingOf(context_.definitions[id]));
+  }
+  return isAuthorsOwn ? "" : formatted("`{}` is not a name that this project gives", symbol.name);
 }
 
-} // namespace bsm::lsp
+} // namespace bsm::ide

@@ -1,0 +1,95 @@
+#include "frontend/ide/language.h"
+
+#include "frontend/check/context.h"
+#include "frontend/ide/own_language.h"
+#include "frontend/syntax/lexer.h"
+#include "support/format.h"
+
+namespace bsm::ide {
+namespace {
+
+/// More are left for the editor to ask for as the word grows.
+constexpr size_t kMostCompletions = 500;
+
+} // namespace
+
+std::string nounOf(const Symbol& symbol) {
+  using Kind = Symbol::Kind;
+  switch (symbol.kind) {
+  case Kind::Polled: return "definition";
+  case Kind::ModifierKey: return "modifier key";
+  case Kind::Table: return "table";
+  case Kind::Field: return "field";
+  case Kind::Collection: return "collection";
+  case Kind::Enum: return "enum";
+  case Kind::EnumValue: return "enum value";
+  case Kind::Row: return "row";
+  case Kind::SavedName: return "saved name";
+  case Kind::Constant: return "constant";
+  case Kind::Keyword: return "keyword";
+  default: return std::string(nameOf(contentOf(symbol.kind)));
+  }
+}
+
+std::unique_ptr<Language> Language::of(Workspace& workspace) {
+  return std::make_unique<OwnLanguage>(workspace);
+}
+
+std::vector<FileId> Language::files() const {
+  std::vector<FileId> ids;
+  for (const ProjectFile& file : workspace_.context().project.files)
+    ids.push_back(file.id);
+  return ids;
+}
+
+std::vector<std::string> Language::roots() const {
+  std::vector<std::string> folders;
+  for (const Package& package : workspace_.context().project.packages)
+    folders.push_back(package.root);
+  return folders;
+}
+
+bool Language::isInBase(FileId file) const {
+  return workspace_.context().project.packages[workspace_.sources()[file].package].base;
+}
+
+const SyntaxTree& Language::tree(FileId file) const { return workspace_.context().store[file].tree; }
+
+const Diagnostics& Language::syntaxErrors(FileId file) const {
+  return workspace_.context().store[file].syntaxErrors;
+}
+
+Completions Language::complete(FileId file, uint32_t offset) {
+  const std::optional<Cursor> cursor = cursorAt(tree(file), offset);
+  if (!cursor)
+    return {{file, offset, offset}};
+  Completions found = candidatesAt(file, *cursor);
+  std::vector<Candidate>& items = found.items;
+  for (Candidate& item : items)
+    if (llvm::is_contained({"and", "or", "not", "nand", "nor"}, item.word))
+      item.word = llvm::StringRef(item.word).upper();
+  const llvm::StringRef typed = workspace_.sources().text(found.replaced);
+  if (items.size() > kMostCompletions)
+    std::erase_if(items, [&](const Candidate& item) { return !resembles(item.word, typed); });
+  std::ranges::stable_sort(items, {}, [&](const Candidate& item) {
+    return std::pair(!llvm::StringRef(item.word).starts_with(typed), std::string_view(item.word));
+  });
+  items.erase(std::ranges::unique(items, {}, &Candidate::word).begin(), items.end());
+  if (items.size() > kMostCompletions) {
+    items.resize(kMostCompletions);
+    found.isIncomplete = true;
+  }
+  return found;
+}
+
+std::string Language::objectionToName(const Symbol& renamed) {
+  const Token word = Lexer(renamed.name).next();
+  if (word.kind != TokenKind::Word || word.end - word.begin != renamed.name.size() ||
+      renamed.name.find_first_of("@$:") != std::string::npos || Fixed::isLiteral(renamed.name))
+    return formatted("`{}` is not a name", renamed.name);
+  if (!declarationsOf(renamed).empty())
+    return formatted("there is already a {} `{}`", nounOf(renamed), renamed.name);
+  return {};
+}
+
+} // namespace bsm::ide
