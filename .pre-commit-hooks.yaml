@@ -10,6 +10,6 @@
 - id: bsm-fmt
   name: bsm fmt
   description: Format the changed scripts.
-  entry: bsm fmt
+  entry: bsm fmt --only-scripts
   language: system
-  files: (?i)\.bsm$
+  files: (?i)\.(bsm|txt)$

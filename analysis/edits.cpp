@@ -1,5 +1,7 @@
 #include "analysis/edits.h"
 
+#include "support/text.h"
+
 #include <llvm/ADT/STLExtras.h>
 
 namespace bsm {
@@ -7,22 +9,20 @@ namespace {
 
 constexpr std::string_view kBlanks = " \t";
 
-size_t lineStart(llvm::StringRef text, size_t offset) { return text.rfind('\n', offset) + 1; }
-
 bool startsLine(llvm::StringRef text, size_t offset) {
-  return text.slice(lineStart(text, offset), offset).trim().empty();
+  return text.slice(startOfLine(text, offset), offset).trim().empty();
 }
 
 /// From `offset` to the next line's start.
 llvm::StringRef restOfLine(llvm::StringRef text, size_t offset) {
-  return text.slice(offset, std::min(text.find('\n', offset), text.size() - 1) + 1);
+  return text.slice(offset, startOfNextLine(text, offset));
 }
 
 /// The start of the comment lines directly above the line of `offset`, or else of that line.
 uint32_t startWithComments(llvm::StringRef text, size_t offset) {
-  size_t start = lineStart(text, offset);
-  while (start > 0 && text.slice(lineStart(text, start - 1), start).ltrim().starts_with('#'))
-    start = lineStart(text, start - 1);
+  size_t start = startOfLine(text, offset);
+  while (start > 0 && text.slice(startOfLine(text, start - 1), start).ltrim().starts_with('#'))
+    start = startOfLine(text, start - 1);
   return start;
 }
 
@@ -42,7 +42,7 @@ TextEdit removal(const Sources& sources, SourceRange statement) {
   const llvm::StringRef rest = restOfLine(text, statement.end);
   const bool first = startsLine(text, statement.begin);
   if (first && rest.trim().empty()) {
-    statement.begin = lineStart(text, statement.begin);
+    statement.begin = startOfLine(text, statement.begin);
     statement.end += rest.size();
   } else if (first || !rest.trim().empty()) {
     statement.end += rest.size() - rest.ltrim(kBlanks).size();

@@ -1,27 +1,17 @@
 #include "support/files.h"
 
 #include "support/failure.h"
+#include "support/text.h"
 
 #include <llvm/ADT/ScopeExit.h>
 #include <llvm/ADT/SmallString.h>
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/Path.h>
 
-#include <random>
+#include <algorithm>
 
 namespace bsm {
 namespace fs = llvm::sys::fs;
-namespace {
-
-std::error_code writeAndClose(llvm::raw_fd_ostream& out, llvm::function_ref<void(llvm::raw_ostream&)> write) {
-  // A stream that is destroyed with an error on it aborts the program.
-  const llvm::scope_exit forgetError([&] { out.clear_error(); });
-  write(out);
-  out.close();
-  return out.error();
-}
-
-} // namespace
 
 std::unique_ptr<llvm::MemoryBuffer> readFile(const std::string& path, uint64_t maxBytes) {
   const auto require = [&](std::error_code error) {
@@ -43,36 +33,19 @@ std::unique_ptr<llvm::MemoryBuffer> readFile(const std::string& path, uint64_t m
   return (*buffer)->getBufferSize() > maxBytes ? nullptr : std::move(*buffer);
 }
 
-void replaceFile(const std::string& path, llvm::function_ref<void(llvm::raw_ostream&)> write) {
-  const auto require = [&](std::error_code error) {
-    if (error)
-      throw Failure("cannot write {}: {}", displayPath(path), error.message());
-  };
-  fs::file_status old;
-  const bool exists = !fs::status(path, old);
-  if (exists && !fs::is_regular_file(old)) {
-    // A pipe or a device is written to, and must not be replaced.
-    std::error_code error;
-    llvm::raw_fd_ostream out(path, error);
-    require(error);
-    return require(writeAndClose(out, write));
-  }
+void refuseUtf16(const std::string& path, std::string_view bytes) {
+  if (isUtf16(bytes))
+    throw Failure("{} is UTF-16; save it as UTF-8", displayPath(path));
+}
 
-  llvm::SmallString<256> target(path);
-  if (exists)
-    require(fs::real_path(path, target));
-  int descriptor = -1;
-  // Not createUniqueFile(), which would replace each `%` in the folder's name too.
-  const std::string temporary =
-      (target + "." + llvm::Twine::utohexstr(std::random_device()()) + ".tmp").str();
-  require(fs::openFileForWrite(temporary, descriptor, fs::CD_CreateNew));
-  llvm::scope_exit discard([&] { std::ignore = fs::remove(temporary); });
-  llvm::raw_fd_ostream out(descriptor, /*shouldClose=*/true);
-  require(writeAndClose(out, write));
-  if (exists)
-    require(fs::setPermissions(temporary, old.permissions()));
-  require(fs::rename(temporary, target));
-  discard.release();
+std::string plainText(const std::string& path, std::string_view bytes) {
+  refuseUtf16(path, bytes);
+  std::string text;
+  text.reserve(bytes.size());
+  for (size_t at = bytes.starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0; at < bytes.size(); ++at)
+    if (!bytes.substr(at).starts_with("\r\n"))
+      text += bytes[at] == '\r' ? '\n' : bytes[at];
+  return text;
 }
 
 std::string joinPath(std::string_view folder, std::string_view name) {
@@ -98,10 +71,10 @@ bool isInside(const std::string& folder, const std::string& path) {
         joinPath(llvm::sys::path::convert_to_slash(outer), ""));
   };
   llvm::SmallString<256> realFolder;
-  llvm::SmallString<256> realPath;
+  llvm::SmallString<256> realFile;
   // What leads nowhere cannot be read either.
-  const bool exists = !fs::real_path(folder, realFolder) && !fs::real_path(path, realPath);
-  return isBeneath(folder, path) && (!exists || isBeneath(realFolder, realPath));
+  const bool exists = !fs::real_path(folder, realFolder) && !fs::real_path(path, realFile);
+  return isBeneath(folder, path) && (!exists || isBeneath(realFolder, realFile));
 }
 
 std::string fileInside(const std::string& folder, std::string_view name) {

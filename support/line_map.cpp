@@ -11,12 +11,13 @@ constexpr uint32_t kMilestoneGap = 512;
 
 LineMap::LineMap(std::string_view text) : text_(text) {
   size_t start = text.starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0;
-  while (start <= text.size()) {
+  for (bool more = true; more;) {
     starts_.push_back(start);
-    const size_t end = std::min(text.find('\n', start), text.size());
-    for (Milestone at{starts_.back(), 1}; at.offset + kMilestoneGap < end;)
+    const size_t next = startOfNextLine(text, start);
+    for (Milestone at{starts_.back(), 1}; at.offset + kMilestoneGap < next;)
       at = milestones_.emplace_back(advance(at, at.offset + kMilestoneGap));
-    start = end + 1;
+    more = next > start && hasLineEnd(text.substr(next - 1, 1));
+    start = next;
   }
 }
 

@@ -2,6 +2,8 @@
 
 #include <llvm/Support/ConvertUTF.h>
 
+#include <algorithm>
+
 namespace bsm {
 namespace {
 
@@ -46,8 +48,23 @@ std::string validUtf8(std::string_view text) {
 std::string printable(std::string_view text) {
   return replaceCharacters(text, [](std::string_view character) {
     const bool control = character < " " || (character >= "\x7F" && character < "\xC2\xA0");
-    return !control || character == "\t";
+    return (!control || character == "\t") && character != "\uFFFE" && character != "\uFFFF";
   });
+}
+
+bool isUtf16(std::string_view text) {
+  return text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF") || text.substr(0, 2).find('\0') < 2;
+}
+
+size_t startOfLine(std::string_view text, size_t offset) {
+  const bool withinLineEnd = offset > 0 && text.substr(offset - 1).starts_with("\r\n");
+  return text.substr(0, offset - size_t{withinLineEnd}).find_last_of("\r\n") + 1;
+}
+
+size_t startOfNextLine(std::string_view text, size_t offset) {
+  while (offset < text.size() && text[offset] != '\n' && text[offset] != '\r')
+    ++offset;
+  return std::min(text.size(), offset + (text.substr(offset).starts_with("\r\n") ? 2 : 1));
 }
 
 std::string withBackslashes(std::string_view text, std::string_view special) {

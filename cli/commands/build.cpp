@@ -1,10 +1,11 @@
 #include "backend/compile.h"
 #include "cli/commands/command.h"
+#include "cli/depfile.h"
 #include "cli/diagnostics/report.h"
+#include "cli/outputs.h"
 #include "cli/project_options.h"
 #include "frontend/workspace.h"
 #include "runtime/bundle/verifier.h"
-#include "support/failure.h"
 #include "support/files.h"
 
 namespace bsm {
@@ -17,37 +18,23 @@ struct BuildOptions {
   std::string depfile;
 };
 
-/// As Make and Ninja read a path.
-std::string escapeForMake(std::string_view path) {
-  std::string escaped;
-  for (const char c : path) {
-    if (c == '\n' || c == '\r')
-      throw Failure("a depfile cannot name {}: its path holds a line break", displayPath(path));
-    if (c == ' ' || c == '#' || c == '$')
-      escaped += c == '$' ? '$' : '\\';
-    escaped += c;
-  }
-  return escaped;
-}
-
-void writeDepfile(const BuildOptions& options, const Workspace& workspace) {
-  replaceFile(options.depfile, [&](llvm::raw_ostream& out) {
-    out << escapeForMake(options.output) << ':';
-    for (const std::string& input : workspace.inputs())
-      out << " \\\n  " << escapeForMake(input);
-    out << '\n';
-  });
-}
-
 ExitCode build(const BuildOptions& options) {
+  Outputs outputs;
+  outputs.add("--output", options.output);
+  outputs.add("--depfile", options.depfile);
+  addBaseline(outputs, options.report);
+  if (!options.depfile.empty())
+    requireNameableTarget(options.output);
   const Workspace& workspace = checkUntilExit(options.project);
+  outputs.protectAll(workspace.inputs());
   Diagnostics diagnostics = findDiagnostics(workspace);
   const ExitCode code = judgeDiagnostics(diagnostics, workspace.sources(), options.report);
   if (code == ExitCode::Done) {
     const std::string bytes = encodeBundle(*VerifiedBundle(compile(workspace).bundle));
-    if (!options.depfile.empty())
-      writeDepfile(options, workspace);
-    replaceFile(options.output, [&](llvm::raw_ostream& out) { out << bytes; });
+    if (options.depfile.empty())
+      replaceFile(options.output, [&](llvm::raw_ostream& out) { out << bytes; });
+    else
+      writeBundleAndDepfile(options.output, bytes, options.depfile, workspace);
   }
   printDiagnostics(diagnostics, workspace.sources(), options.report.format);
   return code;

@@ -1,6 +1,7 @@
 #include "cli/commands/command.h"
 #include "cli/diagnostics/fix.h"
 #include "cli/diagnostics/report.h"
+#include "cli/outputs.h"
 #include "cli/project_options.h"
 #include "frontend/syntax_check.h"
 #include "frontend/workspace.h"
@@ -32,8 +33,13 @@ ExitCode check(const CheckOptions& options) {
   if (!options.morePaths.empty())
     throw CLI::ValidationError(
         "PATH", "give one game or mod, and its mods with --mod; only --syntax-only takes several paths");
+  Outputs outputs;
+  addBaseline(outputs, options.report);
   Workspace& workspace = checkUntilExit(options.project);
-  return report(options.fix ? fixFiles(workspace) : findDiagnostics(workspace), workspace.sources(),
+  outputs.protectAll(workspace.inputs());
+  std::vector given{options.project.path};
+  llvm::append_range(given, options.project.mods);
+  return report(options.fix ? fixFiles(workspace, given) : findDiagnostics(workspace), workspace.sources(),
                 options.report);
 }
 

@@ -1,15 +1,16 @@
 #include "cli/commands/command.h"
 #include "cli/diagnostics/render.h"
+#include "cli/files_to_format.h"
 #include "frontend/format/formatter.h"
-#include "frontend/project/lint_file.h"
 #include "frontend/source/load.h"
-#include "frontend/syntax_check.h"
 #include "support/failure.h"
 #include "support/files.h"
 #include "support/parallel.h"
 #include "support/text.h"
 
+#include <llvm/Support/FileSystem.h>
 #include <llvm/Support/Program.h>
+#include <llvm/Support/WithColor.h>
 
 namespace bsm {
 namespace {
@@ -17,6 +18,7 @@ namespace {
 struct FmtOptions {
   std::vector<std::string> paths{"."};
   bool check = false;
+  bool onlyScripts = false;
   std::string game;
 };
 
@@ -24,19 +26,6 @@ void reportErrors(LoadedFile file) {
   Sources sources;
   sources.files.add(std::move(file.source));
   renderText(llvm::errs(), file.diagnostics, sources);
-}
-
-/// How a file came to be chosen.
-enum class Found : uint8_t { Named, InProject, Elsewhere };
-
-/// Credits, notes and other programs' settings are .txt files too, and most of them parse.
-bool looksLikeScript(const LoadedFile& file, Found found) {
-  if (found == Found::Named || llvm::StringRef(file.source->path).ends_with_insensitive(".bsm"))
-    return true;
-  const auto entries = file.tree.root().children();
-  const auto isWord = [](const SyntaxNode& node) { return node.op == Operator::None && node.isScalar(); };
-  return llvm::count_if(entries, isWord) <= llvm::count_if(entries, std::not_fn(isWord)) &&
-         (found == Found::InProject || llvm::any_of(entries, std::mem_fn(&SyntaxNode::isBlock)));
 }
 
 ExitCode formatStandardInput(bool check) {
@@ -62,42 +51,28 @@ ExitCode formatStandardInput(bool check) {
 struct Outcome {
   bool changed = false;
   std::optional<LoadedFile> broken;
+  /// Why it could not be read or written. The other files are still formatted, and must be listed.
+  std::string failure;
 };
 
-Outcome formatFile(const std::string& path, Found found, bool check) {
+Outcome formatFile(const std::string& path, Evidence evidence, bool check) try {
   LoadedFile file = loadFile(FileId(0), path);
-  if (!looksLikeScript(file, found))
+  if (!looksLikeScript(file, evidence))
     return {};
   if (!file.diagnostics.empty())
     return {.broken = std::move(file)};
   const std::string formatted = formatScript(file.source->text());
   const bool changed = formatted != file.source->text();
   if (changed && !check)
-    replaceFile(path, [&](llvm::raw_ostream& out) { out << formatted; });
+    rewriteFile(path, file.source->text(), formatted);
   return {changed};
-}
-
-/// In a folder, what its project's lint.bsm excludes is left out.
-std::map<std::string, Found> chooseFiles(const std::vector<std::string>& paths) {
-  std::map<std::string, Found> files;
-  for (const std::string& path : paths) {
-    if (!llvm::sys::fs::is_directory(path)) {
-      files[absolutePath(path)] = Found::Named;
-      continue;
-    }
-    const std::optional<std::string> root = tryFindProjectRoot({path});
-    FileStore store;
-    Project project;
-    const LintFile lint = root ? readLintFile(*root, {}, store, project) : LintFile();
-    for (const std::string& file : scriptFilesIn({&path, 1}))
-      if (!root || !lint.excludes(file.substr(joinPath(*root, "").size())))
-        files.try_emplace(file, root ? Found::InProject : Found::Elsewhere);
-  }
-  return files;
+} catch (const Failure& failure) {
+  return {.failure = failure.what()};
 }
 
 ExitCode formatFiles(const FmtOptions& options) {
-  const auto files = llvm::to_vector_of<std::pair<std::string, Found>, 0>(chooseFiles(options.paths));
+  const auto files = llvm::to_vector_of<std::pair<std::string, Evidence>, 0>(
+      filesToFormat(options.paths, options.onlyScripts));
   std::vector<Outcome> outcomes(files.size());
   forEachInParallel(files.size(), [&](size_t index) {
     outcomes[index] = formatFile(files[index].first, files[index].second, options.check);
@@ -105,14 +80,15 @@ ExitCode formatFiles(const FmtOptions& options) {
 
   bool failed = false;
   for (auto [path, outcome] : llvm::zip(llvm::make_first_range(files), outcomes)) {
-    failed = failed || outcome.broken || (outcome.changed && options.check);
+    failed = failed || outcome.broken || !outcome.failure.empty() || (outcome.changed && options.check);
     if (outcome.changed)
       llvm::outs() << (options.check ? "would format " : "formatted ") << printable(displayPath(path))
                    << '\n';
-    if (outcome.broken) {
-      llvm::outs().flush();
+    llvm::outs().flush();
+    if (outcome.broken)
       reportErrors(std::move(*outcome.broken));
-    }
+    if (!outcome.failure.empty())
+      llvm::WithColor::error(llvm::errs(), "bsm") << printable(outcome.failure) << '\n';
   }
   return failed ? ExitCode::ContentAtFault : ExitCode::Done;
 }
@@ -130,6 +106,8 @@ CommandBody fmtCommand(CLI::App& command) {
       .add_option("PATH", options->paths, "Files and folders (default: this folder), or - for standard input")
       ->type_name("");
   command.add_flag("--check", options->check, "Change nothing, and exit with 1 if a file would change");
+  command.add_flag("--only-scripts", options->onlyScripts,
+                   "Pass over a named file that is excluded or is no script, as in a folder");
   command
       .add_option("--game", options->game, "Accepted as for check; every game's scripts are formatted alike")
       ->type_name("NAME");

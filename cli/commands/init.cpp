@@ -63,7 +63,7 @@ ExitCode initialize(const InitOptions& options) {
   const std::span<const Template> templates = options.mod ? modTemplates() : gameTemplates();
   const auto pathOf = [&](std::string_view file) { return joinPath(folder, replaced(file, "<name>", name)); };
   const auto requireAbsent = [&](std::string_view file) {
-    if (fs::exists(pathOf(file)))
+    if (fs::exists(pathOf(file)) || fs::is_symlink_file(pathOf(file)))
       throw Failure("{} already exists; nothing was written", displayPath(pathOf(file)));
   };
   requireAbsent(kGameManifest);

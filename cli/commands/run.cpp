@@ -1,6 +1,7 @@
 #include "backend/compile.h"
 #include "cli/commands/command.h"
 #include "cli/diagnostics/report.h"
+#include "cli/outputs.h"
 #include "cli/project_options.h"
 #include "cli/run/checksum_log.h"
 #include "cli/run/commands_file.h"
@@ -47,7 +48,7 @@ bool isBundle(const std::string& path) {
 }
 
 /// Null if it has printed errors.
-SharedBundle bundleToRun(const RunOptions& options) {
+SharedBundle bundleToRun(const RunOptions& options, const Outputs& outputs) {
   if (isBundle(options.project.path)) {
     if (!options.project.mods.empty())
       throw CLI::ValidationError("--mod", "a bundle's mods are fixed; give --mod to `bsm build`");
@@ -55,6 +56,7 @@ SharedBundle bundleToRun(const RunOptions& options) {
   }
   Workspace workspace(options.project);
   workspace.check();
+  outputs.protectAll(workspace.inputs());
   if (const Diagnostics errors = findErrors(workspace); !errors.empty()) {
     printDiagnostics(errors, workspace.sources(), options.format);
     return nullptr;
@@ -78,15 +80,14 @@ std::optional<CommandsByDay> commandsToRun(const RunOptions& options) {
 }
 
 /// Before the run, whose result would otherwise be lost.
-void requireFolders(const RunOptions& options) {
-  for (const std::string& path : {options.save, options.dump, options.checksums}) {
-    if (path.empty())
-      continue;
-    if (llvm::sys::fs::is_directory(path))
-      throw Failure("cannot write {}: it is a folder", displayPath(path));
-    if (!llvm::sys::fs::is_directory(llvm::sys::path::parent_path(absolutePath(path))))
-      throw Failure("cannot write {}: its folder does not exist", displayPath(path));
-  }
+Outputs outputsOf(const RunOptions& options) {
+  Outputs outputs;
+  outputs.add("--save", options.save);
+  outputs.add("--dump", options.dump);
+  outputs.add("--checksums", options.checksums);
+  outputs.protect(options.load, "--save");
+  outputs.protectAll(std::array{options.project.path, options.commands, options.compare});
+  return outputs;
 }
 
 class Run {
@@ -164,14 +165,14 @@ private:
 };
 
 ExitCode run(RunOptions& options) {
-  requireFolders(options);
+  const Outputs outputs = outputsOf(options);
 #ifdef SIGPIPE
   // The files are still wanted when the day lines no longer are, as with `| head`.
-  if (!options.save.empty() || !options.dump.empty() || !options.checksums.empty())
+  if (!outputs.empty())
     std::signal(SIGPIPE, SIG_IGN);
 #endif
   std::optional<CommandsByDay> commands = commandsToRun(options);
-  SharedBundle bundle = commands ? bundleToRun(options) : nullptr;
+  SharedBundle bundle = commands ? bundleToRun(options, outputs) : nullptr;
   if (!bundle)
     return ExitCode::ContentAtFault;
   options.game.seed = options.seed.value_or(0);

@@ -1,5 +1,6 @@
 #include "cli/commands/command.h"
 #include "cli/diagnostics/report.h"
+#include "cli/outputs.h"
 #include "cli/project_options.h"
 #include "cli/scenarios/reports.h"
 #include "frontend/check/context.h"
@@ -34,9 +35,34 @@ std::vector<const ProjectFile*> chosenFiles(const CheckContext& context, const s
   return files.empty() ? beneath(findProjectRoot({given})) : files;
 }
 
-ExitCode test(const TestOptions& options) {
-  Workspace workspace(options.project);
-  workspace.check();
+/// The file of --junit. However a run ends, it holds no earlier run's results.
+class JUnitFile {
+public:
+  explicit JUnitFile(const std::string& path) : path_(path) {}
+
+  void start() const {
+    if (!isStream(path_))
+      fail("the run did not finish");
+  }
+  void fail(std::string_view cause, std::string_view details = {}) const {
+    write([&](llvm::raw_ostream& out) { printJUnitError(out, cause, details); });
+  }
+  void write(llvm::function_ref<void(llvm::raw_ostream&)> print) const {
+    if (!path_.empty())
+      replaceFile(path_, print);
+  }
+
+  /// Runs `work`, and notes why if it throws.
+  auto during(auto work) const try { return work(); } catch (const std::exception& failure) {
+    fail(failure.what());
+    throw;
+  }
+
+private:
+  const std::string& path_;
+};
+
+ExitCode runScenarios(const TestOptions& options, Workspace& workspace, const JUnitFile& junit) {
   Diagnostics diagnostics = findErrors(workspace);
   std::vector<Scenario> scenarios;
   if (diagnostics.empty()) {
@@ -48,6 +74,10 @@ ExitCode test(const TestOptions& options) {
   for (const Scenario& scenario : scenarios)
     checkOutcomeNames(scenario, diagnostics);
   if (!diagnostics.empty()) {
+    std::string details;
+    llvm::raw_string_ostream detailsOut(details);
+    renderText(detailsOut, diagnostics, workspace.sources());
+    junit.fail("no scenario ran, since the scripts have errors", details);
     printDiagnostics(diagnostics, workspace.sources(), options.format);
     return ExitCode::ContentAtFault;
   }
@@ -63,9 +93,7 @@ ExitCode test(const TestOptions& options) {
   forEachInParallel(scenarios.size(),
                     [&](size_t at) { verdicts[at] = play(scenarios[at], probes, threadsEach); });
 
-  if (!options.junit.empty())
-    replaceFile(options.junit,
-                [&](llvm::raw_ostream& out) { printJUnit(out, verdicts, workspace.sources()); });
+  junit.write([&](llvm::raw_ostream& out) { printJUnit(out, verdicts, workspace.sources()); });
   if (options.format == Format::Json)
     printJson(llvm::outs(), {{"version", 1}, {"scenarios", toJson(verdicts, workspace.sources())}});
   else
@@ -73,6 +101,17 @@ ExitCode test(const TestOptions& options) {
   const bool failed =
       llvm::any_of(verdicts, [](const Verdict& verdict) { return verdict.fault.has_value(); });
   return failed ? ExitCode::ContentAtFault : ExitCode::Done;
+}
+
+ExitCode test(const TestOptions& options) {
+  Outputs outputs;
+  outputs.add("--junit", options.junit);
+  const JUnitFile junit(options.junit);
+  Workspace workspace(options.project);
+  junit.during([&] { workspace.check(); });
+  outputs.protectAll(workspace.inputs());
+  junit.start();
+  return junit.during([&] { return runScenarios(options, workspace, junit); });
 }
 
 } // namespace

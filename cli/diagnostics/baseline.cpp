@@ -34,7 +34,7 @@ Accepted identify(const Diagnostic& diagnostic, const Sources& sources) {
 }
 
 Counts readBaseline(const std::string& path) try {
-  const Json document = Json::parse(readFile(path)->getBuffer());
+  const Json document = Json::parse(plainText(path, readFile(path)->getBuffer()));
   if (document.at("version") != 1)
     throw Failure("the baseline {} has a version that this bsm cannot read", path);
   Counts counts;

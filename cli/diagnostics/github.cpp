@@ -20,7 +20,7 @@ std::string escaped(std::string_view text, std::string_view special) {
 } // namespace
 
 void renderGithub(llvm::raw_ostream& out, const Diagnostics& diagnostics, const Sources& sources) {
-  Places places(sources);
+  Places places = Places::inRepository(sources);
   for (const Diagnostic& diagnostic : diagnostics) {
     out << "::" << severityName(diagnostic.severity) << ' ';
     if (const SourceRange range = diagnostic.range; range.file) {

@@ -31,6 +31,9 @@ class Places {
 public:
   explicit Places(const Sources& all) : sources(all) {}
 
+  /// For a code host, to which a path starts at the root of the git repository, if there is one.
+  static Places inRepository(const Sources& all);
+
   std::string path(FileId file);
   /// `file:line:column`.
   std::string label(SourceRange range);
@@ -39,6 +42,7 @@ public:
 
 private:
   llvm::DenseMap<FileId, std::string> paths_;
+  bool inRepository_ = false;
 };
 
 } // namespace bsm

@@ -5,6 +5,9 @@
 #include "backend/compile.h"
 #include "cli/diagnostics/baseline.h"
 #include "cli/diagnostics/render.h"
+#include "cli/outputs.h"
+
+#include <llvm/Support/FileSystem.h>
 
 namespace bsm {
 namespace {
@@ -12,6 +15,9 @@ namespace {
 size_t countErrors(const Diagnostics& diagnostics) {
   return std::ranges::count(diagnostics, Severity::Error, &Diagnostic::severity);
 }
+
+/// A warning that lint.bsm has raised to an error hides nothing.
+bool mayHideWarnings(const Diagnostic& diagnostic) { return diagnostic.kind->severity == Severity::Error; }
 
 void printTotals(const Diagnostics& diagnostics) {
   const size_t errors = countErrors(diagnostics);
@@ -32,6 +38,13 @@ void addReportOptions(CLI::App& command, ReportOptions& options) {
       ->needs(baseline);
 }
 
+void addBaseline(Outputs& outputs, const ReportOptions& options) {
+  if (options.updateBaseline)
+    outputs.add("--update-baseline", options.baseline);
+  else
+    outputs.protect(options.baseline);
+}
+
 Diagnostics findDiagnostics(const Workspace& workspace) {
   Analyzer analyzer;
   analyzer.analyze(workspace);
@@ -41,9 +54,12 @@ Diagnostics findDiagnostics(const Workspace& workspace) {
 }
 
 ExitCode judgeDiagnostics(Diagnostics& diagnostics, const Sources& sources, const ReportOptions& options) {
-  if (options.updateBaseline)
+  const bool refused = options.updateBaseline && llvm::any_of(diagnostics, mayHideWarnings);
+  if (refused)
+    llvm::errs() << "bsm: the baseline is left as it is while there are errors, which may hide warnings\n";
+  else if (options.updateBaseline)
     writeBaseline(options.baseline, diagnostics, sources);
-  if (!options.baseline.empty())
+  if (!options.baseline.empty() && (!refused || llvm::sys::fs::exists(options.baseline)))
     applyBaseline(options.baseline, diagnostics, sources);
   const size_t faults = options.denyWarnings ? diagnostics.size() : countErrors(diagnostics);
   return faults > 0 ? ExitCode::ContentAtFault : ExitCode::Done;

@@ -6,6 +6,7 @@
 
 namespace bsm {
 
+class Outputs;
 class Workspace;
 
 /// The output flags that `check` and `build` share.
@@ -18,6 +19,9 @@ struct ReportOptions {
 
 /// --format, --deny-warnings, --baseline and --update-baseline. `options` must outlive the command.
 void addReportOptions(CLI::App& command, ReportOptions& options);
+
+/// Tells a command's other outputs of the baseline, which it reads or writes. Throws Failure.
+void addBaseline(Outputs& outputs, const ReportOptions& options);
 
 /// What `bsm check` finds in a workspace that has been checked: its errors and warnings, in order.
 Diagnostics findDiagnostics(const Workspace& workspace);

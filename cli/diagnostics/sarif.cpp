@@ -9,8 +9,16 @@
 namespace bsm {
 namespace {
 
-/// SARIF reads `[text](target)` in a message as a link, unless the brackets are escaped.
-Json messageOf(std::string_view text) { return {{"text", withBackslashes(text, "[]")}}; }
+/// SARIF reads `{0}` as a placeholder.
+std::string withDoubledBraces(std::string_view text) {
+  std::string doubled;
+  for (const char byte : text)
+    doubled.append(byte == '{' || byte == '}' ? 2 : 1, byte);
+  return doubled;
+}
+
+/// It reads `[text](target)` as a link, unless the brackets are escaped.
+Json messageOf(std::string_view text) { return {{"text", withDoubledBraces(withBackslashes(text, "[]\\"))}}; }
 
 Json artifactOf(Places& places, FileId file) { return {{"uri", uriOfPath(places.path(file))}}; }
 
@@ -64,9 +72,15 @@ Json resultOf(Places& places, const Diagnostic& diagnostic, size_t ruleIndex) {
 }
 
 Json ruleOf(const DiagnosticKind& kind) {
+  const std::string help = withDoubledBraces(kind.help);
+  // GitHub shows at most 1,024 characters of it, so it stops after the help's first paragraph.
+  std::string description =
+      std::string(kind.summary) + ' ' + llvm::StringRef(kind.help).trim().split("\n\n").first.str();
+  std::ranges::replace(description, '\n', ' ');
   return {{"id", kind.name},
-          {"shortDescription", {{"text", kind.summary}}},
-          {"help", {{"text", kind.help}, {"markdown", kind.help}}},
+          {"shortDescription", messageOf(kind.summary)},
+          {"fullDescription", messageOf(description)},
+          {"help", {{"text", help}, {"markdown", help}}},
           {"defaultConfiguration", {{"level", severityName(kind.severity)}}}};
 }
 
@@ -80,7 +94,7 @@ void printLog(llvm::raw_ostream& out, Json rules, Json run) {
 } // namespace
 
 void renderSarif(llvm::raw_ostream& out, const Diagnostics& diagnostics, const Sources& sources) {
-  Places places(sources);
+  Places places = Places::inRepository(sources);
   llvm::DenseMap<const DiagnosticKind*, size_t> indexes;
   Json rules = Json::array();
   Json run{{"columnKind", "unicodeCodePoints"}, {"results", Json::array()}};
@@ -96,7 +110,7 @@ void renderSarif(llvm::raw_ostream& out, const Diagnostics& diagnostics, const S
 void renderSarifFailure(llvm::raw_ostream& out, std::string_view message) {
   Json invocation{{"executionSuccessful", false}};
   invocation["toolExecutionNotifications"].push_back({{"level", "error"}, {"message", messageOf(message)}});
-  Json run;
+  Json run{{"results", Json::array()}};
   run["invocations"].push_back(std::move(invocation));
   printLog(out, Json::array(), std::move(run));
 }

@@ -12,10 +12,9 @@ namespace bsm {
 
 ChecksumLog ChecksumLog::read(const std::string& path) {
   ChecksumLog log;
-  const auto file = readFile(path);
-  for (llvm::line_iterator line(*file); !line.is_at_end(); ++line) {
+  const std::string text = plainText(path, readFile(path)->getBuffer());
+  for (llvm::line_iterator line({text, path}); !line.is_at_end(); ++line) {
     llvm::StringRef rest = *line;
-    rest.consume_front(kByteOrderMark);
     int64_t day = 0;
     uint64_t checksum = 0;
     if (rest.consumeInteger(10, day) || !rest.consume_front(" ") || rest.consumeInteger(16, checksum) ||

@@ -21,10 +21,10 @@ bool isValue(const Node& node) { return node.what.index() < node::Any(node::Alwa
 /// A long block is shown by what comes before it.
 std::string shortText(llvm::StringRef text) {
   const llvm::StringRef start = text.take_front(kLongestText + 1);
-  if (start.size() <= kLongestText && !start.contains('\n'))
+  if (start.size() <= kLongestText && !hasLineEnd(start))
     return text.str();
   const llvm::StringRef head =
-      start.take_until([](char byte) { return byte == '{' || byte == '\n'; }).rtrim();
+      start.take_until([](char byte) { return byte == '{' || hasLineEnd({&byte, 1}); }).rtrim();
   return (head + (head.empty() ? "" : " ") + (start.contains('{') ? "{ ... }" : "...")).str();
 }
 

@@ -77,6 +77,19 @@ void printJUnit(llvm::raw_ostream& out, std::span<const Verdict> verdicts, const
   out << "</testsuites>\n";
 }
 
+void printJUnitError(llvm::raw_ostream& out, std::string_view cause, std::string_view details) {
+  out << formatted(R"(<?xml version="1.0" encoding="UTF-8"?>
+<testsuites tests="1" failures="0" errors="1">
+  <testsuite name="bsm test" tests="1" failures="0" errors="1">
+    <testcase name="run the scenarios" classname="bsm test">
+      <error message="{}">{}</error>
+    </testcase>
+  </testsuite>
+</testsuites>
+)",
+                   xml(printable(cause)), xml(details));
+}
+
 Json toJson(std::span<const Verdict> verdicts, const Sources& sources) {
   Places places(sources);
   Json list = Json::array();

@@ -69,6 +69,8 @@ private:
       if (!block.isText && !llvm::StringRef(*file).ends_with_insensitive(".wasm"))
         throw Failure("a module's name must end in .wasm or .wat");
       block.bytes = readModule(mod_.root, block.path);
+      if (block.isText && !block.bytes.starts_with(std::string_view("\0asm", 4)))
+        block.bytes = plainText(block.path, block.bytes);
       return true;
     } catch (const Failure& failure) {
       in_.valueError(error::kWasm, item, "{}", failure.what());

@@ -27,6 +27,8 @@ struct Piece {
   bool tall = false;
   /// On a line that a `# bsm:` comment covers. Breaking that line would change what the comment means.
   bool pinned = false;
+  /// The gap stays byte for byte, since it may be part of a word.
+  bool verbatim = false;
 
   bool opens() const { return isOpening(kind); }
   bool closes() const { return isClosing(kind); }
@@ -66,6 +68,30 @@ void pinLinesWithDirectives(std::vector<Piece>& pieces) {
   for (Piece& piece : llvm::reverse(pieces)) {
     piece.pinned = pinned || (piece.kind == TokenKind::Comment && piece.text.contains_insensitive("bsm:"));
     pinned = piece.pinned && piece.lineEnds == 0;
+  }
+}
+
+/// In Shift JIS and its like, a character's second byte may be that of a bracket.
+bool endsInStrayByte(StringRef text) {
+  while (characterSize(text) < text.size())
+    text = text.drop_front(characterSize(text));
+  return text.size() == 1 && static_cast<unsigned char>(text[0]) >= 0x80;
+}
+
+/// The lexer passes over more than blanks: `;`, ^Z, and no-break spaces, which are letters in other
+/// encodings.
+void markVerbatimGaps(std::vector<Piece>& pieces) {
+  bool withinWord = false;
+  for (auto [left, right] : llvm::zip(pieces, llvm::drop_begin(pieces))) {
+    StringRef rest = right.gap.ltrim(" \t");
+    // A `;` that ends an entry is put back by itself.
+    if (rest.size() > 1 ||
+        (rest.size() == 1 && right.kind != TokenKind::Word && right.kind != TokenKind::String))
+      rest.consume_front(";");
+    const bool bracket = right.gap.empty() && (right.opens() || right.closes()) && endsInStrayByte(left.text);
+    right.verbatim = bracket || (withinWord && right.gap.empty() && right.kind != TokenKind::End) ||
+                     !rest.ltrim(" \t\r\n").empty();
+    withinWord = bracket;
   }
 }
 
@@ -117,19 +143,26 @@ StringRef spaceBetween(const Piece& left, const Piece& right) {
 
 std::string formatScript(std::string_view text) {
   std::vector<Piece> pieces = piecesOf(text);
+  markVerbatimGaps(pieces);
   markTallBlocks(pieces);
   pinLinesWithDirectives(pieces);
   const StringRef indentUnit = indentUnitOf(pieces);
   const StringRef usualLineEnd = lineEndOf(text).empty() ? "\n" : lineEndOf(text);
 
   std::string out(text.starts_with(kByteOrderMark) ? kByteOrderMark : "");
+  if (const StringRef lead = pieces.front().gap.drop_front(out.size()); !lead.ltrim(" \t\r\n").empty())
+    out += lead;
   out.reserve(text.size());
   size_t depth = 0;
   for (const auto& [left, right] : llvm::zip(pieces, llvm::drop_begin(pieces))) {
     out += left.kind == TokenKind::Comment ? left.text.rtrim(" \t") : left.text;
-    if (right.gap.ltrim(" \t").starts_with(";"))
-      out += ';';
     depth += size_t{left.opens()} - size_t{right.closes()};
+    if (right.verbatim) {
+      out += right.gap;
+      continue;
+    }
+    if (right.gap.contains(';'))
+      out += ';';
     const int lineEnds = lineEndsBetween(left, right);
     if (lineEnds == 0) {
       out += spaceBetween(left, right);

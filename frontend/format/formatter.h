@@ -5,8 +5,8 @@
 
 namespace bsm {
 
-/// `text` with regular indentation and spacing. Its tokens, comments, byte-order mark and line ends stay, and
-/// so does its choice of tabs or spaces. It must parse without errors, and a zero must follow it.
+/// `text` with regular indentation and spacing. Only blanks and line ends come and go, and the kinds of
+/// both stay. It must parse without errors, and a zero must follow it.
 std::string formatScript(std::string_view text);
 
 } // namespace bsm

@@ -21,6 +21,8 @@ struct ScriptDocs {
   Entries conditions;
   Entries effects;
   Entries links;
+  /// The logs that were read.
+  std::vector<std::string> files;
 };
 
 /// Adds one log to `docs`; `name` is its file's. Throws Failure if it is damaged or of an unknown kind.

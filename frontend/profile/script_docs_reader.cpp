@@ -107,7 +107,6 @@ private:
 
 void parseLog(const std::string& name, llvm::StringRef text, ScriptDocs& docs) {
   LogReader reader(docs);
-  text.consume_front(kByteOrderMark);
   for (const llvm::StringRef line : llvm::split(text, '\n'))
     reader.readLine(line.rtrim());
   if (!reader.sawTitle() || reader.entriesRead == 0)
@@ -133,7 +132,7 @@ void parseJson(const std::string& name, llvm::StringRef text, ScriptDocs& docs) 
 } // namespace
 
 void parseScriptDocs(const std::string& name, llvm::StringRef text, ScriptDocs& docs) {
-  (name.ends_with(".json") ? parseJson : parseLog)(name, text, docs);
+  (name.ends_with(".json") ? parseJson : parseLog)(name, plainText(name, text), docs);
 }
 
 ScriptDocs readScriptDocs(const std::string& folder) {
@@ -146,6 +145,7 @@ ScriptDocs readScriptDocs(const std::string& folder) {
     if (!text)
       throw Failure("{} is too large to be a log of a game's `script_docs`", displayPath(path));
     parseScriptDocs(displayPath(path), text->getBuffer(), docs);
+    docs.files.push_back(path);
   }
   if (docs.conditions.empty() && docs.effects.empty())
     throw Failure(

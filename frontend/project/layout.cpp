@@ -108,6 +108,12 @@ void listPackage(const std::string& root, PathTest enters, bool (&wanted)(std::s
       fileInside(root, path);
 }
 
+bool isInContentFolder(llvm::StringRef relativePath) {
+  return llvm::any_of(kFolders, [&](const auto& folder) {
+    return relativePath.contains('/') && relativePath.split('/').first.equals_insensitive(folder.first);
+  });
+}
+
 void listProjectFiles(Project& project, FileStore& store) {
   Layout layout(project, store);
   for (uint32_t package = 0; package < project.packages.size(); ++package)

@@ -15,4 +15,7 @@ void listPackage(const std::string& root, PathTest enters, bool (&wanted)(std::s
 /// mod removes earlier files. Throws Failure.
 void listProjectFiles(Project& project, FileStore& store);
 
+/// Whether a game built on bsm loads the scripts at this path from its root, or from a mod's.
+bool isInContentFolder(llvm::StringRef relativePath);
+
 } // namespace bsm

@@ -76,6 +76,7 @@ void loadProfile(const std::string& root, const ProjectOptions& options, FileSto
   if (options.scriptDocs.empty())
     return;
   const ScriptDocs docs = readScriptDocs(absolutePath(options.scriptDocs));
+  llvm::append_range(project.otherInputs, docs.files);
   applyScriptDocs(docs, *project.profile);
 }
 

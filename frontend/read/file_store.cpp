@@ -75,6 +75,8 @@ const ParsedFile& FileStore::load(const std::string& path) {
     throw Failure("{} is not a file", displayPath(path));
   const FileId id = idOf(path);
   load(std::vector{id});
+  // What it says steers loading, which would otherwise fail for some other reason.
+  refuseUtf16(path, sources[id].text());
   return (*this)[id];
 }
 

@@ -17,7 +17,7 @@ struct Coverage {
 };
 
 Coverage coverageOf(const SyntaxTree& tree, Token comment) {
-  const auto lineBegin = static_cast<uint32_t>(tree.text.rfind('\n', comment.begin) + 1);
+  const auto lineBegin = static_cast<uint32_t>(startOfLine(tree.text, comment.begin));
   const auto entries = std::span(tree.nodes).subspan(1);
   auto entry = std::ranges::lower_bound(entries, lineBegin, {}, &SyntaxNode::keyBegin);
   llvm::StringRef before = tree.text.substr(lineBegin, comment.begin - lineBegin);

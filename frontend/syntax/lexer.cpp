@@ -32,6 +32,28 @@ Lexer::Lexer(std::string_view text, uint32_t unclosedQuote)
       unclosedQuote_(unclosedQuote) {}
 
 Token Lexer::next() {
+  Token token = nextByShape();
+  if (token.kind == TokenKind::Operator && afterOperator_ && entryEnds())
+    token.kind = TokenKind::Word;
+  afterOperator_ = token.kind == TokenKind::Operator;
+  return token;
+}
+
+/// Whether a closing bracket or another entry comes next.
+bool Lexer::entryEnds() const {
+  Lexer ahead = *this;
+  const auto nextKind = [&] {
+    TokenKind kind = TokenKind::Comment;
+    while (kind == TokenKind::Comment)
+      kind = ahead.nextByShape().kind;
+    return kind;
+  };
+  const TokenKind kind = nextKind();
+  return isClosing(kind) || kind == TokenKind::OpenOptional ||
+         ((kind == TokenKind::Word || kind == TokenKind::String) && nextKind() == TokenKind::Operator);
+}
+
+Token Lexer::nextByShape() {
   const char* start = at_;
   while (true) {
     while (classOf(*start) == ByteClass::Space)
@@ -124,7 +146,7 @@ bool Lexer::skipBrackets(bool acrossLines) {
     return false;
   size_t depth = 0;
   const char* at = at_;
-  for (; at < end_ && *at != '{' && *at != '}' && *at != '#' && (acrossLines || *at != '\n'); ++at) {
+  for (; at < end_ && *at != '{' && *at != '}' && *at != '#' && (acrossLines || !hasLineEnd({at, 1})); ++at) {
     depth += *at == '[';
     if (*at == ']' && --depth == 0) {
       at_ = at + 1;

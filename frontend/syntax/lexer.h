@@ -7,7 +7,8 @@ namespace bsm {
 
 enum class TokenKind : uint8_t {
   End,
-  /// Also a number, `@[ ... ]`, and anything else that is neither quoted nor punctuation.
+  /// Also a number, `@[ ... ]`, and anything else that is neither quoted nor punctuation. An operator
+  /// that is passed as an argument, as in `HOW = >=`, is a word too.
   Word,
   String,
   /// Stands for a key or value that is not there. The lexer makes none.
@@ -48,6 +49,8 @@ public:
   Token next();
 
 private:
+  Token nextByShape();
+  bool entryEnds() const;
   TokenKind scan();
   TokenKind scanWord();
   TokenKind scanString();
@@ -62,6 +65,7 @@ private:
   /// No `[` before this has a `]`, so none is searched from twice.
   const char* unmatchedUntil_;
   uint32_t unclosedQuote_;
+  bool afterOperator_ = false;
 };
 
 } // namespace bsm

@@ -4,6 +4,7 @@
 #include "frontend/syntax/antlr_tokens.h"
 #include "frontend/syntax/directive_reader.h"
 #include "frontend/syntax/tree_builder.h"
+#include "support/text.h"
 
 #include <generated/Script.h>
 
@@ -62,8 +63,9 @@ ParseResult parseTokens(FileId file, std::string_view text, TokenRepair& repair)
 
 std::optional<Diagnostic> encodingError(FileId file, std::string_view text) {
   const size_t zero = text.find('\0');
-  const std::string_view first = text.substr(Lexer(text).next().begin);
-  if (zero < 2 || first.starts_with("\xFF\xFE") || first.starts_with("\xFE\xFF"))
+  // A tool may have put a mark of UTF-8 in front.
+  const size_t first = Lexer(text).next().begin;
+  if (isUtf16(text) || (zero >= first + 2 && isUtf16(text.substr(first))))
     return Diagnostic{&error::kEncoding, {file}, "this file is UTF-16; save it as UTF-8"};
   if (zero == std::string_view::npos)
     return std::nullopt;

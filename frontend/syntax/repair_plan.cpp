@@ -1,5 +1,7 @@
 #include "frontend/syntax/repair_plan.h"
 
+#include "support/text.h"
+
 #include <llvm/ADT/StringExtras.h>
 
 namespace bsm {
@@ -18,7 +20,7 @@ uint32_t findUnclosedQuote(std::string_view text) {
     const llvm::StringRef contents = text.substr(token.begin + 1, token.end - token.begin - 2);
     const bool opensAnother =
         contents.rtrim().ends_with("=") || (token.end < text.size() && llvm::isAlnum(text[token.end]));
-    if (contents.contains('\n') && opensAnother)
+    if (hasLineEnd(contents) && opensAnother)
       suspect = std::min(suspect, token.begin);
   }
   return Lexer::kNowhere;
@@ -63,9 +65,9 @@ std::vector<uint32_t> findMissingBraces(std::string_view text, Lexer lexer,
   Token previous;
   for (Token token = lexer.next(); token.kind != TokenKind::End; token = lexer.next()) {
     const llvm::StringRef gap = text.substr(previous.end, token.begin - previous.end);
-    const bool startsLine = previous.end == 0 || gap.contains('\n');
+    const bool startsLine = previous.end == 0 || hasLineEnd(gap);
     if (startsLine)
-      indent = indentWidth(gap.substr(gap.rfind('\n') + 1));
+      indent = indentWidth(gap.substr(startOfLine(gap, gap.size())));
     if (token.kind == TokenKind::Comment) {
       previous.end = token.end;
       continue;

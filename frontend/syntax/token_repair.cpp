@@ -2,6 +2,7 @@
 
 #include "frontend/errors.h"
 #include "support/format.h"
+#include "support/text.h"
 
 #include <llvm/ADT/StringRef.h>
 
@@ -59,9 +60,8 @@ bool TokenRepair::mendValue(Token& result) {
            formatted("`{}` cannot follow `{}`", spelling(current_), spelling(previous_)));
     return false;
   }
-  const bool startsNextEntry =
-      following_.kind == TokenKind::Operator && !isOpening(current_.kind) &&
-      spelling({.begin = previous_.end, .end = current_.begin}).find('\n') != text_.npos;
+  const bool startsNextEntry = following_.kind == TokenKind::Operator && !isOpening(current_.kind) &&
+                               hasLineEnd(spelling({.begin = previous_.end, .end = current_.begin}));
   if (startsNextEntry || isClosing(current_.kind) || current_.kind == TokenKind::End) {
     report(error::kSyntax, previous_, formatted("expected a value after `{}`", spelling(previous_)));
     result = missing(State::BetweenEntries);

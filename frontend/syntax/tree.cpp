@@ -15,7 +15,7 @@ std::string unescape(std::string_view contents) {
     const std::string_view pair = contents.substr(at, 2);
     if (pair == R"(\")" || pair == R"(\\)" || pair == "\r\n")
       ++at;
-    text += contents[at];
+    text += contents[at] == '\r' ? '\n' : contents[at];
   }
   return text;
 }

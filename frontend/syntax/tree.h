@@ -118,7 +118,7 @@ private:
   }
 };
 
-/// The text that a string's contents stand for: `\"` and `\\` lose their backslash, and CRLF becomes LF.
+/// The text that a string's contents stand for: `\"` and `\\` lose their backslash, and a line end is LF.
 std::string unescape(std::string_view contents);
 
 } // namespace bsm

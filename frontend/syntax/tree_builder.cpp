@@ -1,5 +1,7 @@
 #include "frontend/syntax/tree_builder.h"
 
+#include "support/text.h"
+
 #include <llvm/ADT/StringRef.h>
 
 namespace bsm {
@@ -110,7 +112,7 @@ void TreeBuilder::markEntriesCutLoose(std::span<const uint32_t> surplusBraces) {
     std::vector<size_t> loose;
     for (bool first = true; at < tree_.nodes.size() && tree_.nodes[at].keyBegin < brace; first = false) {
       const uint32_t begin = tree_.nodes[at].keyBegin;
-      if (first || tree_.text[begin - 1] == '\n')
+      if (first || hasLineEnd(tree_.text.substr(begin - 1, 1)))
         loose.clear();
       else
         loose.push_back(at);

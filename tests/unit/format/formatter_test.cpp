@@ -26,9 +26,12 @@ private:
     return choices.begin()[random_() % choices.size()];
   }
   std::string gap() {
-    return pick({"", "", " ", "   ", "\t", ";", "\n", "\r\n\t", "\n\n\n  ", "# { \n", "  # bsm: allow(a)\n"});
+    return pick({"", "", " ", "   ", "\t", ";", "\n", "\r\n\t", "\n\n\n  ", "# { \n", "  # bsm: allow(a)\n",
+                 "\r", "\xA0", " ;; ", "\n\x1A"});
   }
-  std::string scalar() { return pick({"a", "-1.5", "\"s # {\"", "$P|2$", "@[ 1+ 2]", "caf\xE9", "b.c:d"}); }
+  std::string scalar() {
+    return pick({"a", "-1.5", "\"s # {\"", "$P|2$", "@[ 1+ 2]", "caf\xE9", "b.c:d", "\x82\xA0\x82\xA2"});
+  }
   std::string block(int depth) { return depth == 0 ? scalar() : "{" + entries(depth - 1) + "}"; }
 
   std::string entry(int depth) {
@@ -36,7 +39,8 @@ private:
     case 0: return scalar();
     case 1: return block(depth);
     case 2: return "[[P]" + (depth == 0 ? "" : entries(depth - 1)) + "]";
-    case 3: return "key" + gap() + pick({"=", "?=", "<", ">="}) + gap() + scalar();
+    case 3:
+      return "key" + gap() + pick({"=", "?=", "<", ">="}) + gap() + (random_() % 8 == 0 ? " >=" : scalar());
     default: return "key" + gap() + "=" + gap() + pick({"", "", "rgb ", "rgb"}) + block(depth);
     }
   }
@@ -50,6 +54,11 @@ std::vector<std::string> tokensOf(const std::string& text) {
   for (Token token = lexer.next(); token.kind != TokenKind::End; token = lexer.next())
     tokens.push_back(llvm::StringRef(text).slice(token.begin, token.end).rtrim().str());
   return tokens;
+}
+
+std::string withoutBlanks(std::string text) {
+  std::erase_if(text, [](char byte) { return llvm::StringRef(" \t\r\n").contains(byte); });
+  return text;
 }
 
 std::vector<std::pair<SyntaxKind, uint32_t>> shapeOf(const ParseResult& parsed) {
@@ -72,6 +81,7 @@ TEST_CASE("formatting keeps tokens, comments and structure, and formatting again
     const ParseResult after = parse(FileId(0), once);
     REQUIRE(after.diagnostics.empty());
     REQUIRE(tokensOf(once) == tokensOf(text));
+    REQUIRE(withoutBlanks(once) == withoutBlanks(text));
     REQUIRE(shapeOf(after) == shapeOf(before));
     REQUIRE(formatScript(once) == once);
     ++formatted;
