@@ -4,6 +4,8 @@
 #include "frontend/check/large_stack.h"
 #include "frontend/check/wasm_blocks.h"
 #include "frontend/games/cost/policy.h"
+#include "frontend/games/learn/learn.h"
+#include "frontend/games/mod.h"
 #include "frontend/project/digest.h"
 #include "frontend/project/model_reader.h"
 #include "frontend/source/listing.h"
@@ -66,6 +68,9 @@ struct Loaded {
   std::vector<FileId> files;
   Definitions definitions;
   std::unique_ptr<Checked> checked;
+  /// Of an existing game. It lasts until a file that it was learnt from is saved.
+  std::unique_ptr<games::Knowledge> knowledge;
+  std::optional<games::Mod> mod;
 };
 
 } // namespace
@@ -75,11 +80,15 @@ struct Workspace::State {
   FileStore store;
   std::unique_ptr<Loaded> loaded;
   bool layoutChanged = true;
+  /// How often a game has been learnt, and whether what it was learnt from has changed.
+  uint64_t lessons = 0;
+  bool lessonChanged = false;
   Diagnostics diagnostics;
 
   void noteChange(const std::string& path, bool mayHaveComeOrGone);
   void loadFiles();
   void checkRules();
+  void learnGame();
   void finishDiagnostics();
 };
 
@@ -109,9 +118,19 @@ void Workspace::State::loadFiles() {
   }
 }
 
+void Workspace::State::learnGame() {
+  if (std::exchange(lessonChanged, false) || !loaded->knowledge) {
+    loaded->knowledge = games::learn(loaded->project, store);
+    ++lessons;
+  }
+  loaded->mod.emplace(loaded->project, store, loaded->definitions, *loaded->knowledge).lesson = lessons;
+}
+
 void Workspace::State::checkRules() {
   const Project& project = loaded->project;
   std::vector<uint32_t> changedNames = loaded->definitions.update(project, store);
+  if (project.profile)
+    learnGame();
   uint64_t modelRevision = 0;
   for (const ProjectFile& file : project.files)
     if (shapesModel(file.content))
@@ -170,6 +189,8 @@ void Workspace::setOverlay(const std::string& path, std::optional<std::string> t
 void Workspace::fileChanged(const std::string& path) {
   const std::string absolute = absolutePath(path);
   state_->store.markChanged(absolute);
+  if (const FileId id = state_->store.find(absolute); id && state_->loaded && state_->loaded->knowledge)
+    state_->lessonChanged |= !state_->loaded->knowledge->fromGame || !state_->store.sources[id].reported;
   state_->noteChange(absolute, /*mayHaveComeOrGone=*/true);
 }
 
@@ -179,6 +200,7 @@ void Workspace::check() {
   state_->finishDiagnostics();
 }
 
+const games::Mod* Workspace::mod() const { return state_->loaded->mod ? &*state_->loaded->mod : nullptr; }
 const Sources& Workspace::sources() const { return state_->store.sources; }
 const Program& Workspace::program() const { return context().program; }
 const LintSettings& Workspace::lintSettings() const { return context().project.lint; }

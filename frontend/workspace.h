@@ -9,6 +9,9 @@
 namespace bsm {
 
 struct CheckContext;
+namespace games {
+struct Mod;
+}
 
 /// The front end: loads a project, checks it, and after an edit checks again only what the edit can change.
 /// The command line and the language server both drive this.
@@ -27,6 +30,8 @@ public:
 
   const Sources& sources() const;
   const Program& program() const;
+  /// Null for a game built on bsm.
+  const games::Mod* mod() const;
   const LintSettings& lintSettings() const;
   /// The errors. Warnings come from analysis.
   const Diagnostics& diagnostics() const;

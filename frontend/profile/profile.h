@@ -2,6 +2,7 @@
 
 #include "frontend/content.h"
 #include "frontend/model/model.h"
+#include "frontend/profile/dialect.h"
 #include "frontend/profile/file_rules.h"
 
 #include <deque>
@@ -48,6 +49,9 @@ struct Profile {
   };
 
   FileRules files;
+  Dialect dialect;
+  /// Null if none were given.
+  std::shared_ptr<const struct ScriptDocs> logs;
   /// Those of the folders of scripts whose definitions have a meaning, each beneath every root.
   std::vector<Folder> folders;
   std::deque<Polled> polled;

@@ -33,6 +33,10 @@ public:
 
     readWorld(keys);
     readWords(keys);
+    if (const std::optional<Item> item = keys.take("dialect")) {
+      KeyedBlock dialect(in_, *item);
+      profile_.dialect = readDialect(dialect);
+    }
     for (const Item& item : keys.entries("actions"))
       profile_.actions[item.key] = readTiming(item, {});
     for (const Item& item : keys.entries("events"))

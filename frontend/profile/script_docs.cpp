@@ -15,8 +15,7 @@ public:
     addScopes(docs.conditions, profile_.conditionScopes);
     addScopes(docs.effects, profile_.effectScopes);
     for (const auto& [name, link] : docs.links)
-      if (const TableId target = onlyTarget(link);
-          target && !link.takesData && model_.fieldsNamed(name).empty())
+      if (const TableId target = onlyTarget(link); target && model_.fieldsNamed(name).empty())
         model_.addField({name, {}, Type::link(target)});
     for (const auto& [name, effect] : docs.effects) {
       llvm::StringRef collection = name;
@@ -59,12 +58,6 @@ private:
   Model model_;
 };
 
-/// Logs that were cut down to a few entries prove nothing by what they lack.
-bool isFullSet(const ScriptDocs& docs) {
-  constexpr size_t kLeastEntries = 300;
-  return docs.conditions.size() + docs.effects.size() >= kLeastEntries;
-}
-
 bool fitsProfile(const ScriptDocs& docs, const Profile& profile) {
   const size_t documented = llvm::count_if(profile.schema.collections, [&](const Collection& iterator) {
     return docs.conditions.contains("any_" + iterator.name) ||
@@ -75,11 +68,17 @@ bool fitsProfile(const ScriptDocs& docs, const Profile& profile) {
 
 } // namespace
 
+bool ScriptDocs::isFullSet() const {
+  constexpr size_t kLeastEntries = 300;
+  return conditions.size() + effects.size() >= kLeastEntries;
+}
+
 void applyScriptDocs(const ScriptDocs& docs, Profile& profile) {
-  if (isFullSet(docs) && !fitsProfile(docs, profile))
+  if (docs.isFullSet() && !fitsProfile(docs, profile))
     throw Failure("the script documentation is another game's: it lacks most of this game's iterators");
   DocsMerger(profile).merge(docs);
-  if (!isFullSet(docs))
+  profile.logs = std::make_shared<ScriptDocs>(docs);
+  if (!docs.isFullSet())
     profile.documentedTables.clear();
 }
 

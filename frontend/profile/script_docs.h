@@ -13,11 +13,24 @@ struct ScriptDocs {
     std::vector<std::string> scopes;
     /// What a link or an iterator leads to.
     std::vector<std::string> targets;
-    /// A link that is written `name:data`.
-    bool takesData = false;
+    std::string description;
+    /// A trigger that gives a number.
+    bool compares = false;
+    /// A link that stands for a form of word, such as any number.
+    bool wildCard = false;
   };
   using Entries = std::map<std::string, Entry>;
 
+  /// Logs that were cut down to a few entries prove nothing by what they lack.
+  bool isFullSet() const;
+
+  /// Links that are written `name:data`.
+  Entries prefixes;
+  std::vector<std::string> modifiers;
+  /// The scope of each on_action that the engine runs.
+  std::map<std::string, std::string> actions;
+  /// The scopes that the engine saves, and the variables that it keeps.
+  std::vector<std::string> otherWords;
   Entries conditions;
   Entries effects;
   Entries links;

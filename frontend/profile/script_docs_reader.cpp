@@ -7,13 +7,15 @@
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/FileSystem.h>
+#include <llvm/Support/Path.h>
 #include <nlohmann/json.hpp>
 
 namespace bsm {
 namespace {
 
-constexpr const char* kLogNames[] = {"triggers.log",     "effects.log", "event_targets.log",
-                                     "trigger_docs.log", "scopes.log",  "script_documentation.json"};
+constexpr const char* kLogNames[] = {"triggers.log",     "effects.log",       "event_targets.log",
+                                     "trigger_docs.log", "scopes.log",        "script_documentation.json",
+                                     "modifiers.log",    "modifiers_all.log", "on_actions.log"};
 
 std::vector<std::string> scopeNames(llvm::ArrayRef<std::string> written) {
   std::vector<std::string> names;
@@ -28,6 +30,19 @@ std::vector<std::string> scopeNames(llvm::ArrayRef<std::string> written) {
   return names;
 }
 
+/// A name that is documented twice has two meanings, and what either allows is allowed.
+void addEntry(ScriptDocs::Entries& entries, const std::string& name, const ScriptDocs::Entry& entry) {
+  const auto [known, isNew] = entries.try_emplace(name, entry);
+  if (isNew)
+    return;
+  for (const auto list : {&ScriptDocs::Entry::scopes, &ScriptDocs::Entry::targets}) {
+    if ((entry.*list).empty())
+      (known->second.*list).clear();
+    else if (!(known->second.*list).empty())
+      llvm::append_range(known->second.*list, entry.*list);
+  }
+}
+
 /// The text logs of every game: a title starts each section, and a heading each entry.
 class LogReader {
 public:
@@ -37,11 +52,24 @@ public:
     if (readTitle(line) || !section_)
       return;
     if (line.starts_with("-----")) {
-      entry_ = {};
+      finishEntry();
       awaitsHeading_ = true;
-    } else if (!readProperty(line)) {
-      readHeading(line);
+    } else if (line.starts_with("Event Targets Saved from Code")) {
+      finishEntry();
+      listsWords_ = true;
+    } else if (listsWords_) {
+      docs_.otherWords.push_back(line.str());
+    } else if (!readProperty(line) && !readHeading(line) && !awaitsHeading_) {
+      describe(line);
     }
+  }
+
+  void finishEntry() {
+    if (!name_.empty())
+      addEntry(takesData_ ? docs_.prefixes : *section_, name_, entry_);
+    name_.clear();
+    entry_ = {};
+    takesData_ = false;
   }
 
   bool sawTitle() const { return section_ != nullptr; }
@@ -49,66 +77,108 @@ public:
 
 private:
   bool readTitle(llvm::StringRef line) {
-    const std::string title = line.trim("#=: ").lower();
-    if (title == "trigger documentation")
-      section_ = &docs_.conditions;
-    else if (title == "effect documentation")
-      section_ = &docs_.effects;
-    else if (title == "event target documentation" || title == "scope documentation")
-      section_ = &docs_.links;
-    else
+    const llvm::StringRef title = line.trim("#=: ");
+    const bool ofLinks = title.equals_insensitive("event target documentation") ||
+                         title.equals_insensitive("scope documentation");
+    ScriptDocs::Entries* const section = title.equals_insensitive("trigger documentation") ? &docs_.conditions
+                                         : title.equals_insensitive("effect documentation") ? &docs_.effects
+                                         : ofLinks                                          ? &docs_.links
+                                                                                            : nullptr;
+    if (!section)
       return false;
+    finishEntry();
+    section_ = section;
     separator_ = line.starts_with("==") ? ' ' : ',';
-    entry_ = {};
     return awaitsHeading_ = true;
   }
 
   /// `## name`, or `name - description` where an entry is due.
-  void readHeading(llvm::StringRef line) {
+  bool readHeading(llvm::StringRef line) {
     const bool marked = line.starts_with("## ") || line.starts_with("### ");
     if (!marked && !(awaitsHeading_ && (line.contains(" - ") || line.ends_with(" -"))))
-      return;
-    const llvm::StringRef name = marked ? line.ltrim("# ") : line.split(" -").first;
+      return false;
+    const auto [name, description] =
+        marked ? std::pair(line.ltrim("# "), llvm::StringRef()) : line.split(" -");
     if (name.empty() || !llvm::all_of(name, [](char c) { return llvm::isAlnum(c) || c == '_'; }))
-      return;
-    // A name that is documented twice has two meanings, and neither can be held against a script.
-    const auto [entry, isNew] = section_->try_emplace(name.str());
-    if (!isNew)
-      entry->second = {};
-    entry_ = isNew ? &entry->second : nullptr;
+      return false;
+    finishEntry();
+    name_ = name;
+    describe(description.ltrim());
     awaitsHeading_ = false;
+    return true;
+  }
+
+  void describe(llvm::StringRef line) {
+    if (line.starts_with("Traits: "))
+      entry_.compares = line.contains('<');
+    else if (!line.empty() && !line.starts_with("Reads "))
+      entry_.description.append(entry_.description.empty() ? "" : "\n").append(line);
   }
 
   bool readProperty(llvm::StringRef line) {
     const auto [label, list] = line.split(':');
     const llvm::StringRef key = label.trim('*');
     const bool scopes = key == "Supported Scopes" || key == "Input Scopes";
-    if (!scopes && key != "Supported Targets" && !key.starts_with("Output Scope") && key != "Requires Data")
+    const bool targets = key == "Supported Targets" || key.starts_with("Output Scope");
+    if (!scopes && !targets && key != "Requires Data" && key != "Wild Card")
       return false;
     awaitsHeading_ = true;
-    if (!entry_)
-      return true;
-    ++entriesRead;
+    entriesRead += name_.empty() ? 0 : 1;
     const auto pieces = llvm::split(list, separator_);
-    if (key == "Requires Data")
-      entry_->takesData = true;
-    else
-      (scopes ? entry_->scopes : entry_->targets) =
+    if (scopes || targets)
+      (scopes ? entry_.scopes : entry_.targets) =
           scopeNames(std::vector<std::string>(pieces.begin(), pieces.end()));
+    else
+      (key == "Wild Card" ? entry_.wildCard : takesData_) = true;
     return true;
   }
 
   ScriptDocs& docs_;
   ScriptDocs::Entries* section_ = nullptr;
-  ScriptDocs::Entry* entry_ = nullptr;
+  std::string name_;
+  ScriptDocs::Entry entry_;
+  bool takesData_ = false;
   bool awaitsHeading_ = false;
+  bool listsWords_ = false;
   char separator_ = ',';
 };
 
+/// Each game has a layout of its own: `name:` alone, `Tag: name, Categories: ...` or `- name, Category: ...`.
+void parseModifiers(llvm::StringRef text, ScriptDocs& docs) {
+  for (llvm::StringRef line : llvm::split(text, '\n')) {
+    line = line.rtrim();
+    if (!line.consume_front("Tag: ") && !line.consume_front("- ") && !line.consume_back(":"))
+      continue;
+    if (const llvm::StringRef name = line.split(',').first; !name.empty() && !name.contains(' '))
+      docs.modifiers.push_back(name.str());
+  }
+}
+
+/// `name:`, `From Code: Yes`, `Expected Scope: country`. The log says `none` where it does not know.
+void parseActions(llvm::StringRef text, ScriptDocs& docs) {
+  llvm::StringRef name;
+  for (llvm::StringRef line : llvm::split(text, '\n')) {
+    line = line.rtrim();
+    if (line.consume_back(":"))
+      name = line;
+    else if (line == "From Code: No")
+      name = {};
+    else if (!name.empty() && line.consume_front("Expected Scope: "))
+      for (const std::string& scope : scopeNames({line.str()}))
+        docs.actions[name.str()] = scope;
+  }
+}
+
 void parseLog(const std::string& name, llvm::StringRef text, ScriptDocs& docs) {
+  const llvm::StringRef file = llvm::sys::path::filename(name);
+  if (file.starts_with_insensitive("modifiers"))
+    return parseModifiers(text, docs);
+  if (file.starts_with_insensitive("on_actions"))
+    return parseActions(text, docs);
   LogReader reader(docs);
   for (const llvm::StringRef line : llvm::split(text, '\n'))
     reader.readLine(line.rtrim());
+  reader.finishEntry();
   if (!reader.sawTitle() || reader.entriesRead == 0)
     throw Failure(
         "{} is not a log of a game's `script_docs`: it documents no trigger, effect or event target", name);
@@ -123,7 +193,14 @@ void parseJson(const std::string& name, llvm::StringRef text, ScriptDocs& docs) 
   const auto json = nlohmann::json::parse(strict);
   for (const auto& [key, section] : {std::pair{"triggers", &docs.conditions}, {"effects", &docs.effects}})
     for (const auto& [word, entry] : json.at(key).items())
-      (*section)[word].scopes = scopeNames(entry.value("supported_scope", std::vector<std::string>()));
+      (*section)[word] = {.scopes = scopeNames(entry.value("supported_scope", std::vector<std::string>())),
+                          .description = entry.value("description", "")};
+  for (const auto& modifier : json.value("modifiers", nlohmann::json::array()))
+    if (modifier.contains("name"))
+      docs.modifiers.push_back(modifier.at("name"));
+  for (const auto& scope : json.value("dynamic_variables", nlohmann::json::object()))
+    for (const auto& variable : scope.items())
+      docs.otherWords.push_back(variable.key());
 } catch (const nlohmann::json::exception& error) {
   throw Failure("{} is damaged, or is not a game's script documentation: {}", name,
                 llvm::StringRef(error.what()).take_front(200));
