@@ -10,12 +10,13 @@ namespace bsm {
 
 void Checker::check(std::vector<uint32_t> changedNames, Diagnostics& diagnostics) {
   context_.saved.startCheck();
+  instances_.startCheck(std::move(changedNames));
   do {
-    instances_.startPass(std::exchange(changedNames, {}));
+    instances_.startPass();
     visitEntries();
     visitUnreached();
   } while (context_.saved.finishPass());
-  instances_.dropUnvisited();
+  instances_.finishCheck();
   listRules();
 
   Program& program = context_.program;

@@ -98,12 +98,18 @@ node::Fire RuleChecker::fire(DefinitionId target, Value days) {
   ++notable_;
   const RuleId rule = instances_.entryOf(target);
   rule_.fires.push_back(rule);
-  if (detached_ || !context_.saved.tracksAny())
+  if (detached_)
     return {rule, days};
-  context_.saved.noteArrival(target, saved_);
-  if (const auto* delay = days ? days->as<node::Number>() : nullptr; !delay || delay->value.toInteger() < 1)
-    for (const auto& [name, type] : context_.saved.savedBy(target))
-      saved_[name] = type;
+  if (!saved_.empty()) {
+    context_.saved.noteArrival(target, saved_);
+    record_.steps.emplace_back(RuleRecord::Arrival{target, saved_});
+  }
+  if (const auto* delay = days ? days->as<node::Number>() : nullptr; !delay || delay->value.toInteger() < 1) {
+    const SavedTypes& left = context_.saved.savedBy(target);
+    record_.steps.emplace_back(RuleRecord::Return{target, left});
+    for (const auto& [name, type] : left)
+      saved_.set(name, type);
+  }
   return {rule, days};
 }
 

@@ -166,11 +166,11 @@ SavedNameId RuleChecker::bind(llvm::StringRef name, std::optional<Type> type) {
     type.reset();
   const SavedNameId id = context_.saved.intern(name);
   context_.saved.noteSave(id, type);
-  record_.steps.emplace_back(RuleRecord::SavedWrite{id, type});
+  record_.steps.emplace_back(RuleRecord::SavedWrite{id, type, context_.saved.isTracked(id)});
   if (type && context_.saved.isTracked(id))
-    saved_[id] = {*type};
+    saved_.set(id, {*type});
   else
-    saved_.erase(id);
+    saved_.forget(id);
   return id;
 }
 

@@ -13,7 +13,7 @@ void RuleChecker::checkEntry(const Item& item, Entry& entry) {
       in_->valueError(error::kWrongScope, *named, "a {} runs on `world`", nameOf(content));
   }
   const Scope scope{rule_.scope, rule_.scope, {}, /*hasPrev=*/false};
-  saved_ = context_.saved.atStartOf(key_.definition);
+  saved_ = record_.savedAtStart = context_.saved.atStartOf(key_.definition);
   if (content == Content::Command)
     checkParameters(item, keys, entry);
   else

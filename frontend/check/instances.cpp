@@ -15,6 +15,8 @@ namespace {
 constexpr uint32_t kMostFormsOfAnOpenRule = 2'000;
 /// An error takes as much memory as this many entries.
 constexpr uint64_t kEntriesForAnError = 3;
+/// Bounds the memory of a project that takes very many passes. Past it, a rule is checked again at each edit.
+constexpr size_t kMostSpareResults = 6;
 
 llvm::SmallString<128> encode(const RuleKey& key) {
   llvm::SmallString<128> bytes;
@@ -61,9 +63,13 @@ RuleId Instances::add(RuleKey key) {
   return id;
 }
 
-void Instances::startPass(std::vector<uint32_t> changedNames) {
-  ++pass_;
+void Instances::startCheck(std::vector<uint32_t> changedNames) {
   changedNames_ = std::move(changedNames);
+  firstPass_ = pass_ + 1;
+}
+
+void Instances::startPass() {
+  ++pass_;
   uses_.assign(context_.definitions.size(), {});
   forms_.resize(context_.definitions.size());
   // Most definitions have one form.
@@ -84,16 +90,12 @@ Instances::Refusal Instances::visit(RuleId id) {
   ++use.visits;
   argumentSets_ += instance.key.arguments.empty() ? 0 : 1;
   use.active = true;
-  const auto update = [&] {
-    if (!isUpToDate(instance))
-      check(id);
-  };
   if (++depth_ % kCallsForEachStack == 0)
-    onLargeStack(update);
+    onLargeStack([&] { update(id); });
   else
-    update();
+    update(id);
   --depth_;
-  repeatedEntries_ += repeated > 0 ? kEntriesForAnError * instance.record.diagnostics.size() : 0;
+  repeatedEntries_ += repeated > 0 ? kEntriesForAnError * instance.result.record.diagnostics.size() : 0;
   use.active = false;
   instance.pass = pass_;
   llvm::append_range(fired_, context_.program.rule(id).fires);
@@ -130,28 +132,58 @@ uint64_t Instances::repeatedEntriesOf(const RuleKey& key) {
   return use.size->entries(key.arguments);
 }
 
-bool Instances::isUpToDate(const Instance& instance) {
-  const RuleRecord& record = instance.record;
-  if (instance.pass == 0 || instance.pass + 1 != pass_ || !record.reusable || context_.saved.tracksAny() ||
-      instance.definitionStamp != context_.definitions[instance.key.definition].stamp ||
-      llvm::any_of(changedNames_, [&](uint32_t name) { return record.lookups.mayHold(name); }))
+void Instances::update(RuleId id) {
+  Instance& instance = instances_[id];
+  const DefinitionId definition = instance.key.definition;
+  const SavedTypes savedAtStart = context_.saved.atStartOf(definition);
+  if (!holds(instance.result, definition, savedAtStart)) {
+    const auto spare = llvm::find_if(
+        instance.spares, [&](const Spare& other) { return holds(other.result, definition, savedAtStart); });
+    if (spare == instance.spares.end())
+      return check(id);
+    std::swap(instance.result, spare->result);
+    std::swap(context_.program.rules[id], spare->rule);
+  }
+  instance.result.pass = pass_;
+}
+
+/// Takes the record's steps again. Up to the first that comes out differently, a check would take them too.
+bool Instances::holds(const Result& result, DefinitionId definition, const SavedTypes& savedAtStart) {
+  const RuleRecord& record = result.record;
+  if (result.pass == 0 || !record.reusable || record.savedAtStart != savedAtStart)
     return false;
-  const Overloaded holds{
+  if (result.pass < firstPass_ &&
+      (result.definitionStamp != context_.definitions[definition].stamp ||
+       llvm::any_of(changedNames_, [&](uint32_t name) { return record.lookups.mayHold(name); })))
+    return false;
+  SavedNames& saved = context_.saved;
+  const Overloaded repeats{
       [&](const RuleRecord::Call& call) {
         return visit(call.callee) == Refusal::None && summaryVersion(call.callee) == call.summaryVersion;
       },
-      [&](const RuleRecord::SavedRead& read) { return context_.saved.ask(read.name) == read.answer; },
+      [&](const RuleRecord::SavedRead& read) {
+        return saved.isTracked(read.name) == read.isTracked && saved.ask(read.name) == read.answer;
+      },
       [&](const RuleRecord::SavedWrite& write) {
-        context_.saved.noteSave(write.name, write.type);
+        saved.noteSave(write.name, write.type);
+        return saved.isTracked(write.name) == write.isTracked;
+      },
+      [&](const RuleRecord::Arrival& arrival) {
+        saved.noteArrival(arrival.entry, arrival.names);
         return true;
-      }};
-  return llvm::all_of(record.steps, [&](const auto& step) { return std::visit(holds, step); });
+      },
+      [&](const RuleRecord::Return& back) { return saved.savedBy(back.entry) == back.names; }};
+  if (!llvm::all_of(record.steps, [&](const auto& step) { return std::visit(repeats, step); }))
+    return false;
+  if (isEntry(context_.definitions[definition].content))
+    saved.noteDeparture(definition, record.summary.savedAtEnd);
+  return true;
 }
 
 void Instances::revisit(RuleId id) {
   uses_[key(id).definition].active = true;
   ++depth_;
-  check(id);
+  update(id);
   --depth_;
   uses_[key(id).definition].active = false;
 }
@@ -171,25 +203,43 @@ void Instances::check(RuleId id) {
   RuleRecord record;
   RuleChecker(context_, *this, instance.key, rule, record).check();
   rule.stamp = ++stamps;
-  // Types that were tracked are no part of the record.
-  record.reusable &= !context_.saved.tracksAny();
-  instance.summaryVersion += record.summary == instance.record.summary ? 0 : 1;
-  instance.record = std::move(record);
-  instance.definitionStamp = context_.definitions[instance.key.definition].stamp;
+  setAside(id);
+  const auto alike = llvm::find_if(
+      instance.spares, [&](const Spare& other) { return other.result.record.summary == record.summary; });
+  const uint32_t summaryVersion =
+      alike != instance.spares.end() ? alike->result.summaryVersion : ++summaryVersions_;
+  instance.result = {std::move(record), context_.definitions[instance.key.definition].stamp, pass_,
+                     summaryVersion};
   context_.program.rules[id] = std::move(rule);
 }
 
-void Instances::dropUnvisited() {
+void Instances::setAside(RuleId id) {
+  Instance& instance = instances_[id];
+  if (instance.result.pass == 0)
+    return;
+  if (instance.spares.size() == kMostSpareResults)
+    instance.spares.erase(
+        std::ranges::min_element(instance.spares, {}, [](const Spare& spare) { return spare.result.pass; }));
+  instance.spares.push_back(
+      {std::exchange(instance.result, {}), std::exchange(context_.program.rules[id], Rule())});
+}
+
+void Instances::finishCheck() {
   for (const RuleId id : context_.program.rules.ids()) {
     Instance& instance = instances_[id];
-    if (instance.pass == pass_ || !instance.key.definition)
+    if (instance.pass != pass_)
+      setAside(id);
+    if (std::erase_if(instance.spares, [&](const Spare& spare) {
+          return spare.result.pass < firstPass_ || !spare.result.record.reusable;
+        }) != 0)
+      instance.spares.shrink_to_fit();
+    if (instance.pass >= firstPass_ || !instance.key.definition)
       continue;
     if (instance.encodedKey.empty())
       forms_[instance.key.definition].first = {};
     else
       ids_.erase(instance.encodedKey);
     instance = {};
-    context_.program.rules[id] = Rule();
     freeIds_.push_back(id);
   }
 }

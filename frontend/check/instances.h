@@ -47,17 +47,29 @@ struct RuleSummary {
 struct RuleRecord {
   struct Call {
     RuleId callee;
-    /// The callee's count of changes to its summary, when it was called.
+    /// Stands for the callee's summary, when it was called.
     uint32_t summaryVersion;
     SourceRange site;
   };
   struct SavedRead {
     SavedNameId name;
     SavedNames::Fact answer;
+    bool isTracked;
   };
   struct SavedWrite {
     SavedNameId name;
     std::optional<Type> type;
+    bool isTracked;
+  };
+  /// An event or action is fired with these names.
+  struct Arrival {
+    DefinitionId entry;
+    SavedTypes names;
+  };
+  /// An event or action that was fired at once left these names behind.
+  struct Return {
+    DefinitionId entry;
+    SavedTypes names;
   };
   /// A "did you mean" that is left until the error is known to be shown, since it depends on every name.
   struct Misspelling {
@@ -73,7 +85,9 @@ struct RuleRecord {
   Diagnostics diagnostics;
   std::vector<Misspelling> misspellings;
   /// In the order in which they happened.
-  llvm::SmallVector<std::variant<Call, SavedRead, SavedWrite>, 2> steps;
+  llvm::SmallVector<std::variant<Call, SavedRead, SavedWrite, Arrival, Return>, 2> steps;
+  /// For an entry.
+  SavedTypes savedAtStart;
   /// Every name that was searched for among the definitions, found or not.
   NameFilter<64> lookups;
   /// False if the result depended on who else was being checked.
@@ -83,6 +97,9 @@ struct RuleRecord {
 /// The checked rules, one for each RuleKey. In each pass a rule is visited once: it is checked, or, if all
 /// that its record looked at is the same, kept. Either way its callees are visited in the same order, so a
 /// pass after an edit ends just as a first one would.
+///
+/// Each pass knows more of saved names, so a rule that uses one may come out differently in each. All those
+/// results are kept, since the passes after the next edit will ask for them again.
 class Instances {
 public:
   enum class Refusal : uint8_t { None, Recursion, TooDeep, TooLarge, TooMany, TooMuch };
@@ -97,7 +114,8 @@ public:
   }
 
   /// `changedNames` are the fingerprints that Definitions::update() gave.
-  void startPass(std::vector<uint32_t> changedNames);
+  void startCheck(std::vector<uint32_t> changedNames);
+  void startPass();
   /// Brings a rule up to date, unless calling it from the rule now being checked is refused.
   Refusal visit(RuleId id);
   /// Checks a rule of this pass again, because the names that arrive in it have changed.
@@ -106,26 +124,38 @@ public:
   void rehearse(RuleId id);
   /// The events and actions that the rules visited since the last call fire.
   std::vector<RuleId> takeFired() { return std::exchange(fired_, {}); }
-  /// Frees the rules that the last pass had no use for.
-  void dropUnvisited();
+  /// Takes the rules that the last pass had no use for out of the program, and frees what no pass had.
+  void finishCheck();
 
   bool hasRepeatedTooMuch() const { return repeatedEntries_ > kMaxRepeatedEntries; }
   bool isVisited(RuleId id) const { return instances_[id].pass == pass_; }
   bool isVisited(DefinitionId id) const { return id.index < uses_.size() && uses_[id].visits != 0; }
   const RuleKey& key(RuleId id) const { return instances_[id].key; }
-  const RuleRecord& record(RuleId id) const { return instances_[id].record; }
-  uint32_t summaryVersion(RuleId id) const { return instances_[id].summaryVersion; }
+  const RuleRecord& record(RuleId id) const { return instances_[id].result.record; }
+  uint32_t summaryVersion(RuleId id) const { return instances_[id].result.summaryVersion; }
   size_t size() const { return instances_.size(); }
 
 private:
+  struct Result {
+    RuleRecord record;
+    uint64_t definitionStamp = 0;
+    /// The last pass in which it held; 0 if there is no result.
+    uint32_t pass = 0;
+    /// Equal for those of one rule's results whose summaries are.
+    uint32_t summaryVersion = 0;
+  };
+  /// A result whose rule is not in the program.
+  struct Spare {
+    Result result;
+    Rule rule;
+  };
   struct Instance {
     RuleKey key;
     /// Its key in `ids_`, unless it is a Forms::first.
     llvm::StringRef encodedKey;
-    RuleRecord record;
-    uint64_t definitionStamp = 0;
+    Result result;
+    std::vector<Spare> spares;
     uint32_t pass = 0;
-    uint32_t summaryVersion = 0;
   };
   struct Use {
     bool active = false;
@@ -146,8 +176,10 @@ private:
   Refusal admit(const Instance& instance);
   /// What a form that is about to be visited counts toward kMaxRepeatedEntries.
   uint64_t repeatedEntriesOf(const RuleKey& key);
-  bool isUpToDate(const Instance& instance);
+  void update(RuleId id);
+  bool holds(const Result& result, DefinitionId definition, const SavedTypes& savedAtStart);
   void check(RuleId id);
+  void setAside(RuleId id);
 
   CheckContext& context_;
   LeastSizes leastSizes_;
@@ -159,6 +191,9 @@ private:
   IdVector<DefinitionId, Forms> forms_;
   std::vector<uint32_t> changedNames_;
   uint32_t pass_ = 0;
+  /// The first of this check.
+  uint32_t firstPass_ = 0;
+  uint32_t summaryVersions_ = 0;
   uint32_t depth_ = 0;
   size_t argumentSets_ = 0;
   uint64_t repeatedEntries_ = 0;

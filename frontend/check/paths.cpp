@@ -135,19 +135,19 @@ void RuleChecker::startAtSaved(Walk& walk, llvm::StringRef name) {
   const Spelling& at = walk.spelling;
   const SavedNameId id = context_.saved.intern(name);
   const SavedNames::Fact fact = context_.saved.ask(id);
-  record_.steps.emplace_back(RuleRecord::SavedRead{id, fact});
+  record_.steps.emplace_back(RuleRecord::SavedRead{id, fact, context_.saved.isTracked(id)});
   std::optional<Type> type = context_.saved.isTracked(id) ? std::nullopt : fact.type;
   if (!fact.saved) {
     suggest(in_->error(error::kUnknownName, at.item, at.range, "nothing saves the name `{}`", name), at.word,
             name, {Symbol::Kind::SavedName});
     walk.end = Typed();
-  } else if (const auto here = saved_.find(id); here != saved_.end() && here->second.other) {
-    const auto [first, second] = std::minmax(here->second.type, *here->second.other);
+  } else if (const SavedType* here = saved_.find(id); here && here->other) {
+    const auto [first, second] = std::minmax(here->type, *here->other);
     in_->error(error::kWrongType, at.item, at.range, "`scope:{}` can be {} or {} here", name,
                model_.describe(first), model_.describe(second));
     walk.end = Typed();
-  } else if (here != saved_.end()) {
-    type = here->second.type;
+  } else if (here) {
+    type = here->type;
   }
   in_->mention(name, Symbol::Kind::SavedName, {}, type);
   walk.empty = !type && !walk.end;

@@ -7,7 +7,7 @@ namespace {
 constexpr unsigned kMostPassesForDepartures = 16;
 
 SavedTypes relabel(SavedTypes names, SavedType::Source least, SavedType::Source source) {
-  std::erase_if(names, [&](const auto& entry) { return entry.second.source < least; });
+  llvm::erase_if(names, [&](const auto& entry) { return entry.second.source < least; });
   for (auto& [name, saved] : names)
     saved.source = source;
   return names;
@@ -15,11 +15,25 @@ SavedTypes relabel(SavedTypes names, SavedType::Source least, SavedType::Source 
 
 } // namespace
 
+const SavedType* SavedTypes::find(SavedNameId name) const {
+  const auto* found = std::ranges::lower_bound(*this, name, {}, &value_type::first);
+  return found != end() && found->first == name ? &found->second : nullptr;
+}
+
+SavedType& SavedTypes::add(SavedNameId name, const SavedType& type) {
+  auto* place = std::ranges::lower_bound(*this, name, {}, &value_type::first);
+  return (place != end() && place->first == name ? place : insert(place, {name, type}))->second;
+}
+
+void SavedTypes::forget(SavedNameId name) {
+  llvm::erase_if(*this, [&](const value_type& entry) { return entry.first == name; });
+}
+
 bool join(SavedTypes& into, const SavedTypes& other) {
   bool changed = false;
   for (const auto& [name, added] : other) {
-    const auto [entry, isNew] = into.try_emplace(name, added);
-    SavedType& saved = entry->second;
+    const bool isNew = !into.find(name);
+    SavedType& saved = into.add(name, added);
     const SavedType before = saved;
     if (saved.source == SavedType::Source::Later) {
       saved = added;
@@ -44,9 +58,9 @@ SavedNameId SavedNames::intern(llvm::StringRef name) {
 
 void SavedNames::startCheck() {
   std::ranges::fill(states_, State());
-  arrivals_.clear();
-  departures_.clear();
-  tracksAny_ = false;
+  flows_.clear();
+  changedArrivals_.clear();
+  answerChanged_ = departureChanged_ = false;
   passesForDepartures_ = 0;
 }
 
@@ -57,10 +71,9 @@ bool SavedNames::finishPass() {
   for (State& state : states_) {
     state.asked = false;
     if (state.severalTypes && !state.tracked) {
-      again = tracksAny_ = state.tracked = true;
+      again = state.tracked = true;
       // They were worked out with this name's first type, which may have been the wrong one.
-      arrivals_.clear();
-      departures_.clear();
+      flows_.clear();
     }
   }
   return again;
@@ -81,21 +94,33 @@ void SavedNames::noteSave(SavedNameId name, std::optional<Type> type) {
 
 void SavedNames::noteArrival(DefinitionId entry, const SavedTypes& names) {
   if (!names.empty() &&
-      join(arrivals_[entry], relabel(names, SavedType::Source::Arrived, SavedType::Source::Arrived)))
+      join(addFlow(entry).arriving, relabel(names, SavedType::Source::Arrived, SavedType::Source::Arrived)))
     changedArrivals_.push_back(entry);
 }
 
-void SavedNames::noteDeparture(DefinitionId entry, SavedTypes names) {
-  if (!tracksAny_)
+void SavedNames::noteDeparture(DefinitionId entry, const SavedTypes& names) {
+  SavedTypes leaving = relabel(names, SavedType::Source::Saved, SavedType::Source::Saved);
+  if (leaving == savedBy(entry))
     return;
-  names = relabel(std::move(names), SavedType::Source::Saved, SavedType::Source::Saved);
-  departureChanged_ |= std::exchange(departures_[entry], names) != names;
+  addFlow(entry).leaving = std::move(leaving);
+  departureChanged_ = true;
 }
 
 SavedTypes SavedNames::atStartOf(DefinitionId entry) const {
-  SavedTypes names = arrivals_.lookup(entry);
-  names.merge(relabel(savedBy(entry), SavedType::Source::Saved, SavedType::Source::Later));
+  SavedTypes names = flowOf(entry).arriving;
+  for (const auto& [name, saved] : savedBy(entry))
+    names.add(name, {saved.type, saved.other, SavedType::Source::Later});
   return names;
+}
+
+const SavedNames::Flow& SavedNames::flowOf(DefinitionId entry) const {
+  static const Flow kNone;
+  return entry.index < flows_.size() ? flows_[entry.index] : kNone;
+}
+
+SavedNames::Flow& SavedNames::addFlow(DefinitionId entry) {
+  flows_.resize(std::max<size_t>(flows_.size(), entry.index + 1));
+  return flows_[entry.index];
 }
 
 } // namespace bsm

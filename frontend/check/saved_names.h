@@ -2,7 +2,7 @@
 
 #include "frontend/project/definitions.h"
 
-#include <map>
+#include <llvm/ADT/SmallVector.h>
 
 namespace bsm {
 
@@ -23,8 +23,16 @@ struct SavedType {
   auto operator<=>(const SavedType&) const = default;
 };
 
-/// Holds only the names that are tracked; see SavedNames.
-using SavedTypes = std::map<SavedNameId, SavedType>;
+/// The types of the names that are tracked, in order of id; see SavedNames. Most have none, and few have two.
+class SavedTypes : public llvm::SmallVector<std::pair<SavedNameId, SavedType>, 1> {
+public:
+  /// Null if the name has none.
+  const SavedType* find(SavedNameId name) const;
+  /// The name's type, which is `type` if it had none.
+  SavedType& add(SavedNameId name, const SavedType& type);
+  void set(SavedNameId name, const SavedType& type) { add(name, type) = type; }
+  void forget(SavedNameId name);
+};
 
 /// Adds to `into` what holds after another way to the same point, and says whether it changed.
 bool join(SavedTypes& into, const SavedTypes& other);
@@ -55,7 +63,6 @@ public:
   Fact ask(SavedNameId name);
   void noteSave(SavedNameId name, std::optional<Type> type);
   bool isTracked(SavedNameId name) const { return states_[name].tracked; }
-  bool tracksAny() const { return tracksAny_; }
   bool isSaved(SavedNameId name) const { return states_[name].fact.saved; }
 
   /// For an editor: its type where it was first saved, if it is known.
@@ -67,10 +74,10 @@ public:
   /// An event or action is fired with these names.
   void noteArrival(DefinitionId entry, const SavedTypes& names);
   /// An event or action ends with these names.
-  void noteDeparture(DefinitionId entry, SavedTypes names);
+  void noteDeparture(DefinitionId entry, const SavedTypes& names);
   SavedTypes atStartOf(DefinitionId entry) const;
   /// What an event or action that is fired at once leaves for its caller.
-  SavedTypes savedBy(DefinitionId entry) const { return departures_.lookup(entry); }
+  const SavedTypes& savedBy(DefinitionId entry) const { return flowOf(entry).leaving; }
   /// The events and actions whose arriving names have changed since this was last called.
   std::vector<DefinitionId> takeChangedArrivals() { return std::exchange(changedArrivals_, {}); }
 
@@ -82,13 +89,21 @@ private:
     bool tracked = false;
   };
 
+  /// Of an event or action.
+  struct Flow {
+    SavedTypes arriving;
+    SavedTypes leaving;
+  };
+
+  const Flow& flowOf(DefinitionId entry) const;
+  Flow& addFlow(DefinitionId entry);
+
   IdVector<SavedNameId, std::string>& names_;
   llvm::StringMap<SavedNameId> ids_;
   IdVector<SavedNameId, State> states_;
-  llvm::DenseMap<DefinitionId, SavedTypes> arrivals_;
-  llvm::DenseMap<DefinitionId, SavedTypes> departures_;
+  /// Empty while no name is tracked, and no longer than it needs to be.
+  std::vector<Flow> flows_;
   std::vector<DefinitionId> changedArrivals_;
-  bool tracksAny_ = false;
   bool answerChanged_ = false;
   bool departureChanged_ = false;
   unsigned passesForDepartures_ = 0;

@@ -1,4 +1,5 @@
 #include "analysis/analyzer.h"
+#include "frontend/ide/language.h"
 #include "frontend/syntax/lexer.h"
 #include "support/files.h"
 #include "support/format.h"
@@ -42,7 +43,32 @@ std::string describe(const Workspace& workspace, Analyzer& analyzer) {
   return text;
 }
 
-/// Edits as people make them: a word swapped for another of the project's, a line dropped, copied or moved.
+/// What an editor is told of a file: its names, and the completions and hovers at places all through it.
+std::string describeAnswers(Workspace& workspace, const std::string& path) {
+  constexpr uint32_t kPlaces = 6;
+  const FileId file = workspace.findFile(path);
+  if (!file)
+    return {};
+  const std::unique_ptr<ide::Language> language = ide::Language::of(workspace);
+  std::string text;
+  for (const Occurrence& name : language->occurrencesIn(file))
+    text += formatted("{} {} {}\n", name.range.begin, ide::nounOf(name.symbol), name.symbol.name);
+  const uint32_t size = workspace.sources()[file].text().size();
+  for (uint32_t place = 1; place <= kPlaces; ++place) {
+    const uint32_t offset = size * place / (kPlaces + 1);
+    for (const Candidate& item : language->complete(file, offset).items)
+      text += item.word + ' ';
+    if (const std::optional<ide::Hover> hover = language->hover(file, offset))
+      for (const ide::Paragraph& paragraph : llvm::concat<const ide::Paragraph>(hover->about, hover->scopes))
+        for (const ide::Paragraph::Span& span : paragraph.spans)
+          text += span.text;
+    text += '\n';
+  }
+  return text;
+}
+
+/// Edits as people make them: a word half typed or swapped for another of the project's, a line dropped,
+/// copied or moved.
 class Editor {
 public:
   Editor(uint64_t seed, GameFiles files) : random_(seed), original_(std::move(files)), files_(original_) {}
@@ -51,7 +77,7 @@ public:
   std::pair<std::string, std::optional<std::string>> edit() {
     const std::string path = anyPath();
     std::string& text = files_[path];
-    switch (random_() % 8) {
+    switch (random_() % 9) {
     case 0: return {path, text = original_[path]};
     case 1: return {path, text.erase(anyLine(text).data() - text.data(), 1 + random_() % 30)};
     case 2:
@@ -59,6 +85,7 @@ public:
     case 3:
       return {path.substr(0, path.rfind('/')) + "/new.txt",
               random_() % 2 ? std::optional(text) : std::nullopt};
+    case 4: return {path, text.insert(anyWord(text).end, "_zeb")};
     default: {
       const Token word = anyWord(text);
       const std::string other = files_[random_() % 2 ? path : anyPath()];
@@ -108,9 +135,8 @@ void checkEditsAgainstCleanChecks(uint64_t seed, const GameFiles& files, const s
     const auto [path, text] = editor.edit();
     edited.setOverlay(joinPath(folder.path, path), overlays[path] = text);
     edited.check();
-    // Looking at a file must change nothing.
-    if (const FileId file = edited.findFile(joinPath(folder.path, path)))
-      edited.inspect(file);
+    // It comes first, since asking must change nothing.
+    const std::string answers = describeAnswers(edited, joinPath(folder.path, path));
 
     Workspace clean(options);
     for (const auto& [overlaid, overlay] : overlays)
@@ -119,7 +145,17 @@ void checkEditsAgainstCleanChecks(uint64_t seed, const GameFiles& files, const s
     Analyzer cleanAnalyzer;
     INFO("seed ", seed, ", step ", step, ", ", path);
     REQUIRE(describe(edited, analyzer) == describe(clean, cleanAnalyzer));
+    if (game.empty())
+      REQUIRE(answers == describeAnswers(clean, joinPath(folder.path, path)));
   }
+}
+
+std::map<std::string, uint64_t> stampsAfterCheck(Workspace& workspace) {
+  workspace.check();
+  std::map<std::string, uint64_t> byName;
+  for (const RuleId id : workspace.program().calleesFirst)
+    byName[std::string(workspace.program().rule(id).name)] += workspace.program().rule(id).stamp;
+  return byName;
 }
 
 const GameFiles kSavedNames{
@@ -129,6 +165,9 @@ const GameFiles kSavedNames{
     {"events/saved.bsm",
      "saved.1 = { scope = country every = 9 immediate = { mark = yes trigger_event = saved.2 } }\n"
      "saved.2 = { immediate = { use = yes scope:other = { mark = { NAME = third } } } }\n"
+     "saved.4 = { scope = province every = 7 immediate = { mark = yes trigger_event = saved.5 use = yes } }\n"
+     "saved.5 = { scope = province immediate = { owner = { mark = yes } trigger_event = { id = saved.2 days "
+     "= 1 } } }\n"
      "saved.3 = { scope = province on = { tick } immediate = { mark = { NAME = other } ping = yes } }\n"},
     {"actions/saved.bsm", "tick = { scope = province every = 5 }\n"},
 };
@@ -165,20 +204,27 @@ TEST_CASE("after each edit of a mod for an existing game, checking again gives w
     checkEditsAgainstCleanChecks(seed, kOpenMod, "vic3");
 }
 
+TEST_CASE("an edit rechecks no other file, though a saved name has two types") {
+  GameFiles files = test::randomGame(0, {.provinces = 4, .groups = 4});
+  files.insert(kSavedNames.begin(), kSavedNames.end());
+  files["hooks/typed.bsm"] = "typed = { effect = { log = a } }";
+  const test::GameFolder folder(files);
+  Workspace workspace({.path = folder.path});
+  std::map<std::string, uint64_t> before = stampsAfterCheck(workspace);
+  workspace.setOverlay(joinPath(folder.path, "hooks/typed.bsm"), "typed = { effect = { log = b } }");
+  std::map<std::string, uint64_t> after = stampsAfterCheck(workspace);
+  CHECK(after.extract("typed").mapped() != before.extract("typed").mapped());
+  CHECK(after.contains("saved.5"));
+  CHECK(after == before);
+}
+
 TEST_CASE("an edit that leaves a rule's summary alone does not recheck its callers") {
   const test::GameFolder folder(kOpenMod);
   Workspace workspace({.path = folder.path, .game = "vic3"});
-  const auto stamps = [&] {
-    workspace.check();
-    std::map<std::string, uint64_t> byName;
-    for (const RuleId id : workspace.program().calleesFirst)
-      byName[std::string(workspace.program().rule(id).name)] = workspace.program().rule(id).stamp;
-    return byName;
-  };
-  auto before = stamps();
+  auto before = stampsAfterCheck(workspace);
   workspace.setOverlay(joinPath(folder.path, "common/script_values/v.txt"),
                        "worth = { every_state = { add = 2 } }\nflat = 5");
-  auto after = stamps();
+  auto after = stampsAfterCheck(workspace);
   CHECK(after["worth"] != before["worth"]);
   CHECK(after["big"] == before["big"]);
   CHECK(after["d"] == before["d"]);
