@@ -109,9 +109,7 @@ void listPackage(const std::string& root, PathTest enters, bool (&wanted)(std::s
 }
 
 bool isInContentFolder(llvm::StringRef relativePath) {
-  return llvm::any_of(kFolders, [&](const auto& folder) {
-    return relativePath.contains('/') && relativePath.split('/').first.equals_insensitive(folder.first);
-  });
+  return llvm::any_of(kFolders, [&](const auto& folder) { return isWithin(relativePath, folder.first); });
 }
 
 void listProjectFiles(Project& project, FileStore& store) {

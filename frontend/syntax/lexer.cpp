@@ -2,6 +2,9 @@
 
 #include "support/text.h"
 
+#include <llvm/ADT/StringExtras.h>
+
+#include <algorithm>
 #include <array>
 #include <cstring>
 
@@ -25,11 +28,22 @@ constexpr std::array<ByteClass, 256> kByteClasses = [] {
 
 ByteClass classOf(char byte) { return kByteClasses[static_cast<unsigned char>(byte)]; }
 
+/// Whether the quote between `before` and `after` looks more like the start of a string than the end of one.
+/// That is all that shows a lost quote where a later one stands in for it, as before `"#bold text#!"`.
+bool opensString(llvm::StringRef before, const char* after) {
+  const llvm::StringRef line = before.substr(startOfLine(before, before.size())).trim();
+  if (line.ends_with("="))
+    return true;
+  if (*after == '#')
+    return (!line.empty() || llvm::isAlpha(after[1])) && llvm::StringRef(" \t\r\n{").contains(before.back());
+  return classOf(*after) != ByteClass::Space && classOf(*after) != ByteClass::Delimiter && *after != '\0';
+}
+
 } // namespace
 
-Lexer::Lexer(std::string_view text, uint32_t unclosedQuote)
+Lexer::Lexer(std::string_view text)
     : begin_(text.data()), end_(begin_ + text.size()), at_(begin_), unmatchedUntil_(begin_),
-      unclosedQuote_(unclosedQuote) {}
+      unquotedUntil_(begin_) {}
 
 Token Lexer::next() {
   Token token = nextByShape();
@@ -114,18 +128,21 @@ TokenKind Lexer::scanWord() {
 }
 
 TokenKind Lexer::scanString() {
-  if (at_ - begin_ == unclosedQuote_) {
-    skipToLineEnd();
-    return TokenKind::UnclosedString;
+  const char* close = at_ + 1;
+  bool spansLines = false;
+  for (; close < end_ && *close != '"'; ++close) {
+    close += *close == '\\' && close + 1 < end_ ? 1 : 0;
+    spansLines |= *close == '\n' || *close == '\r';
+    if (spansLines && close < unquotedUntil_)
+      break;
   }
-  for (++at_; at_ < end_; ++at_) {
-    if (*at_ == '"') {
-      ++at_;
-      return TokenKind::String;
-    }
-    if (*at_ == '\\' && at_ + 1 < end_)
-      ++at_;
+  if (close < end_ && *close == '"' &&
+      !(spansLines && opensString(std::string_view(at_ + 1, close), close + 1))) {
+    at_ = close + 1;
+    return TokenKind::String;
   }
+  unquotedUntil_ = std::max(unquotedUntil_, close);
+  skipToLineEnd();
   return TokenKind::UnclosedString;
 }
 

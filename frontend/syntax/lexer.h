@@ -20,6 +20,7 @@ enum class TokenKind : uint8_t {
   OpenOptional,
   CloseOptional,
   Comment,
+  /// A quote with no partner, to the end of its line.
   UnclosedString,
   /// An `@[` with no `]`, to the end of its line.
   UnclosedMaths,
@@ -41,10 +42,8 @@ struct Token {
 /// Cuts bytes into tokens. What lies between them is white space.
 class Lexer {
 public:
-  static constexpr uint32_t kNowhere = UINT32_MAX;
-
-  /// A zero must follow `text`. A string that starts at `unclosedQuote` is taken to end with its line.
-  explicit Lexer(std::string_view text, uint32_t unclosedQuote = kNowhere);
+  /// A zero must follow `text`.
+  explicit Lexer(std::string_view text);
 
   Token next();
 
@@ -64,7 +63,8 @@ private:
   const char* at_;
   /// No `[` before this has a `]`, so none is searched from twice.
   const char* unmatchedUntil_;
-  uint32_t unclosedQuote_;
+  /// No string that spans lines is closed before this, so none is searched from twice.
+  const char* unquotedUntil_;
   bool afterOperator_ = false;
 };
 

@@ -7,11 +7,9 @@
 
 namespace bsm {
 
-/// How to read a file whose quotes or brackets do not pair up. That shows only at its end, so such a file
+/// How to read a file whose brackets do not pair up. That shows only at its end, so such a file
 /// is parsed a second time, with a plan.
 struct RepairPlan {
-  /// The quote that most likely lost its partner.
-  uint32_t unclosedQuote = Lexer::kNowhere;
   /// `[[P] ... ]` cuts across braces, as the games allow, so its entries are read as if it were not there.
   bool ignoreOptionals = false;
   /// In order, the tokens before which a `}` is missing.

@@ -19,7 +19,7 @@ TokenKind closingOf(Token opening) {
 } // namespace
 
 TokenRepair::TokenRepair(FileId file, std::string_view text, RepairPlan plan)
-    : file_(file), text_(text), plan_(std::move(plan)), lexer_(text, plan_.unclosedQuote) {
+    : file_(file), text_(text), plan_(std::move(plan)), lexer_(text) {
   advance();
   advance();
 }
@@ -132,7 +132,6 @@ Token TokenRepair::takeScalar(State next) {
   const bool string = token.kind == TokenKind::UnclosedString;
   report(error::kSyntax, {.begin = token.begin, .end = token.begin + (string ? 1 : 2)},
          string ? "this string is never closed" : "this `@[` is never closed");
-  needsPlan |= string;
   bracesSwallowed_ |= spelling(token).find_first_of("{}") != text_.npos;
   token.kind = TokenKind::Missing;
   return token;
@@ -161,8 +160,9 @@ Token TokenRepair::insertClosing() {
   if (!bracesSwallowed_ && diagnostics.size() < kMaxErrors) {
     report(error::kSyntax, opening, formatted("this `{}` is never closed", spelling(opening)));
     if (current_.kind != TokenKind::End)
-      diagnostics.back().notes.push_back(
-          {"by its indentation, the block ends before this entry", {file_, current_.begin, current_.end}});
+      diagnostics.back().notes.push_back({formatted("by its indentation, the block ends before this {}",
+                                                    current_.kind == TokenKind::Close ? "`}`" : "entry"),
+                                          {file_, current_.begin, current_.end}});
   }
   state_ = State::BetweenEntries;
   return {closingOf(opening), previous_.end, previous_.end};

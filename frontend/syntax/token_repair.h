@@ -15,7 +15,7 @@ public:
 
   Token next();
 
-  /// Quotes or brackets did not pair up, so a parse with planRepairs() will place the mistakes better.
+  /// Brackets did not pair up, so a parse with planRepairs() will place the mistakes better.
   bool needsPlan = false;
   Diagnostics diagnostics;
   /// The comments that start with `# bsm:`.

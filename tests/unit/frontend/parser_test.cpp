@@ -50,6 +50,41 @@ TEST_CASE("one lost brace gives one diagnostic") {
   }
 }
 
+TEST_CASE("a lost brace or quote is reported on its own line, though an earlier entry is out of line") {
+  std::mt19937 random(3);
+  for (int round = 0; round < 500; ++round) {
+    std::string text = "top = {\n\tuntidy = {\n\t\ta = b\n\tc = d\n\t}\n";
+    // What may be lost, and what it closes.
+    std::vector<std::pair<size_t, size_t>> closers;
+    std::vector<size_t> open;
+    for (int steps = 0; steps < 30 || !open.empty(); ++steps) {
+      const unsigned choice = steps < 30 ? random() % 4 : 0;
+      if (choice == 0 && !open.empty()) {
+        text += std::string(open.size(), '\t') + "}\n";
+        closers.emplace_back(text.size() - 2, open.back());
+        open.pop_back();
+        continue;
+      }
+      text += std::string(open.size() + 1, '\t') + "key = ";
+      if (choice == 1) {
+        open.push_back(text.size());
+        text += "{\n" + std::string(open.size() + 1, '\t') + "a = b\n";
+      } else {
+        const std::string_view value = choice == 2 ? "{ a = b }\n" : "\"#bold text#!\"\n";
+        closers.emplace_back(text.size() + value.size() - 2, text.size());
+        text += value;
+      }
+    }
+    text += "}\n";
+    const auto [lost, opening] = closers[random() % closers.size()];
+    text.erase(lost, 1);
+    INFO(text);
+    const Diagnostics found = parse({}, text).diagnostics;
+    REQUIRE(found.size() == 1);
+    REQUIRE(found.front().range.begin == opening);
+  }
+}
+
 TEST_CASE("a column far into a long line counts characters") {
   std::string text = "\xEF\xBB\xBF";
   for (int repeat = 0; repeat < 1'000; ++repeat)
