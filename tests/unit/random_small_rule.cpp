@@ -14,9 +14,9 @@ public:
         reaches_.push_back(reach);
     if (reaches_.empty())
       reaches_ = {Reach::Peer, Reach::ThereAndBack};
-    const Table table = std::array{Country, Province, Province, Pop}[in_.below(4)];
+    const Table table = in_.oneIn(8) ? World : std::array{Country, Province, Province, Pop}[in_.below(4)];
     // The members of a scan are batched too.
-    const bool scans = in_.oneIn(4);
+    const bool scans = table != World && in_.oneIn(4);
     const Table root = scans ? World : table;
     Place place{.table = root, .root = root, .depth = 4, .favourite = field_};
     place = scans ? place.inside(table) : place.deeper();
@@ -54,8 +54,9 @@ private:
   std::string changesOf(const Place& deep) {
     const Place place = deep.with([](Place& shallow) { shallow.depth = 1; });
     const std::string changes = in_.repeat(2, [&] {
-      return join(
-          {in_.word({"add_", "add_", "set_", reads_ ? "subtract_" : "add_"}), field_, " = ", operand(place)});
+      const std::string change = in_.word({"add_", "add_", "set_", reads_ ? "subtract_" : "add_"});
+      const bool isExtreme = extremes_ && in_.oneIn(change == "set_" ? 2 : 16);
+      return join({change, field_, " = ", isExtreme ? in_.extreme() : sums_ && in_.oneIn(2) ? sum(place) : term(place)});
     });
     if (!tests_ || in_.oneIn(3))
       return call(changes);
@@ -63,21 +64,21 @@ private:
     return call(join({"if = { limit = { ", any.empty() ? in_.condition(place) : any, " } ", changes, "}"}));
   }
 
-  std::string operand(const Place& place) {
-    if (!sums_ || in_.oneIn(2))
-      return term(place);
-    const std::string start = term(place);
-    const std::string members = in_.block(place, "every_", [&](const Place& at) {
-      return in_.repeat(2, [&] { return join({in_.word({"add = ", "subtract = "}), plainTerm(at)}); });
+  /// It ends small, so that what it is stored in does not overflow as well.
+  std::string sum(const Place& place) {
+    return join({"{ value = ", extremes_ ? in_.extreme() : term(place), " ", shares(place.with([](Place& at) { at.depth = 2; })), " modulo = 1000 }"});
+  }
+
+  std::string shares(const Place& place) {
+    return in_.block(place, "every_", [&](const Place& member) {
+      const Place flat = member.with([](Place& at) { at.depth = 0; });
+      const std::string first = reads_ && in_.oneIn(2) ? "prev." + field_ : term(flat);
+      return in_.oneOf({[&] { return shares(member); }, [&] { return in_.word({"add = ", "subtract = "}) + first; },
+                        [&] { return join({"add = ", first, " subtract = ", in_.oneIn(2) ? first : term(flat)}); }});
     });
-    return join({"{ value = ", start, " ", members, " }"});
   }
 
   std::string term(const Place& place) {
-    return extremes_ && in_.oneIn(2) ? in_.extreme() : plainTerm(place);
-  }
-
-  std::string plainTerm(const Place& place) {
     if (reads_ && in_.oneIn(2))
       return in_.oneIn(2) && place.prev ? "prev." + field_ : in_.value(place);
     return in_.oneIn(2) ? in_.literal() : in_.word(kShapes[place.table].numbers);
