@@ -1,5 +1,6 @@
 #include "analysis/analyzer.h"
 #include "frontend/ide/language.h"
+#include "frontend/rules/rule_text.h"
 #include "frontend/syntax/lexer.h"
 #include "support/files.h"
 #include "support/format.h"
@@ -30,14 +31,10 @@ std::string describe(const Workspace& workspace, Analyzer& analyzer) {
       text += formatted("  {} {}\n", place(note.range), note.message);
   }
   const Program& program = workspace.program();
+  const RuleText rules(program);
   for (const RuleId id : program.allRules()) {
-    const Rule& rule = program.rule(id);
-    text += formatted("{} {} in {}:", rule.name, place(rule.range), rule.scope.index);
-    forEachNode(rule, [&](const Node& node) {
-      const RuleId target = node.as<node::Fire>() ? node.as<node::Fire>()->rule : calleeOf(node);
-      text +=
-          formatted(" {}@{}{}", node.what.index(), node.range.begin, target ? program.rule(target).name : "");
-    });
+    text += rules.of(id) + place(program.rule(id).range);
+    forEachNode(program.rule(id), [&](const Node& node) { text += formatted(" {}", node.range.begin); });
     text += '\n';
   }
   return text;
