@@ -1,5 +1,6 @@
 #include "backend/bundle_builder.h"
 
+#include "frontend/rules/touch.h"
 #include "support/files.h"
 
 namespace bsm {
@@ -13,6 +14,11 @@ uint32_t intern(auto& known, const auto& key, Items& items, auto make) {
   if (isNew)
     items.push_back(make());
   return found->second;
+}
+
+bool couldDestroy(Touch touch) {
+  using enum Touch::Part;
+  return touch.changes() && (touch.part == Liveness || touch.part == People || touch.part == Fired);
 }
 
 } // namespace
@@ -115,8 +121,8 @@ BundleBuilder::Summary BundleBuilder::summaryOf(RuleId id) {
   forEachNode(rule, [&](const Node& node) {
     const Summary callee = calleeOf(node) ? summaryOf(calleeOf(node)) : Summary();
     summary.size = std::min(summary.size + 1 + callee.size, kLargestInline + 1);
-    summary.mayDestroy |= callee.mayDestroy || node.as<node::Destroy>() || node.as<node::MovePopulation>() ||
-                          node.as<node::Fire>();
+    summary.mayDestroy |= callee.mayDestroy;
+    forEachTouch(program.schema, node, {}, [&](Touch touch) { summary.mayDestroy |= couldDestroy(touch); });
     inlineBudget_ += 4;
   });
   return summaries_[id] = summary;

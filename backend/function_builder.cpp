@@ -12,7 +12,25 @@ constexpr size_t kMostConstantRegisters = 96;
 /// Keeps each search of the facts short.
 constexpr size_t kMostFacts = 48;
 
+/// The opcode, and whether it takes the two sides the other way round.
+std::pair<Opcode, bool> jumpFor(Comparison comparison) {
+  switch (comparison) {
+  case Comparison::Equal: return {Opcode::IfEqual, false};
+  case Comparison::NotEqual: return {Opcode::IfNotEqual, false};
+  case Comparison::Less: return {Opcode::IfLess, false};
+  case Comparison::LessEqual: return {Opcode::IfLessEqual, false};
+  case Comparison::Greater: return {Opcode::IfLess, true};
+  case Comparison::GreaterEqual: return {Opcode::IfLessEqual, true};
+  }
+  llvm_unreachable("not a comparison");
+}
+
 } // namespace
+
+bool holds(Comparison comparison, int64_t left, int64_t right) {
+  const auto [op, swaps] = jumpFor(comparison);
+  return swaps ? holds(op, right, left) : holds(op, left, right);
+}
 
 FunctionBuilder::FunctionBuilder(BundleBuilder& builder, std::string name,
                                  const std::array<Type, kParameterCount>& parameters, bool optimise)
@@ -102,10 +120,8 @@ Register FunctionBuilder::compute(Opcode op, Register into, Register b, Register
 }
 
 void FunctionBuilder::jumpIf(Comparison comparison, Register left, Register right, Label& target) {
-  using enum Opcode;
-  constexpr std::array kOpcodeOf{IfEqual, IfNotEqual, IfLess, IfLessEqual, IfLess, IfLessEqual};
-  const Opcode op = kOpcodeOf[static_cast<size_t>(comparison)];
-  if (comparison >= Comparison::Greater)
+  const auto [op, swaps] = jumpFor(comparison);
+  if (swaps)
     std::swap(left, right);
   const std::optional<int64_t> a = constantIn(left);
   const std::optional<int64_t> b = constantIn(right);
@@ -116,6 +132,7 @@ void FunctionBuilder::jumpIf(Comparison comparison, Register left, Register righ
 }
 
 Register FunctionBuilder::load(FieldId field, Register row) {
+  assert(typeOf(row) == Type::link(builder_.bundle.schema.fields[field].table));
   if (const Fact* fact = find(row, field))
     return fact->value;
   const Type type = registerType(builder_.bundle.schema.fields[field].type);
@@ -197,6 +214,7 @@ void FunctionBuilder::recycleFacts(uint64_t since) {
 }
 
 void FunctionBuilder::finish(FunctionId id, Type result) && {
+  assert(!code_.empty() && code_.back().op == Opcode::Return);
   Bundle& bundle = builder_.bundle;
   function_.result = result;
   function_.begin = bundle.code.size();

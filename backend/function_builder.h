@@ -15,8 +15,14 @@ struct Label {
   bool isUsed() const { return !jumps.empty(); }
 };
 
+bool holds(Comparison comparison, int64_t left, int64_t right);
+
 /// Writes one function's instructions and hands out its registers. When optimising, it folds constants and
 /// remembers *facts*, a field that a register holds or a row that is live, so that neither is found twice.
+/// A fact that was learnt after a jump does not hold where it lands:
+///   IfEmpty   r3, -> done
+///   LoadWord  r4, r3, province.owner    r3 is live, and r4 holds its owner
+///   done:                               neither is known
 class FunctionBuilder {
 public:
   FunctionBuilder(BundleBuilder& builder, std::string name,
@@ -35,7 +41,7 @@ public:
   };
 
   Register temporary(Type type);
-  /// A register that holds a logical value.
+  /// `value` is as in TypedValue, where a row is its serial.
   Register constant(Type type, int64_t value);
   Register number(Fixed value) { return constant({}, value.raw); }
   std::optional<int64_t> constantIn(Register value) const;

@@ -1,6 +1,6 @@
 #include "analysis/cost/summary.h"
 
-#include "support/overloaded.h"
+#include "frontend/rules/touch.h"
 #include "support/parallel.h"
 
 #include <cmath>
@@ -38,6 +38,29 @@ uint64_t populationLinkBits(const Schema& schema) {
       for (const FieldId field : table.fields)
         bits |= linkBits(schema, field);
   return bits;
+}
+
+void addTouch(const Schema& schema, Touch touch, Traits& traits) {
+  using enum Touch::Part;
+  switch (touch.part) {
+  case Field: traits.relinks |= touch.changes() ? linkBits(schema, FieldId(touch.index)) : 0; break;
+  case Members: traits.scans |= !touch.changes(); break;
+  case Controller: traits.guarded = true; break;
+  case SavedName: traits.savesNames |= touch.changes(); break;
+  case People:
+    traits.moves = true;
+    traits.relinks |= populationLinkBits(schema);
+    break;
+  case Fired: traits.fires = true; break;
+  case Errors: traits.mayFault = true; break;
+  case Unknown: traits.unknown = true; break;
+  case Modifier:
+  case ModifierKey:
+  case Liveness:
+  case Growth:
+  case Draws:
+  case Unmodelled: break;
+  }
 }
 
 } // namespace
@@ -154,33 +177,15 @@ void Summaries::addFlags(const Node& node, Summary& summary) const {
 }
 
 Traits Summaries::ownTraits(const Node& node) const {
-  using namespace node;
-  const Schema& schema = program_->schema;
-  return std::visit(
-      Overloaded{
-          [&](const Call& n) { return summaries_[n.rule].traits; },
-          [&](const CallFormula& n) { return summaries_[n.rule].traits; },
-          [](const Scan&) { return Traits{.scans = true}; },
-          [](const Fire&) { return Traits{.fires = true}; },
-          [](const Save&) { return Traits{.savesNames = true}; },
-          [](const Unknown& n) { return Traits{.unknown = true, .hiddenScans = n.hidesScans}; },
-          [](const node::Step& n) {
-            return Traits{.mayFault = n.op != Op::Set && n.op != Op::Min && n.op != Op::Max};
-          },
-          [](const Compare& n) { return Traits{.guarded = isNamedRow(n.left) || isNamedRow(n.right)}; },
-          [](const NamesRows&) { return Traits{.guarded = true}; },
-          [](const IsAi&) { return Traits{.guarded = true}; },
-          [&](const ChangeField& n) { return Traits{.relinks = linkBits(schema, n.field)}; },
-          [&](const Create& n) {
-            Traits traits{.savesNames = static_cast<bool>(n.saveAs)};
-            for (const Assignment& assignment : n.fields)
-              traits.relinks |= linkBits(schema, assignment.field);
-            return traits;
-          },
-          [&](const MovePopulation&) { return Traits{.moves = true, .relinks = populationLinkBits(schema)}; },
-          [](const auto&) { return Traits{}; },
-      },
-      node.what);
+  const RuleId callee = calleeOf(node);
+  Traits traits = callee ? summaries_[callee].traits : Traits();
+  forEachTouch(program_->schema, node, {}, [&](Touch touch) { addTouch(program_->schema, touch, traits); });
+  const auto* unknown = node.as<node::Unknown>();
+  const auto* compare = node.as<node::Compare>();
+  traits.hiddenScans |= unknown && unknown->hidesScans;
+  traits.guarded |=
+      node.as<node::NamesRows>() || (compare && (isNamedRow(compare->left) || isNamedRow(compare->right)));
+  return traits;
 }
 
 Traits Summaries::allTraits(const Node& node) const {

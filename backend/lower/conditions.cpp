@@ -6,8 +6,15 @@ namespace {
 
 Comparison opposite(Comparison comparison) {
   using enum Comparison;
-  constexpr std::array kOpposites{NotEqual, Equal, GreaterEqual, Greater, LessEqual, Less};
-  return kOpposites[static_cast<size_t>(comparison)];
+  switch (comparison) {
+  case Equal: return NotEqual;
+  case NotEqual: return Equal;
+  case Less: return GreaterEqual;
+  case LessEqual: return Greater;
+  case Greater: return LessEqual;
+  case GreaterEqual: return Less;
+  }
+  llvm_unreachable("not a comparison");
 }
 
 /// Whether a field on the left fails the comparison when it is 0, as it reads on a row that is not live.
@@ -17,9 +24,7 @@ bool failsOnZero(const node::Compare& compare) {
   if ((!number && !choice) ||
       (!compare.left->as<node::ReadField>() && !compare.left->as<node::ReadModifier>()))
     return false;
-  const int64_t right = number ? number->value.raw : choice->value;
-  const std::array holdsForZero{right == 0, right != 0, right > 0, right >= 0, right < 0, right <= 0};
-  return !holdsForZero[static_cast<size_t>(compare.comparison)];
+  return !holds(compare.comparison, 0, number ? number->value.raw : choice->value);
 }
 
 } // namespace
@@ -116,7 +121,7 @@ void Lowering::untracedTest(const Node& node, bool when, Label& target) {
             else
               isSet(call(n.rule, kMarker), !n.negated);
           },
-          [](const auto&) { llvm_unreachable("not a condition"); },
+          Never<void, node::AnyValue, node::Step, node::AnyEffect, node::AnyIncomplete>(),
       },
       node.what);
 }

@@ -1,18 +1,32 @@
 #include "backend/lower/lowering.h"
+#include "support/overloaded.h"
 
 namespace bsm {
+namespace {
+
+Opcode storeFor(Type type) {
+  switch (type.kind) {
+  case Type::Kind::Number:
+  case Type::Kind::Int: return Opcode::StoreNumber;
+  case Type::Kind::Bool: return Opcode::StoreByte;
+  case Type::Kind::Enum: return Opcode::StoreWord;
+  case Type::Kind::Link: return Opcode::StoreLink;
+  }
+  llvm_unreachable("not a type");
+}
+
+} // namespace
 
 void Lowering::effects(Body body) {
   const uint64_t start = code_.clock();
   for (const Node& node : body) {
     code_.recycleFacts(start);
     const Statement statement(*this, node);
-    std::visit(
-        [&](const auto& what) {
-          if constexpr (requires { this->effect(what); })
-            effect(what);
-          else
-            llvm_unreachable("not an effect");
+    std::visit(Overloaded{
+        [&]<typename Kind>(const Kind& what)
+          requires std::convertible_to<Kind, node::AnyEffect> || std::convertible_to<Kind, node::AnyFlow>
+        { effect(what); },
+        Never<void, node::AnyValue, node::AnyTest, node::Step, node::AnyIncomplete>(),
         },
         node.what);
   }
@@ -71,9 +85,7 @@ void Lowering::effect(const node::Call& called) {
 }
 
 void Lowering::assign(FieldId field, Register row, Register value) {
-  using enum Opcode;
-  constexpr std::array kStoreOf{StoreNumber, StoreNumber, StoreByte, StoreWord, StoreLink};
-  code_.store(kStoreOf[static_cast<size_t>(schema_.fields[field].type.kind)], field, row, value);
+  code_.store(storeFor(schema_.fields[field].type), field, row, value);
 }
 
 void Lowering::effect(const node::ChangeField& change) {
@@ -195,7 +207,7 @@ void Lowering::effect(const node::MovePopulation& move) {
   Label sourceIsGone;
   Label traitIsEmpty;
   Label done;
-  // Such a source has no size to say that nobody is to move.
+  // Without `amount`, a destroyed source would give a size of 0, and so move nobody with no error.
   if (!parts.amount)
     code_.jumpIfEmpty(scope_.self, sourceIsGone);
   const Register place =

@@ -11,8 +11,13 @@ EntryPoint::Kind kindOf(RuleKind kind) {
   case RuleKind::Action: return EntryPoint::Kind::Action;
   case RuleKind::Command: return EntryPoint::Kind::Command;
   case RuleKind::System: return EntryPoint::Kind::System;
-  default: return EntryPoint::Kind::Hook;
+  case RuleKind::Hook: return EntryPoint::Kind::Hook;
+  case RuleKind::Condition:
+  case RuleKind::Formula:
+  case RuleKind::Effect:
+  case RuleKind::Polled: break;
   }
+  llvm_unreachable("not an entry point of a complete program");
 }
 
 EntryPoint entryFor(BundleBuilder& builder, const Rule& rule, EntryPoint::Kind kind) {

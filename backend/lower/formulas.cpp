@@ -1,27 +1,47 @@
 #include "backend/lower/lowering.h"
+#include "support/overloaded.h"
 
 namespace bsm {
 namespace {
 
+template <typename Result>
+using NotInFormula =
+    Never<Result, node::AnyValue, node::AnyTest, node::Call, node::AnyEffect, node::AnyIncomplete>;
+
 /// Whether the statements only add to the running number and subtract from it.
 bool onlyAdds(Body body) {
-  return llvm::all_of(body, [](const Node& node) {
-    if (const auto* step = node.as<node::Step>())
-      return step->op == node::Step::Op::Add || step->op == node::Step::Op::Subtract;
-    if (const auto* branch = node.as<node::Branch>())
-      return llvm::all_of(branch->arms, [](const node::Branch::Arm& arm) { return onlyAdds(arm.body); });
-    const auto* block = node.as<node::InScope>();
-    return onlyAdds(block ? block->body : node.as<node::Scan>()->parts->body);
-  });
+  using namespace node;
+  const Overloaded adds{
+      [](const Step& n) { return n.op == Step::Op::Add || n.op == Step::Op::Subtract; },
+      [](const Branch& n) {
+        return llvm::all_of(n.arms, [](const Branch::Arm& arm) { return onlyAdds(arm.body); });
+      },
+      [](const InScope& n) { return onlyAdds(n.body); },
+      [](const Scan& n) { return onlyAdds(n.parts->body); },
+      NotInFormula<bool>(),
+  };
+  return llvm::all_of(body, [&](const Node& node) { return std::visit(adds, node.what); });
 }
 
 } // namespace
 
 Opcode opcodeOf(node::Step::Op op) {
-  using enum Opcode;
-  constexpr std::array kOpcodeOf{Copy,   Add,     Subtract, Multiply, Divide,  Modulo,
-                                 Larger, Smaller, Round,    Floor,    Ceiling, Abs};
-  return kOpcodeOf[static_cast<size_t>(op)];
+  using enum node::Step::Op;
+  switch (op) {
+  case Set: return Opcode::Copy;
+  case Add: return Opcode::Add;
+  case Subtract: return Opcode::Subtract;
+  case Multiply: return Opcode::Multiply;
+  case Divide: return Opcode::Divide;
+  case Modulo: return Opcode::Modulo;
+  case Min: return Opcode::Larger;
+  case Max: return Opcode::Smaller;
+  case Round: return Opcode::Round;
+  case Floor: return Opcode::Floor;
+  case Ceiling: return Opcode::Ceiling;
+  case Abs: return Opcode::Abs;
+  }
+  llvm_unreachable("not a formula's step");
 }
 
 Register Lowering::formula(Body body) {
@@ -40,15 +60,12 @@ void Lowering::steps(Body body, Running& running) {
   for (const Node& node : body) {
     const Statement statement(*this, node);
     trace(TracePoint::Kind::Begin, node, running.now);
-    if (const auto* simple = node.as<node::Step>())
-      step(*simple, running);
-    else
-      flow(node, running);
+    step(node, running);
     trace(TracePoint::Kind::Value, node, running.now);
   }
 }
 
-void Lowering::step(const node::Step& step, Running& running) {
+void Lowering::apply(const node::Step& step, Running& running) {
   const Register operand = step.operand ? value(*step.operand, {}) : 0;
   running.now = step.op == node::Step::Op::Set
                     ? operand
@@ -57,25 +74,30 @@ void Lowering::step(const node::Step& step, Running& running) {
     settle(running);
 }
 
-void Lowering::flow(const Node& node, Running& running) {
+void Lowering::step(const Node& node, Running& running) {
   // Wherever paths part or meet, the number is in its own register.
-  settle(running);
+  if (!node.as<node::Step>())
+    settle(running);
   const auto run = [&](Body body) {
     steps(body, running);
     settle(running);
   };
-  if (const auto* branch = node.as<node::Branch>()) {
-    choose(*branch, run, nullptr);
-  } else if (const auto* block = node.as<node::InScope>()) {
-    Label done;
-    inScope(*block->path, done, [&] { run(block->body); });
-    code_.bind(done);
-  } else {
-    const node::Scan& scan = *node.as<node::Scan>();
-    const Body body = scan.parts->body;
-    every(scan, Role::Formula, onlyAdds(body) ? std::optional(running.own) : std::nullopt,
-          [&] { run(body); });
-  }
+  std::visit(Overloaded{
+                 [&](const node::Step& n) { apply(n, running); },
+                 [&](const node::Branch& n) { choose(n, run, nullptr); },
+                 [&](const node::InScope& n) {
+                   Label done;
+                   inScope(*n.path, done, [&] { run(n.body); });
+                   code_.bind(done);
+                 },
+                 [&](const node::Scan& n) {
+                   const Body body = n.parts->body;
+                   every(n, Role::Formula, onlyAdds(body) ? std::optional(running.own) : std::nullopt,
+                         [&] { run(body); });
+                 },
+                 NotInFormula<void>(),
+             },
+             node.what);
 }
 
 } // namespace bsm

@@ -2,7 +2,9 @@
 
 #include "backend/function_builder.h"
 #include "backend/lower/parent_row.h"
+#include "frontend/rules/node_groups.h"
 
+#include <llvm/Support/ErrorHandling.h>
 #include <llvm/Support/SaveAndRestore.h>
 
 namespace bsm {
@@ -10,6 +12,17 @@ namespace bsm {
 inline constexpr Type kMarker{Type::Kind::Bool};
 
 Opcode opcodeOf(node::Step::Op op);
+
+/// The part of a visitor for the kinds of node, or groups of kinds, that the checker never puts in that
+/// place.
+template <typename Result, typename... Kinds>
+struct Never {
+  template <typename Kind>
+    requires(std::convertible_to<Kind, Kinds> || ...)
+  Result operator()(const Kind&) const {
+    llvm_unreachable("the checker has put a node in the wrong place");
+  }
+};
 
 /// Turns the typed rules of one function into instructions. It recurses as deep as blocks nest, and into
 /// small rules that it writes out; other calls become functions, which are lowered later. Each role has its
@@ -32,12 +45,13 @@ private:
     Register self = kRoot;
     Register prev = kRoot;
   };
-  /// A formula's running number: in `now`, which is `own` or a register that nothing changes.
+  /// A formula's running number. It is in `now`: the formula's `own` register, or to spare a copy, a constant
+  /// or a loaded field. settle() moves it into `own`.
   struct Running {
     Register own;
     Register now;
   };
-  /// Inside a Hoist, `parent` is the only way to the `link` of `child`.
+  /// Inside a Hoist, the `link` of the row `child` is not loaded again: it is the register `parent`.
   struct Hoisted {
     Register child = 0;
     FieldId link;
@@ -47,7 +61,7 @@ private:
   struct Inside : llvm::SaveAndRestore<Scope> {
     Inside(Lowering& lowering, Register row) : SaveAndRestore(lowering.scope_, {row, lowering.scope_.self}) {}
   };
-  /// Lowers a statement while it lives.
+  /// While it lives, instructions are marked as the node's, and the temporaries that it takes are its own.
   struct Statement {
     Statement(Lowering& lowering, const Node& node)
         : range(lowering.code_.statement, node.range), temporaries(lowering.code_) {}
@@ -104,14 +118,14 @@ private:
   void jumpOn(Comparison comparison, Register left, Register right, bool when, Label& target);
   void testAny(const node::Scan& any, bool when, Label& target);
   void testCount(const node::Scan& any, bool when, Label& target);
-  /// For `body`, which jumps to its label to say "false", and otherwise tests as usual.
+  /// Gives `body` a label to jump to when the condition is already known to be false.
   void falseIf(bool when, Label& target, llvm::function_ref<void(Label& isFalse)> body);
 
   // formulas.cpp
   Register formula(Body body);
   void steps(Body body, Running& running);
-  void step(const node::Step& step, Running& running);
-  void flow(const Node& node, Running& running);
+  void step(const Node& node, Running& running);
+  void apply(const node::Step& step, Running& running);
   void settle(Running& running);
 
   // effects.cpp
@@ -136,7 +150,7 @@ private:
   void assign(FieldId field, Register row, Register value);
   void changeModifier(Opcode op, ModifierId modifier, Register days);
   void rankedScan(const node::Scan& ranked);
-  /// Before a loop, or after a call, of effects.
+  /// Forgets the facts that the rule's effects could change: after a call of it, or before a loop in it.
   void forgetChanges(RuleId rule);
 
   // entries.cpp

@@ -1,5 +1,7 @@
 #include "backend/lower/parent_row.h"
 
+#include "frontend/rules/touch.h"
+
 #include <llvm/ADT/STLExtras.h>
 
 namespace bsm {
@@ -8,6 +10,11 @@ namespace {
 /// Keeps each search short, since one starts at every statement.
 constexpr unsigned kMostNodes = 150;
 constexpr unsigned kFewestInstructions = 3;
+
+bool dependsOnRowsAlone(Touch touch) {
+  // An error is kept with the parent's result.
+  return touch.changes() ? touch.part == Touch::Part::Errors : touch.part != Touch::Part::SavedName;
+}
 
 } // namespace
 
@@ -38,7 +45,8 @@ bool ParentRow::visit(const Path& path, unsigned depth) {
 bool ParentRow::visitCall(const Rule& callee, unsigned depth) {
   if (depth == 0)
     return llvm::all_of(callee.body, [&](const Node& node) { return visit(node, 0); });
-  // Inside the parent, a callee of any size will do, so one that is too large to search counts as dear.
+  // A callee that runs on the parent can get back to `this` only by `root` or `prev`. So one that is too
+  // large to search will do if it uses neither, and it is taken to cost as much as a scan.
   ParentRow inside = *this;
   const bool searched =
       llvm::all_of(callee.body, [&](const Node& node) { return inside.visit(node, depth); });
@@ -50,7 +58,7 @@ bool ParentRow::visitCall(const Rule& callee, unsigned depth) {
 }
 
 bool ParentRow::visit(const Node& node, unsigned depth) {
-  if (++nodes_ > kMostNodes || node.as<node::ReadSaved>() || node.as<node::Draw>())
+  if (++nodes_ > kMostNodes)
     return false;
   instructions_ += node.as<node::Step>() || node.as<node::Compare>() || node.as<node::ReadField>();
   const Path* path = pathOf(node);
@@ -60,18 +68,14 @@ bool ParentRow::visit(const Node& node, unsigned depth) {
   }
   if (path && !visit(*path, depth))
     return false;
-  const auto* scan = node.as<node::Scan>();
-  const bool usesThis =
-      node.as<node::HasModifier>() || node.as<node::IsAi>() ||
-      (scan && program_->schema.collections[scan->collection].kind != Collection::Kind::Table);
-  if (usesThis && depth == 0)
-    return false;
-  scans_ = scans_ || scan;
   bool keeps = true;
-  forEachChild(node, [&](const Node& child) {
-    keeps = keeps &&
-            visit(child, depth + (scan ? scan->runsOnMembers(child) : node.as<node::InScope>() != nullptr));
+  forEachTouch(program_->schema, node, {}, [&](Touch touch) {
+    const bool isOnThis = touch.row == Touch::Row::Subject && !path && depth == 0;
+    keeps = keeps && !isOnThis && dependsOnRowsAlone(touch);
+    scans_ = scans_ || touch.part == Touch::Part::Members;
   });
+  forEachChild(node,
+               [&](const Node& child) { keeps = keeps && visit(child, depth + entersScope(node, child)); });
   return keeps;
 }
 

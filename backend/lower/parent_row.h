@@ -4,9 +4,13 @@
 
 namespace bsm {
 
-/// The one parent row, a link of `this`, on which some pure statements depend. Many rows share a parent, so a
-/// batch can run the statements once for each parent. This only finds candidates: the runtime proves each for
-/// itself.
+/// Finds statements that give the same result on all rows that link to one *parent*, so that a batch can run
+/// them once for each parent. On a pop, the first two do, with `location` as the link, and the third does
+/// not:
+///   value = location.dev
+///   location = { every_resident = { add = size } }
+///   multiply = wealth
+/// These are only candidates: the runtime proves each for itself.
 class ParentRow {
 public:
   ParentRow(const Program& program, bool rootIsThis) : program_(&program), rootIsThis_(rootIsThis) {}
@@ -20,7 +24,8 @@ public:
   FieldId link;
 
 private:
-  /// `depth` counts the scopes that have been entered.
+  /// Each gives whether it keeps to one parent. `depth` counts the scopes that have been entered, so at 0
+  /// `this` is the child row, and at 1 `prev` is.
   bool visit(const Node& node, unsigned depth);
   bool visit(const Path& path, unsigned depth);
   bool visitCall(const Rule& callee, unsigned depth);

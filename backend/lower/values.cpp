@@ -11,7 +11,8 @@ Register Lowering::row(const Path& path) {
   case Path::Origin::World: current = code_.constant(Type::link(kWorld), 0); break;
   case Path::Origin::Row: current = code_.constant(Type::link(path.start), path.index); break;
   case Path::Origin::Saved: current = saved(SavedNameId(path.index), Type::link(path.start), nullptr); break;
-  default: break;
+  case Path::Origin::Root: break;
+  case Path::Origin::Unknown: llvm_unreachable("a complete program knows every path");
   }
   for (const FieldId field : path.links)
     current = link(field, current);
@@ -68,28 +69,30 @@ Register Lowering::untracedValue(const Node& node, Type type, Label* ifEmpty) {
     code_.emit(instruction);
     return instruction.a;
   };
-  return std::visit(Overloaded{
-                        [&](const node::Number& n) { return code_.number(n.value); },
-                        [&](const node::Choice& n) { return code_.constant(type, n.value); },
-                        [&](const node::Day&) { return produce({Opcode::Day}); },
-                        [&](const node::Row& n) { return reach(n.path); },
-                        [&](const node::ReadField& n) { return code_.load(n.field, reach(n.path)); },
-                        [&](const node::ReadModifier& n) { return modifierSum(reach(n.path), n.key); },
-                        [&](const node::ReadSaved& n) { return saved(n.name, n.type, ifEmpty); },
-                        [&](const node::CallFormula& n) { return callFormula(n, ifEmpty); },
-                        [&](const node::InlineFormula& n) { return formula(n.body); },
-                        [&](const node::Draw& n) {
-                          const Register low = number(n.low);
-                          const Register high = number(n.high);
-                          return produce({.op = Opcode::Draw, .b = low, .c = high, .x = !isWhole(node)});
-                        },
-                        [&](const auto&) {
-                          if (ifEmpty)
-                            code_.jump(*ifEmpty);
-                          return code_.constant(type, type.isLink() ? Setup::kEmptyLink : 0);
-                        },
-                    },
-                    node.what);
+  return std::visit(
+      Overloaded{
+          [&](const node::Number& n) { return code_.number(n.value); },
+          [&](const node::Choice& n) { return code_.constant(type, n.value); },
+          [&](const node::Day&) { return produce({Opcode::Day}); },
+          [&](const node::Row& n) { return reach(n.path); },
+          [&](const node::ReadField& n) { return code_.load(n.field, reach(n.path)); },
+          [&](const node::ReadModifier& n) { return modifierSum(reach(n.path), n.key); },
+          [&](const node::ReadSaved& n) { return saved(n.name, n.type, ifEmpty); },
+          [&](const node::CallFormula& n) { return callFormula(n, ifEmpty); },
+          [&](const node::InlineFormula& n) { return formula(n.body); },
+          [&](const node::Draw& n) {
+            const Register low = number(n.low);
+            const Register high = number(n.high);
+            return produce({.op = Opcode::Draw, .b = low, .c = high, .x = !isWhole(node)});
+          },
+          [&](const node::Empty&) {
+            if (ifEmpty)
+              code_.jump(*ifEmpty);
+            return code_.constant(type, type.isLink() ? Setup::kEmptyLink : 0);
+          },
+          Never<Register, node::AnyTest, node::Step, node::AnyFlow, node::AnyEffect, node::AnyIncomplete>(),
+      },
+      node.what);
 }
 
 Register Lowering::number(Value node, Fixed otherwise) {

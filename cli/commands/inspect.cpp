@@ -86,7 +86,8 @@ ExitCode printRules(const InspectOptions& options) {
   for (const RuleId id : program.allRules()) {
     const Rule& rule = program.rule(id);
     if (options.name.empty() ? workspace.sources()[rule.range.file].reported : rule.name == options.name)
-      llvm::outs() << (std::exchange(any, true) ? "\n# " : "# ") << printable(places.label(rule.range)) << '\n'
+      llvm::outs() << (std::exchange(any, true) ? "\n# " : "# ") << printable(places.label(rule.range))
+                   << '\n'
                    << text.of(id);
   }
   llvm::outs().flush();

@@ -1,8 +1,8 @@
 #include "frontend/check/system_access.h"
 
 #include "frontend/errors.h"
+#include "frontend/rules/touch.h"
 #include "support/format.h"
-#include "support/overloaded.h"
 
 #include <llvm/ADT/DenseSet.h>
 #include <llvm/ADT/STLExtras.h>
@@ -34,55 +34,56 @@ private:
   /// `own`: whether `this` is the system's own row.
   void walk(const Node& node, bool own) {
     const Path* path = pathOf(node);
-    const bool reachesOwn = path ? checkPath(node, *path, own) : own;
-    checkNode(node, reachesOwn);
+    const bool startsOwn =
+        path ? path->origin == Path::Origin::Root || (path->origin == Path::Origin::This && own) : own;
+    const bool reachesOwn = startsOwn && (!path || path->links.empty());
+    forEachTouch(program_.schema, node, {}, [&](Touch touch) {
+      const bool onOwn =
+          touch.row == Touch::Row::Start ? startsOwn : touch.row == Touch::Row::Subject && reachesOwn;
+      touch.changes() ? checkChange(node, touch, onOwn) : checkRead(node, touch, onOwn);
+    });
     if (const RuleId callee = calleeOf(node); callee && visited_.insert({callee, reachesOwn}).second) {
       calls_.push_back({formatted("in `{}`, called here", program_.rule(callee).name), node.range});
       walk(program_.rule(callee).body, reachesOwn);
       calls_.pop_back();
     }
-    const auto* scan = node.as<node::Scan>();
-    forEachChild(
-        node, [&](const Node& child) { walk(child, reachesOwn && !(scan && scan->runsOnMembers(child))); });
+    // The walk has already moved to the end of a scope block's path.
+    forEachChild(node,
+                 [&](const Node& child) { walk(child, reachesOwn && (path || !entersScope(node, child))); });
   }
 
-  bool checkPath(const Node& node, const Path& path, bool own) {
-    own = path.origin == Path::Origin::Root || (path.origin == Path::Origin::This && own);
-    for (const FieldId link : path.links)
-      checkRead(node, link, std::exchange(own, false));
-    return own;
-  }
-
-  void checkRead(const Node& node, FieldId field, bool own) {
-    if (!own && written_.contains(field))
+  void checkRead(const Node& node, Touch read, bool own) {
+    const FieldId field(read.index);
+    if (read.part == Touch::Part::Field && field && !own && written_.contains(field))
       report(node, formatted("this system writes `{}`, so it may read it only on its own row",
                              program_.schema.fields[field].name));
   }
 
-  void checkNode(const Node& node, bool own) {
+  void checkChange(const Node& node, Touch change, bool own) {
+    using enum Touch::Part;
     const auto refuse = [&](const char* what) { report(node, formatted("a system may not {}", what)); };
-    std::visit(Overloaded{
-                   [&](const node::ReadField& read) { checkRead(node, read.field, own); },
-                   [&](const node::Scan& scan) {
-                     if (const FieldId link = program_.schema.collections[scan.collection].link)
-                       checkRead(node, link, /*own=*/false);
-                   },
-                   [&](const node::ChangeField& change) {
-                     if (own)
-                       written_.insert(change.field);
-                     else
-                       refuse("change another row");
-                   },
-                   [&](const node::MovePopulation&) { return own ? void() : refuse("move another row"); },
-                   [&](const node::ChangeList&) { refuse("change a list"); },
-                   [&](const node::Create&) { refuse("create a row"); },
-                   [&](const node::Destroy&) { refuse("destroy a row"); },
-                   [&](const node::AddModifier&) { refuse("add a modifier"); },
-                   [&](const node::RemoveModifier&) { refuse("remove a modifier"); },
-                   [&](const node::Fire&) { refuse("fire an event or action"); },
-                   [](const auto&) {},
-               },
-               node.what);
+    switch (change.part) {
+    case Field:
+      if (own)
+        written_.insert(FieldId(change.index));
+      else if (change.row != Touch::Row::New)
+        refuse("change another row");
+      return;
+    case People: return own ? void() : refuse("move another row");
+    case Members: return refuse("change a list");
+    case Growth: return refuse("create a row");
+    case Liveness: return refuse("destroy a row");
+    case Modifier:
+    case ModifierKey: return refuse("add or remove a modifier");
+    case Controller: return refuse("change who controls a row");
+    case Fired: return refuse("fire an event or action");
+    // The evaluation's own, or a mistake that has been reported.
+    case SavedName:
+    case Draws:
+    case Errors:
+    case Unmodelled:
+    case Unknown: return;
+    }
   }
 
   void report(const Node& node, std::string message) {

@@ -1,83 +1,45 @@
 #include "frontend/rules/access.h"
 
-#include "support/overloaded.h"
-
 namespace bsm {
 namespace {
 
 /// Statements that fire more rules than this are taken to touch everything, so that no search is long.
 constexpr size_t kMostFiredRules = 64;
 
-void readPath(const Schema& schema, const Path& path, StateSet& reads) {
-  if (path.origin == Path::Origin::Unknown)
-    reads.addEverything();
-  if (path.origin == Path::Origin::Saved)
-    reads.add(SavedNameId(path.index));
-  reads.addLiveness(path.start);
-  reads.addLiveness(path.table);
-  for (const FieldId link : path.links) {
-    reads.add(link);
-    reads.addLiveness(schema.fields[link].table);
-  }
-}
-
-void readCollection(const Schema& schema, CollectionId id, StateSet& reads) {
-  const Collection& collection = schema.collections[id];
-  reads.addLiveness(collection.members);
-  reads.addGrowth(collection.members);
-  if (collection.kind != Collection::Kind::Table)
-    reads.addLiveness(collection.owner);
-  if (collection.kind == Collection::Kind::Linked)
-    reads.add(collection.link);
-  if (collection.kind == Collection::Kind::List)
-    reads.add(id);
-}
-
-void writeRows(const Schema& schema, TableId table, StateSet& writes) {
-  writes.addLiveness(table);
-  writes.addGrowth(table);
-  if (table)
-    for (const FieldId field : schema.tables[table].fields)
-      writes.add(field);
-}
-
-/// What the node itself touches, besides its path and its children.
-void touch(const Program& program, const Node& node, TableId scope, Access& access) {
-  using namespace node;
-  auto& [reads, writes] = access;
-  std::visit(Overloaded{
-                 [&](const ReadField& n) { reads.add(n.field); },
-                 [&](const ReadSaved& n) { reads.add(n.name); },
-                 [&](const ReadModifier& n) {
-                   for (const ModifierId id : program.modifiers.definitions.ids())
-                     for (const Modifier::Amount& amount : program.modifiers.definitions[id].amounts)
-                       if (amount.key == n.key)
-                         reads.add(id);
-                 },
-                 [&](const HasModifier& n) {
-                   reads.add(n.modifier);
-                   reads.addLiveness(scope);
-                 },
-                 [&](const IsAi&) { reads.addLiveness(scope); },
-                 [&](const Scan& n) { readCollection(program.schema, n.collection, reads); },
-                 [&](const ChangeField& n) { writes.add(n.field); },
-                 [&](const ChangeList& n) { writes.add(n.list); },
-                 [&](const Save& n) { writes.add(n.name); },
-                 [&](const Create& n) {
-                   writes.addGrowth(n.table);
-                   if (n.saveAs)
-                     writes.add(n.saveAs);
-                 },
-                 [&](const Destroy&) { writes.addLiveness(scope); },
-                 [&](const AddModifier& n) { writes.add(n.modifier); },
-                 [&](const RemoveModifier& n) { writes.add(n.modifier); },
-                 [&](const MovePopulation&) { writeRows(program.schema, scope, writes); },
-                 [](const auto&) {},
-             },
-             node.what);
-  if (node.as<Unknown>() || node.as<NamesRows>() || node.as<Flag>()) {
-    reads.addEverything();
-    writes.addEverything();
+void addTouch(const Program& program, Touch touch, StateSet& set) {
+  using enum Touch::Part;
+  const TableId table(touch.index);
+  switch (touch.part) {
+  case Field:
+    // Whoever could read a new row's field has read that the table grew.
+    if (touch.row != Touch::Row::New)
+      set.add(FieldId(touch.index));
+    break;
+  case Members: set.add(CollectionId(touch.index)); break;
+  case Modifier: set.add(ModifierId(touch.index)); break;
+  case ModifierKey:
+    for (const ModifierId id : program.modifiers.definitions.ids())
+      for (const auto& [key, amount] : program.modifiers.definitions[id].amounts)
+        if (key.index == touch.index)
+          set.add(id);
+    break;
+  case SavedName: set.add(SavedNameId(touch.index)); break;
+  case Liveness: set.addLiveness(table); break;
+  case Growth: set.addGrowth(table); break;
+  case People:
+    set.addLiveness(table);
+    set.addGrowth(table);
+    if (table)
+      for (const FieldId field : program.schema.tables[table].fields)
+        set.add(field);
+    break;
+  case Unmodelled:
+  case Unknown: set.addEverything(); break;
+  // No script changes the first, and none reads the others.
+  case Controller:
+  case Fired:
+  case Draws:
+  case Errors: break;
   }
 }
 
@@ -87,14 +49,6 @@ void merge(Access& into, const Access& other) {
 }
 
 } // namespace
-
-TableId scopeInside(const Schema& schema, const Node& node, const Node& child, TableId scope) {
-  if (const auto* block = node.as<node::InScope>())
-    return block->path->table;
-  if (const auto* scan = node.as<node::Scan>(); scan && scan->runsOnMembers(child))
-    return schema.collections[scan->collection].members;
-  return scope;
-}
 
 void StateSet::add(Part part, uint32_t index) {
   // A game profile may not know which table or link is meant.
@@ -142,9 +96,9 @@ const AccessFinder::Direct& AccessFinder::direct(RuleId id) {
 }
 
 void AccessFinder::collect(const Node& node, TableId scope, Direct& into) {
-  touch(program_, node, scope, into.access);
-  if (const Path* path = pathOf(node))
-    readPath(program_.schema, *path, into.access.reads);
+  forEachTouch(program_.schema, node, scope, [&](Touch touch) {
+    addTouch(program_, touch, touch.changes() ? into.access.writes : into.access.reads);
+  });
   if (const RuleId callee = calleeOf(node)) {
     const Direct& called = direct(callee);
     merge(into.access, called.access);

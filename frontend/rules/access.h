@@ -1,14 +1,12 @@
 #pragma once
 
 #include "frontend/rules/program.h"
+#include "frontend/rules/touch.h"
 
 #include <llvm/ADT/DenseMap.h>
 #include <llvm/ADT/SparseBitVector.h>
 
 namespace bsm {
-
-/// The table of the row that `child`, a node directly inside `node`, runs on, where `node` runs on `scope`.
-TableId scopeInside(const Schema& schema, const Node& node, const Node& child, TableId scope);
 
 /// Parts of a game's state: fields, lists, modifiers, saved names, and which rows a table has.
 class StateSet {

@@ -1,5 +1,6 @@
 #include "frontend/rules/node.h"
 
+#include "frontend/rules/node_groups.h"
 #include "support/overloaded.h"
 
 namespace bsm {
@@ -55,7 +56,8 @@ void forEachChild(const Node& node, llvm::function_ref<void(const Node&)> visit)
                  [&](const AddModifier& n) { v.all(n.days); },
                  [&](const Fire& n) { v.all(n.days); },
                  [&](const MovePopulation& n) { v.all(n.parts->to, n.parts->amount, n.parts->traits); },
-                 [](const auto&) {},
+                 [](OneOf<Number, Choice, Empty, Day, Row, ReadField, ReadModifier, ReadSaved, CallFormula,
+                          Always, HasModifier, IsAi, NamesRows, Flag, Call, Destroy, RemoveModifier, Log>) {},
              },
              node.what);
 }
@@ -76,11 +78,13 @@ const Path* pathOf(const Node& node) {
 }
 
 RuleId calleeOf(const Node& node) {
-  if (const auto* call = node.as<node::Call>())
-    return call->rule;
-  if (const auto* call = node.as<node::CallFormula>())
-    return call->rule;
-  return {};
+  return std::visit(
+      []<typename Kind>(const Kind& what) -> RuleId {
+        if constexpr (requires { what.rule; } && !std::same_as<Kind, node::Fire>)
+          return what.rule;
+        return {};
+      },
+      node.what);
 }
 
 } // namespace bsm

@@ -83,11 +83,13 @@ std::string_view wordFor(node::Flag::Use use) {
 
 class RuleText::Writer {
 public:
-  explicit Writer(const RuleText& text) : names_(text.names_), program_(text.program_), schema_(program_.schema) {}
+  explicit Writer(const RuleText& text)
+      : names_(text.names_), program_(text.program_), schema_(program_.schema) {}
 
   std::string rule(RuleId id) && {
     const Rule& rule = program_.rule(id);
-    put(rule.entry && !rule.entry->label.empty() ? rule.entry->label : wordFor(rule.kind), " ", id, " on ", rule.scope);
+    put(rule.entry && !rule.entry->label.empty() ? rule.entry->label : wordFor(rule.kind), " ", id, " on ",
+        rule.scope);
     putIf(rule.root, ", root ", rule.root);
     putIf(rule.prev, ", prev ", rule.prev);
     if (rule.entry)
@@ -199,7 +201,8 @@ private:
   /// An existing game has no setup, so its rows are known only by a hash of their names.
   std::string rowName(TableId table, uint32_t serial) const {
     const auto& names = program_.setup.rowNames;
-    return names.has(table) && serial < names[table].size() ? names[table][serial] : formatted("#{:08x}", serial);
+    return names.has(table) && serial < names[table].size() ? names[table][serial]
+                                                            : formatted("#{:08x}", serial);
   }
 
   // Nodes.
@@ -218,7 +221,8 @@ private:
     const auto* choice = value ? value->as<node::Choice>() : nullptr;
     if (choice && type.kind == Type::Kind::Bool)
       write(choice->value != 0 ? "yes" : "no");
-    else if (choice && type.kind == Type::Kind::Enum && choice->value < schema_.enums[type.enumId()].values.size())
+    else if (choice && type.kind == Type::Kind::Enum &&
+             choice->value < schema_.enums[type.enumId()].values.size())
       write(schema_.enums[type.enumId()].values[choice->value]);
     else
       write(value);
@@ -297,7 +301,9 @@ private:
     put(wordFor(n.op), " this.", n.field, " ");
     value(n.value, schema_.fields[n.field].type);
   }
-  void writeNode(const node::ChangeList& n) { put(n.add ? "add " : "remove ", n.member, n.add ? " to" : " from", " this.", n.list); }
+  void writeNode(const node::ChangeList& n) {
+    put(n.add ? "add " : "remove ", n.member, n.add ? " to" : " from", " this.", n.list);
+  }
   void writeNode(const node::Chance& n) { put("chance ", n.percent, n.body); }
   void writeNode(const node::RandomList& n) {
     put("pick");

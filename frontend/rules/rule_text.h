@@ -6,8 +6,8 @@
 
 namespace bsm {
 
-/// Writes typed rules as text, for tests and for people who work on a pass. It shows all that a rule holds but
-/// its source ranges, and no id, so the same scripts always give the same text. Nothing reads it back.
+/// Writes typed rules as text, for tests and for people who work on a pass. It shows all that a rule holds
+/// but its source ranges, and no id, so the same scripts always give the same text. Nothing reads it back.
 class RuleText {
 public:
   explicit RuleText(const Program& program);

@@ -56,7 +56,10 @@ private:
     const std::string changes = in_.repeat(2, [&] {
       const std::string change = in_.word({"add_", "add_", "set_", reads_ ? "subtract_" : "add_"});
       const bool isExtreme = extremes_ && in_.oneIn(change == "set_" ? 2 : 16);
-      return join({change, field_, " = ", isExtreme ? in_.extreme() : sums_ && in_.oneIn(2) ? sum(place) : term(place)});
+      return join({change, field_, " = ",
+                   isExtreme               ? in_.extreme()
+                   : sums_ && in_.oneIn(2) ? sum(place)
+                                           : term(place)});
     });
     if (!tests_ || in_.oneIn(3))
       return call(changes);
@@ -66,15 +69,17 @@ private:
 
   /// It ends small, so that what it is stored in does not overflow as well.
   std::string sum(const Place& place) {
-    return join({"{ value = ", extremes_ ? in_.extreme() : term(place), " ", shares(place.with([](Place& at) { at.depth = 2; })), " modulo = 1000 }"});
+    return join({"{ value = ", extremes_ ? in_.extreme() : term(place), " ",
+                 shares(place.with([](Place& at) { at.depth = 2; })), " modulo = 1000 }"});
   }
 
   std::string shares(const Place& place) {
     return in_.block(place, "every_", [&](const Place& member) {
       const Place flat = member.with([](Place& at) { at.depth = 0; });
       const std::string first = reads_ && in_.oneIn(2) ? "prev." + field_ : term(flat);
-      return in_.oneOf({[&] { return shares(member); }, [&] { return in_.word({"add = ", "subtract = "}) + first; },
-                        [&] { return join({"add = ", first, " subtract = ", in_.oneIn(2) ? first : term(flat)}); }});
+      return in_.oneOf(
+          {[&] { return shares(member); }, [&] { return in_.word({"add = ", "subtract = "}) + first; },
+           [&] { return join({"add = ", first, " subtract = ", in_.oneIn(2) ? first : term(flat)}); }});
     });
   }
 
