@@ -4,12 +4,8 @@ namespace bsm {
 namespace {
 
 void check(Findings& findings) {
-
-  for (const auto& [meantFolder, range] : findings.program.findings.ignoredFiles)
-    findings.warn(range, "", "this file is in a folder that nothing loads").notes = {
-        {meantFolder.empty()
-             ? "move it to the folder for what it defines, such as `events`, or exclude it in lint.bsm"
-             : formatted("did you mean the folder `{}`?", meantFolder)}};
+  for (const auto& [why, advice, range] : findings.program.findings.ignoredFiles)
+    findings.warn(range, "", why).notes = {{advice}};
 }
 
 } // namespace

@@ -1,10 +1,12 @@
 #include "frontend/profile/descriptor.h"
 
 #include "frontend/errors.h"
-#include "frontend/read/folder_index.h"
+#include "support/failure.h"
 #include "support/files.h"
 #include "support/text.h"
 
+#include <llvm/Support/FileSystem.h>
+#include <llvm/Support/Path.h>
 #include <nlohmann/json.hpp>
 
 namespace bsm {
@@ -62,7 +64,35 @@ void readModFile(const SyntaxTree& tree, Descriptor& descriptor) {
 
 } // namespace
 
-Descriptor readDescriptor(const std::string& root, FileStore& store) {
+bool hasDescriptor(const std::string& folder, const FolderIndex& disk) {
+  return disk.find(folder, kModDescriptor) || disk.find(folder, kModMetadata);
+}
+
+std::optional<std::string> modOfLauncherFile(const std::string& path) {
+  namespace paths = llvm::sys::path;
+  if (!paths::extension(path).equals_insensitive(".mod") ||
+      paths::filename(path).equals_insensitive(kModDescriptor) || !llvm::sys::fs::is_regular_file(path))
+    return std::nullopt;
+  FileStore store;
+  const SyntaxTree& tree = store.load(path).tree;
+  const auto entries = tree.root().children();
+  const auto entry = llvm::find_if(entries, [&](const SyntaxNode& node) {
+    return llvm::StringRef(tree.key(node)).equals_insensitive("path");
+  });
+  if (entry == entries.end())
+    return std::nullopt;
+  // The path starts from the folder above `mod`, or is that of another machine.
+  const llvm::StringRef beside = paths::parent_path(path);
+  std::string folder = resolvePath(paths::parent_path(beside), std::string(tree.value(*entry)));
+  if (llvm::sys::fs::is_directory(folder))
+    return folder;
+  if (std::optional<std::string> moved = FolderIndex().find(beside.str(), paths::filename(folder)))
+    return moved;
+  throw Failure("{} says `path = \"{}\"`, but there is no such folder", displayPath(path),
+                tree.value(*entry));
+}
+
+Descriptor readDescriptor(const std::string& root, FileStore& store, const std::string& launcherFile) {
   Descriptor descriptor;
   const FolderIndex disk;
   for (const auto& [name, read] :
@@ -72,6 +102,11 @@ Descriptor readDescriptor(const std::string& root, FileStore& store) {
       descriptor.files.push_back(tree.file);
       read(tree, descriptor);
     }
+  }
+  if (!launcherFile.empty()) {
+    const SyntaxTree& tree = store.load(launcherFile).tree;
+    descriptor.files.push_back(tree.file);
+    readModFile(tree, descriptor);
   }
   return descriptor;
 }

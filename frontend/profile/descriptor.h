@@ -1,6 +1,7 @@
 #pragma once
 
 #include "frontend/read/file_store.h"
+#include "frontend/read/folder_index.h"
 
 #include <string>
 #include <vector>
@@ -22,7 +23,7 @@ struct Descriptor {
     }
   };
 
-  /// Those of the two files that the mod has.
+  /// Those of the two files that the mod has, and the launcher's own if it was given.
   std::vector<FileId> files;
   Identity identity;
   std::string gameId;
@@ -35,7 +36,12 @@ struct Descriptor {
   std::optional<Diagnostic> damage;
 };
 
+bool hasDescriptor(const std::string& folder, const FolderIndex& disk = {});
+
+/// The mod's folder, if `path` is the .mod file that the launcher keeps beside it. Throws Failure.
+std::optional<std::string> modOfLauncherFile(const std::string& path);
+
 /// Throws Failure.
-Descriptor readDescriptor(const std::string& root, FileStore& store);
+Descriptor readDescriptor(const std::string& root, FileStore& store, const std::string& launcherFile = {});
 
 } // namespace bsm

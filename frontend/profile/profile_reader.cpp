@@ -14,8 +14,6 @@ constexpr std::pair<const char*, Content> kFolderKeys[] = {
 /// The first of these can also be the blocks of a polled definition.
 constexpr size_t kPolledContents = 4;
 
-GameSigns takeSigns(KeyedBlock& keys) { return {keys.texts("game_ids"), keys.texts("only_this_game_has")}; }
-
 class ProfileReader {
 public:
   ProfileReader(const ParsedFile& file, Diagnostics& diagnostics, Profile& profile)
@@ -25,7 +23,9 @@ public:
 
   void read() && {
     KeyedBlock keys(in_);
-    takeSigns(keys);
+    // Only a built-in profile is looked for by these.
+    keys.texts("game_ids");
+    keys.texts("only_this_game_has");
     profile_.files = takeFileRules(keys);
     for (const Item& block : keys.takeAll("folders"))
       readFolders(block);
@@ -197,13 +197,6 @@ private:
 };
 
 } // namespace
-
-GameSigns readGameSigns(const ParsedFile& file) {
-  Diagnostics reportedLater;
-  EntryReader in = file.reader(reportedLater);
-  KeyedBlock keys(in);
-  return takeSigns(keys);
-}
 
 std::unique_ptr<Profile> readProfile(const ParsedFile& file, Diagnostics& diagnostics) {
   auto profile = std::make_unique<Profile>();

@@ -5,14 +5,6 @@
 
 namespace bsm {
 
-/// What shows that a mod is for a profile's game.
-struct GameSigns {
-  std::vector<std::string> ids;
-  std::vector<std::string> folders;
-};
-
-GameSigns readGameSigns(const ParsedFile& file);
-
 /// What is at fault is reported as a `manifest` error and left out.
 std::unique_ptr<Profile> readProfile(const ParsedFile& file, Diagnostics& diagnostics);
 

@@ -1,9 +1,12 @@
 #include "frontend/project/layout.h"
 
+#include "frontend/project/file_names.h"
 #include "frontend/project/manifest.h"
 #include "frontend/source/listing.h"
 #include "support/files.h"
 #include "support/suggest.h"
+
+#include <llvm/Support/Path.h>
 
 namespace bsm {
 namespace {
@@ -22,6 +25,12 @@ bool entersAllAbove(const std::string& path, PathTest enters) {
   return true;
 }
 
+constexpr llvm::StringRef kScriptExtensions[] = {".bsm", ".txt"};
+
+bool mayBeMeantAsScript(std::string_view name) {
+  return isScriptName(name) || !meantExtension(name, kScriptExtensions).empty();
+}
+
 class Layout {
 public:
   Layout(Project& project, FileStore& store) : project_(project), store_(store) {}
@@ -31,7 +40,7 @@ public:
     const auto enters = [&](const std::string& folder) {
       return !hasManifest(joinPath(root, folder), store_);
     };
-    listPackage(root, enters, isScriptName, project_, store_, [&](const std::string& path) {
+    listPackage(root, enters, mayBeMeantAsScript, project_, store_, [&](const std::string& path) {
       ProjectFile file{.package = package, .relativePath = path};
       if (!classify(file))
         return false;
@@ -49,16 +58,27 @@ private:
     for (const auto& [folder, content] : kFolders) {
       if (isWithin(path, folder)) {
         file.content = content;
+        if (!isScriptName(path))
+          ignore(file,
+                 formatted("nothing loads {}, because of its extension", llvm::sys::path::filename(path)),
+                 formatted("did you mean `{}`?", meantExtension(path, kScriptExtensions)));
         return true;
       }
       meant.offer(folder);
     }
     // A .txt is as likely to be notes, unless its folder's name is a near miss.
-    if (path.ends_with_insensitive(".txt") && meant.best().empty())
+    if (!path.ends_with_insensitive(".bsm") && (meant.best().empty() || !isScriptName(path)))
       return false;
-    file.content = Content::Ignored;
-    project_.findings.ignoredFiles.push_back({meant.best(), {idOf(file)}});
+    ignore(file, "this file is in a folder that nothing loads",
+           meant.best().empty()
+               ? "move it to the folder for what it defines, such as `events`, or exclude it in lint.bsm"
+               : formatted("did you mean the folder `{}`?", meant.best()));
     return true;
+  }
+
+  void ignore(ProjectFile& file, std::string why, std::string advice) {
+    file.content = Content::Ignored;
+    project_.findings.ignoredFiles.push_back({std::move(why), std::move(advice), {idOf(file)}});
   }
 
   void add(ProjectFile file) {

@@ -57,9 +57,10 @@ void readOptions(KeyedBlock& keys, const std::string& root, ProjectOptions& opti
 } // namespace
 
 bool LintFile::excludes(llvm::StringRef relativePath) const {
+  const std::string folded = foldedPath(relativePath);
   return llvm::any_of(excluded, [&](const std::string& pattern) {
     const llvm::GlobPattern glob = llvm::cantFail(llvm::GlobPattern::create(pattern));
-    for (llvm::StringRef path = relativePath; !glob.match(path); path = path.rsplit('/').first)
+    for (llvm::StringRef path = folded; !glob.match(path); path = path.rsplit('/').first)
       if (!path.contains('/'))
         return false;
     return true;
@@ -86,11 +87,11 @@ LintFile readLintFile(const std::string& root, const ProjectOptions& given, File
   project.lint.prefixes = keys.texts("prefixes");
   project.tableSizes = readCounts(in, keys.entries("tables"));
   for (const Item& item : keys.words("exclude")) {
-    const llvm::StringRef pattern = item.value.rtrim('/');
+    std::string pattern = foldedPath(item.value);
     if (llvm::Error error = llvm::GlobPattern::create(pattern).takeError())
       in.valueError(error::kManifest, item, "{}", llvm::toString(std::move(error)));
     else
-      lint.excluded.push_back(pattern.str());
+      lint.excluded.push_back(pattern.empty() ? "*" : std::move(pattern));
   }
   keys.rejectRest();
   return lint;

@@ -1,5 +1,6 @@
 #include "frontend/project/manifest.h"
 
+#include "frontend/project/file_names.h"
 #include "frontend/read/keyed_block.h"
 #include "support/failure.h"
 #include "support/files.h"
@@ -31,10 +32,12 @@ public:
     keys.rejectRest();
     for (const Item& mod : mods) {
       const std::string folder = resolvePath(root, in.text(mod).value_or(""));
-      if (store_.exists(joinPath(folder, kModManifest)))
+      if (store_.exists(joinPath(folder, kModManifest))) {
         readMod(folder);
-      else
+      } else {
+        refuseMisnamed(folder, kModManifest);
         in.valueError(error::kManifest, mod, "there is no {} in `{}`", kModManifest, mod.value);
+      }
     }
   }
 
@@ -126,8 +129,10 @@ void readManifests(const std::string& root, std::span<const std::string> moreMod
     const std::string manifest = joinPath(mod, kModManifest);
     // One that is out of reach is left for reading it to report.
     if (!store.exists(manifest) &&
-        llvm::sys::fs::access(manifest, llvm::sys::fs::AccessMode::Exist) != std::errc::permission_denied)
+        llvm::sys::fs::access(manifest, llvm::sys::fs::AccessMode::Exist) != std::errc::permission_denied) {
+      refuseMisnamed(mod, kModManifest);
       throw Failure("{} is not a mod: it has no {}", displayPath(mod), kModManifest);
+    }
     reader.readMod(mod);
   }
 }

@@ -2,12 +2,29 @@
 
 #include "frontend/project/layout.h"
 #include "frontend/source/listing.h"
+#include "support/failure.h"
 #include "support/files.h"
 
 #include <llvm/Support/Path.h>
 
 namespace bsm {
 namespace {
+
+/// The games read a folder's files in the order of their bytes, and then its subfolders likewise.
+struct LoadPath {
+  llvm::StringRef path;
+
+  bool operator==(const LoadPath& other) const { return path == other.path; }
+  std::strong_ordering operator<=>(const LoadPath& other) const {
+    const size_t same = std::ranges::mismatch(path, other.path).in1 - path.begin();
+    const size_t step = path.rfind('/', same) + 1;
+    const auto rest = [&](llvm::StringRef whole) {
+      return std::pair(whole.find('/', step) != llvm::StringRef::npos,
+                       std::string_view(whole.drop_front(step).split('/').first));
+    };
+    return rest(path) <=> rest(other.path);
+  }
+};
 
 class ModLayout {
 public:
@@ -18,6 +35,7 @@ public:
     const Package& package = project_.packages[index];
     for (const std::string& folder : package.descriptor.replacedFolders)
       hideFolder(folder);
+    const size_t before = project_.files.size();
     const auto enters = [&](const std::string& folder) { return mayHoldFiles(folder, package); };
     listPackage(package.root, enters, isGameFileName, project_, store_, [&](const std::string& path) {
       ProjectFile file{.package = index, .relativePath = path, .reported = !package.base};
@@ -26,6 +44,9 @@ public:
       add(std::move(file));
       return true;
     });
+    if (package.needsScripts && project_.files.size() == before)
+      throw Failure("the base {} has no scripts; give the folder of the installed game, or of a mod",
+                    displayPath(package.root));
   }
 
 private:
@@ -111,6 +132,11 @@ void listFilesOfExistingGame(Project& project, FileStore& store) {
   ModLayout layout(project, store);
   for (uint32_t package = 0; package < project.packages.size(); ++package)
     layout.addPackage(package);
+  // Files of one path stay in the order of their packages.
+  std::ranges::stable_sort(project.files, {}, [&](const ProjectFile& file) {
+    const size_t root = project.profile->files.rootOf(file.relativePath);
+    return std::pair(file.rootSize == 0 ? 0 : root, LoadPath{file.path()});
+  });
 }
 
 } // namespace bsm

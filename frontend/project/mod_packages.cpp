@@ -1,5 +1,6 @@
 #include "frontend/project/mod_packages.h"
 
+#include "frontend/project/file_names.h"
 #include "support/failure.h"
 #include "support/files.h"
 
@@ -17,18 +18,32 @@ public:
   PackageAdder(FileStore& store, Project& project) : store_(store), project_(project), disk_(*project.disk) {}
 
   void addBase(const std::string& given) {
-    const std::string root = disk_.find(given, kInstalledContent).value_or(given);
-    Descriptor descriptor = readDescriptor(root, store_);
+    const std::string root = contentFolderOf(given, disk_);
+    Descriptor descriptor = descriptorOf(root, given);
     if (descriptor.files.empty())
       addGame(root);
     else
       add({.root = root, .base = true, .descriptor = std::move(descriptor)});
   }
 
-  void addMod(const std::string& root) { add({.root = root, .descriptor = readDescriptor(root, store_)}); }
+  void addMod(const std::string& root, const std::string& given) {
+    add({.root = root, .descriptor = descriptorOf(root, given)});
+  }
 
 private:
+  Descriptor descriptorOf(const std::string& root, const std::string& given) {
+    if (!llvm::sys::fs::is_directory(root))
+      throw Failure("{} is not a folder", displayPath(root));
+    if (!hasDescriptor(root, disk_))
+      refuseMisnamed(root, kModDescriptor, disk_);
+    return readDescriptor(root, store_, modOfLauncherFile(given) ? given : "");
+  }
+
   void addGame(const std::string& root) {
+    if (const std::vector<const BuiltInGame*> shown = gamesShownBy(root, disk_);
+        project_.game && shown.size() == 1 && shown.front() != project_.game)
+      throw Failure("the base {} is for {}, and the mod is for {}", displayPath(root), shown.front()->name,
+                    project_.game->name);
     const FileRules& rules = project_.profile->files;
     const auto addPart = [&](const std::string& part) { add({.root = part, .base = true, .isGame = true}); };
     if (llvm::sys::path::filename(root).equals_insensitive(kInstalledContent))
@@ -36,20 +51,18 @@ private:
         if (const std::optional<std::string> folder =
                 disk_.find(llvm::sys::path::parent_path(root).str(), name))
           addPart(*folder);
-    addPart(root);
+    add({.root = root, .base = true, .isGame = true, .needsScripts = true});
     for (const std::string& name : rules.addOnFolders)
       if (const std::optional<std::string> folder = disk_.find(root, name))
         llvm::for_each(disk_.subfolders(*folder), addPart);
   }
 
   void add(Package package) {
-    if (!llvm::sys::fs::is_directory(package.root))
-      throw Failure("{} is not a folder", displayPath(package.root));
     package.name = llvm::sys::path::filename(package.root);
     for (const FileId id : package.descriptor.files)
       project_.files.push_back({.id = id,
                                 .package = static_cast<uint32_t>(project_.packages.size()),
-                                .relativePath = store_.path(id).substr(joinPath(package.root, "").size()),
+                                .relativePath = llvm::sys::path::filename(store_.path(id)).str(),
                                 .reported = !package.base});
     if (package.descriptor.damage)
       project_.diagnostics.push_back(*package.descriptor.damage);
@@ -74,14 +87,27 @@ void findMissingDependencies(Project& project) {
 
 } // namespace
 
+std::string contentFolderOf(const std::string& base, const FolderIndex& disk) {
+  if (std::optional<std::string> mod = modOfLauncherFile(base))
+    return std::move(*mod);
+  return hasDescriptor(base, disk) ? base : disk.find(base, kInstalledContent).value_or(base);
+}
+
+bool isGameOrMod(const std::string& base, const FolderIndex& disk) {
+  const std::string content = contentFolderOf(base, disk);
+  return hasDescriptor(content, disk) || !gamesShownBy(content, disk).empty();
+}
+
 void addPackagesOfExistingGame(const std::string& root, const ProjectOptions& options, FileStore& store,
                                Project& project) {
   PackageAdder adder(store, project);
   for (const std::string& base : options.bases)
     adder.addBase(absolutePath(base));
-  adder.addMod(root);
-  for (const std::string& mod : options.mods)
-    adder.addMod(absolutePath(mod));
+  adder.addMod(root, absolutePath(options.path));
+  for (const std::string& mod : options.mods) {
+    const std::string given = absolutePath(mod);
+    adder.addMod(modOfLauncherFile(given).value_or(given), given);
+  }
   findMissingDependencies(project);
 }
 

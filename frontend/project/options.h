@@ -16,6 +16,8 @@ struct ProjectOptions {
 
   // For a mod of an existing game.
   std::string game;
+  /// An editor's setting: the game of a mod that does not tell its own.
+  std::string fallbackGame;
   std::string profile;
   std::vector<std::string> bases;
   std::string scriptDocs;

@@ -1,8 +1,8 @@
 #include "frontend/project/profile_loader.h"
 
-#include "frontend/profile/descriptor.h"
 #include "frontend/profile/profile_reader.h"
 #include "frontend/profile/script_docs.h"
+#include "frontend/project/mod_packages.h"
 #include "support/failure.h"
 #include "support/files.h"
 
@@ -11,61 +11,42 @@
 namespace bsm {
 namespace {
 
-struct BuiltInProfile {
-  std::string_view name;
-  std::initializer_list<unsigned char> bytes;
-};
-
-const BuiltInProfile kBuiltInProfiles[] = {
-#include "generated/profiles.inc"
-};
-
-const ParsedFile& parseBuiltIn(const BuiltInProfile& profile, FileStore& store) {
-  return store.loadBuiltIn(formatted("<profile {}>", profile.name),
-                           llvm::toStringRef(llvm::ArrayRef(profile.bytes)));
-}
-
-std::string builtInNames() {
-  return llvm::join(
-      llvm::map_range(kBuiltInProfiles, [](auto& profile) { return llvm::StringRef(profile.name); }), ", ");
-}
-
-const BuiltInProfile& findBuiltIn(const std::string& name) {
-  for (const BuiltInProfile& profile : kBuiltInProfiles)
-    if (llvm::StringRef(name).equals_insensitive(profile.name))
-      return profile;
-  throw Failure("there is no profile for the game `{}`; there is one for {}", name, builtInNames());
-}
-
-/// By the game's id in the descriptor, or else by a folder that only one game has.
-const BuiltInProfile& recogniseGame(const std::string& root, FileStore& store) {
+/// By the game's id in the descriptor, or else by a folder that only one game has, in the mod or in a base.
+const BuiltInGame& recogniseGame(const std::string& root, const ProjectOptions& options, FileStore& store,
+                                 const FolderIndex& disk) {
   const Descriptor descriptor = readDescriptor(root, store);
-  std::vector<const BuiltInProfile*> byFolder;
-  for (const BuiltInProfile& profile : kBuiltInProfiles) {
-    const GameSigns signs = readGameSigns(parseBuiltIn(profile, store));
-    if (llvm::is_contained(signs.ids, descriptor.gameId))
-      return profile;
-    if (llvm::any_of(signs.folders,
-                     [&](const std::string& folder) { return store.exists(joinPath(root, folder)); }))
-      byFolder.push_back(&profile);
-  }
-  if (byFolder.size() != 1 && descriptor.damage)
+  for (const BuiltInGame& game : builtInGames())
+    if (llvm::is_contained(game.ids, descriptor.gameId))
+      return game;
+  std::vector<std::string> folders{root};
+  for (const std::string& base : options.bases)
+    folders.push_back(contentFolderOf(absolutePath(base), disk));
+  for (const std::string& folder : folders)
+    if (const std::vector<const BuiltInGame*> shown = gamesShownBy(folder, disk); shown.size() == 1)
+      return *shown.front();
+  if (!options.fallbackGame.empty())
+    return findBuiltInGame(options.fallbackGame);
+  if (descriptor.damage)
     throw Failure("{}: {}", displayPath(store.path(descriptor.damage->range.file)),
                   descriptor.damage->message);
-  if (byFolder.size() != 1)
-    throw Failure("cannot tell which game the mod in {} is for; give --game with one of {}",
-                  displayPath(root), builtInNames());
-  return *byFolder.front();
+  throw Failure("cannot tell which game the mod in {} is for; give --game with one of {}", displayPath(root),
+                builtInGameNames());
+}
+
+const ParsedFile& chooseProfile(const std::string& root, const ProjectOptions& options, FileStore& store,
+                                Project& project) {
+  if (!options.profile.empty())
+    return store.load(absolutePath(options.profile));
+  const BuiltInGame& game = options.game.empty() ? recogniseGame(root, options, store, *project.disk)
+                                                 : findBuiltInGame(options.game);
+  project.game = &game;
+  return store.loadBuiltIn(formatted("<profile {}>", game.name), game.profile);
 }
 
 } // namespace
 
 void loadProfile(const std::string& root, const ProjectOptions& options, FileStore& store, Project& project) {
-  const ParsedFile& file =
-      !options.profile.empty()
-          ? store.load(absolutePath(options.profile))
-          : parseBuiltIn(options.game.empty() ? recogniseGame(root, store) : findBuiltIn(options.game),
-                         store);
+  const ParsedFile& file = chooseProfile(root, options, store, project);
   project.files.push_back({.id = file.tree.file});
   project.profile = readProfile(file, project.diagnostics);
   for (const std::string& language : project.lint.languages)

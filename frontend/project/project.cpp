@@ -1,6 +1,7 @@
 #include "frontend/project/project.h"
 
 #include "frontend/profile/descriptor.h"
+#include "frontend/project/file_names.h"
 #include "frontend/project/layout.h"
 #include "frontend/project/lint_file.h"
 #include "frontend/project/manifest.h"
@@ -9,9 +10,6 @@
 #include "frontend/project/profile_loader.h"
 #include "support/failure.h"
 #include "support/files.h"
-
-#include <llvm/Support/FileSystem.h>
-#include <llvm/Support/Path.h>
 
 namespace bsm {
 namespace {
@@ -36,8 +34,25 @@ void addGameAndMods(const std::string& root, const ProjectOptions& options, File
   listProjectFiles(project, store);
 }
 
-void addModOfExistingGame(const std::string& root, const ProjectOptions& options, FileStore& store,
-                          Project& project) {
+/// bsm quotes what it reads, and a mod may come from anyone, so its lint.bsm cannot have just any folder
+/// read. `options` are the `given` ones with what that file adds.
+void refuseStrangeFolders(const std::string& root, const ProjectOptions& given, const ProjectOptions& options,
+                          const FolderIndex& disk) {
+  if (given.bases.empty())
+    for (const std::string& base : options.bases)
+      if (!isGameOrMod(base, disk))
+        throw Failure("{} names {} as a base, but that is neither a game nor a mod with a descriptor; if you "
+                      "trust it, give it with --base",
+                      displayPath(joinPath(root, kLintFile)), displayPath(base));
+  // Only files with the names of a game's logs are read, so those must be what they seem.
+  if (given.scriptDocs.empty() && !options.scriptDocs.empty())
+    for (const std::string& name : disk.entries(options.scriptDocs))
+      fileInside(options.scriptDocs, name);
+}
+
+void addModOfExistingGame(const std::string& root, const ProjectOptions& given, const ProjectOptions& options,
+                          FileStore& store, Project& project) {
+  refuseStrangeFolders(root, given, options, *project.disk);
   loadProfile(root, options, store, project);
   addPackagesOfExistingGame(root, options, store, project);
   listFilesOfExistingGame(project, store);
@@ -67,46 +82,16 @@ bool Project::replaces(llvm::StringRef folder) const {
   });
 }
 
-std::optional<std::string> findAbove(llvm::StringRef path, llvm::ArrayRef<std::string_view> markers,
-                                     const FileStore& store) {
-  for (; !path.empty(); path = llvm::sys::path::parent_path(path))
-    if (llvm::any_of(markers, [&](std::string_view marker) { return store.exists(joinPath(path, marker)); }))
-      return path.str();
-  return std::nullopt;
-}
-
-std::string findProjectRoot(const ProjectOptions& options, const FileStore& store) {
-  std::string path = absolutePath(options.path);
-  if (!store.exists(path))
-    throw Failure("{} does not exist", options.path);
-  const bool forExistingGame = !options.game.empty() || !options.profile.empty();
-  std::optional<std::string> root =
-      forExistingGame
-          ? findAbove(path, {kLintFile, kModDescriptor, kModMetadata, "common", "events", "in_game"}, store)
-          : findAbove(path, {kGameManifest, kModManifest, kLintFile, kModDescriptor, kModMetadata}, store);
-  if (root)
-    return std::move(*root);
-  if (forExistingGame)
-    throw Failure("{} is not in a mod: no folder there or above has a descriptor, `common` or `events`",
-                  options.path);
-  throw Failure("there is no {} or {} in {} or above it; for a mod of an existing game, give --game",
-                kGameManifest, kModManifest, options.path);
-}
-
-std::optional<std::string> tryFindProjectRoot(const ProjectOptions& options) try {
-  return findProjectRoot(options);
-} catch (const Failure&) {
-  return std::nullopt;
-}
-
 Project discoverProject(const ProjectOptions& options, FileStore& store) {
   Project project;
   const std::string root = findProjectRoot(options, store);
+  if (!store.exists(joinPath(root, kLintFile)))
+    refuseMisnamed(root, kLintFile, *project.disk);
   const LintFile lint = readLintFile(root, options, store, project);
   if (hasManifest(root, store) && lint.options.game.empty() && lint.options.profile.empty())
     addGameAndMods(root, lint.options, store, project);
   else
-    addModOfExistingGame(root, lint.options, store, project);
+    addModOfExistingGame(root, options, lint.options, store, project);
   if (!options.scenarios)
     std::erase_if(project.files, [](const ProjectFile& file) { return file.content == Content::Test; });
   if (!options.expressionTable.empty())

@@ -1,10 +1,11 @@
 #pragma once
 
 #include "frontend/content.h"
+#include "frontend/profile/built_in.h"
 #include "frontend/profile/descriptor.h"
 #include "frontend/profile/profile.h"
 #include "frontend/project/options.h"
-#include "frontend/read/file_store.h"
+#include "frontend/project/root.h"
 #include "frontend/read/folder_index.h"
 #include "frontend/rules/program.h"
 
@@ -23,6 +24,8 @@ struct Package {
   bool base = false;
   /// A base that has no descriptor: an existing game, its engine's files, or one of its add-ons.
   bool isGame = false;
+  /// Nothing else shows that it is what the user meant to give.
+  bool needsScripts = false;
   Descriptor descriptor;
   /// The packages that it depends on, directly or not, by their place in load order.
   std::set<uint32_t> dependencies;
@@ -63,6 +66,8 @@ struct Project {
   std::vector<LintSettings::Threshold> tableSizes;
   /// Null for a game built on bsm.
   std::unique_ptr<Profile> profile;
+  /// Null unless the profile is a built-in one.
+  const BuiltInGame* game = nullptr;
   /// Folders that were listed, and files other than scripts that were read.
   std::vector<std::string> otherInputs;
   LoadFindings findings;
@@ -82,16 +87,6 @@ struct Project {
     return !profile && earlier != 0 && earlier != later && !packages[later].dependencies.contains(earlier);
   }
 };
-
-/// The nearest folder at or above `path` that holds one of `markers`.
-std::optional<std::string> findAbove(llvm::StringRef path, llvm::ArrayRef<std::string_view> markers,
-                                     const FileStore& store = {});
-
-/// The folder of the game or mod that `options.path` is in. Throws Failure.
-std::string findProjectRoot(const ProjectOptions& options, const FileStore& store = {});
-
-/// The same, but nothing if there is none.
-std::optional<std::string> tryFindProjectRoot(const ProjectOptions& options);
 
 /// Finds the project that `options.path` is in, reads its manifests and lists its files. Throws Failure.
 Project discoverProject(const ProjectOptions& options, FileStore& store);

@@ -30,12 +30,19 @@ std::optional<std::string> FolderIndex::find(const std::string& root, llvm::Stri
   return found;
 }
 
+std::vector<std::string> FolderIndex::entries(const std::string& folder) const {
+  std::vector<std::string> names;
+  for (const auto& entry : entriesOf(folder))
+    names.push_back(entry.second);
+  std::ranges::sort(names);
+  return names;
+}
+
 std::vector<std::string> FolderIndex::subfolders(const std::string& folder) const {
   std::vector<std::string> found;
-  for (const auto& entry : entriesOf(folder))
-    if (std::string path = joinPath(folder, entry.second); llvm::sys::fs::is_directory(path))
+  for (const std::string& name : entries(folder))
+    if (std::string path = joinPath(folder, name); llvm::sys::fs::is_directory(path))
       found.push_back(std::move(path));
-  std::ranges::sort(found);
   return found;
 }
 

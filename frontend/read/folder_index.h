@@ -18,6 +18,8 @@ class FolderIndex {
 public:
   /// The file or folder at `path` beneath `root`, as the disk spells it. `..` leads nowhere.
   std::optional<std::string> find(const std::string& root, llvm::StringRef path) const;
+  /// The names in `folder`, in order.
+  std::vector<std::string> entries(const std::string& folder) const;
   /// The folders in `folder`, in order of name.
   std::vector<std::string> subfolders(const std::string& folder) const;
 

@@ -29,8 +29,13 @@ struct LoadFindings {
   std::vector<Conflict> conflicts;
   /// Keys of a mod.bsm that only project.bsm may set.
   std::vector<Named> settingsInMods;
-  /// Script files that nothing loads; `name` is the folder that was probably meant, or empty.
-  std::vector<Named> ignoredFiles;
+  /// A file that was meant to be loaded, and is not.
+  struct IgnoredFile {
+    std::string why;
+    std::string advice;
+    SourceRange range;
+  };
+  std::vector<IgnoredFile> ignoredFiles;
   /// Named conditions, formulas and effects that nothing calls.
   std::vector<Named> uncalledRules;
 };
