@@ -32,9 +32,13 @@ void checkExport(const wasm::Module& module, const Export& entry, Diagnostics& d
 }
 
 EntryPoint::Kind kindOf(Export::Kind kind) {
-  constexpr std::array kKinds{EntryPoint::Kind::System, EntryPoint::Kind::Hook, EntryPoint::Kind::Command,
-                              EntryPoint::Kind::Timer};
-  return kKinds[static_cast<size_t>(kind)];
+  switch (kind) {
+  case Export::Kind::System: return EntryPoint::Kind::System;
+  case Export::Kind::Hook: return EntryPoint::Kind::Hook;
+  case Export::Kind::Command: return EntryPoint::Kind::Command;
+  case Export::Kind::Timer: return EntryPoint::Kind::Timer;
+  }
+  llvm_unreachable("not a kind of export");
 }
 
 class WasmAdder {

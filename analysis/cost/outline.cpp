@@ -1,6 +1,7 @@
 #include "analysis/cost/outline.h"
 
 #include "analysis/cost/place.h"
+#include "frontend/rules/node_groups.h"
 
 #include <cmath>
 
@@ -124,7 +125,13 @@ private:
     std::visit([&](const auto& what) { add(node, what, place); }, node.what);
   }
 
-  void add(const Node& node, const auto&, const Place& place) { children(node, place); }
+  /// These cost only what is inside them.
+  using Plain = node::OneOf<node::Number, node::Choice, node::Empty, node::Day, node::Row, node::ReadField,
+                            node::ReadModifier, node::ReadSaved, node::Draw, node::Always, node::Compare,
+                            node::Exists, node::HasModifier, node::IsAi, node::NamesRows, node::Flag,
+                            node::Step, node::ChangeField, node::ChangeList, node::Create, node::Destroy,
+                            node::AddModifier, node::RemoveModifier, node::Log>;
+  void add(const Node& node, Plain, const Place& place) { children(node, place); }
   void add(const Node&, const node::Logic& logic, const Place& place) {
     sequence(logic.body, place.forRole(Role::Condition), !logic.any);
   }

@@ -101,10 +101,8 @@ Json idOf(const Json& message) {
 Connection::Connection() {
   std::ignore = llvm::sys::ChangeStdinToBinary();
   std::ignore = llvm::sys::ChangeStdoutToBinary();
-  reader_ = std::thread([this] { readAll(); });
+  reader_.emplace([this] { readAll(); });
 }
-
-Connection::~Connection() { reader_.join(); }
 
 void Connection::readAll() {
   for (bool more = true; more; arrived_.notify_one()) {

@@ -1,13 +1,13 @@
 #pragma once
 
 #include "cli/lsp/protocol.h"
+#include "support/thread.h"
 
 #include <condition_variable>
 #include <deque>
 #include <map>
 #include <mutex>
 #include <optional>
-#include <thread>
 
 namespace bsm::lsp {
 
@@ -16,8 +16,6 @@ namespace bsm::lsp {
 class Connection {
 public:
   Connection();
-  /// The input must have ended.
-  ~Connection();
 
   /// Waits for a message; one that cannot be read is `discarded`. Nothing follows `exit` or the input's end.
   std::optional<Json> receive();
@@ -44,7 +42,8 @@ private:
   /// For each request that has no reply yet, whether it was cancelled.
   std::map<Json, bool> unanswered_;
   int64_t lastRequest_ = 0;
-  std::thread reader_;
+  /// Last, so that it is joined before the rest is destroyed. By then the input must have ended.
+  std::optional<Thread> reader_;
 };
 
 /// The id of a well-formed request or reply; otherwise null.

@@ -82,6 +82,8 @@ RuleChecker::Statement RuleChecker::testForNone(const Item& item, const Typed& l
     in_->keyError(error::kWrongType, item, "`none` is an empty link, which takes only `=` and `!=`");
     return node::Unknown{};
   }
+  if (left.type)
+    in_->expect(item, *left.type);
   const bool noneFirst = isNone(item.key);
   const Spelling other = noneFirst ? valueOf(item) : keyOf(item);
   const Typed found = noneFirst ? typedValue(item, Type::link({}), scope, Draws::No) : left;

@@ -107,6 +107,20 @@ TEST_CASE("runtime: batches leave code to the interpreter that is safe, but not 
   CHECK(fit(branches, Opcode::LoadNumber, loadsIntoTheSum) == BatchFit::OverwritesParked);
 }
 
+TEST_CASE("runtime: a Draw without its flag cuts its bounds, as those of older bundles do") {
+  const CompiledGame game = withRules("hooks/h.bsm", "h = { effect = { set_n = { 1.25 1.75 } } }");
+  const auto drawn = [&](uint32_t flag) {
+    Bundle bundle = **game.optimised;
+    std::ranges::find(bundle.code, Opcode::Draw, &Instruction::op)->x = flag;
+    const FieldId n = bundle.schema.tables[kWorld].fields.front();
+    Game played(std::make_shared<VerifiedBundle>(std::move(bundle)));
+    played.step();
+    return Fixed{played.world().get(n, kWorldRow)}.toDouble();
+  };
+  CHECK(drawn(0) == 1);
+  CHECK(drawn(1) >= 1.25);
+}
+
 TEST_CASE("runtime: changed code is refused, or runs safely and alike in batches") {
   std::mt19937_64 random(1);
   size_t ran = 0;
