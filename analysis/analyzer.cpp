@@ -12,6 +12,10 @@ void Analyzer::analyze(const Workspace& workspace) {
 
   diagnostics_.clear();
   const WarningSettings settings(workspace.lintSettings(), diagnostics_);
+  if (const games::Mod* mod = workspace.mod())
+    llvm::append_range(diagnostics_, linter_.check(*mod, [&](Diagnostic& found) {
+      return settings.admit(found, workspace.sources());
+    }));
   Findings findings(*model_, settings.thresholds);
   for (const Warning* warning : allWarnings())
     findings.run(warning->kind, warning->check);

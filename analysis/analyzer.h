@@ -1,6 +1,7 @@
 #pragma once
 
 #include "analysis/cost/cost_model.h"
+#include "analysis/mistakes/linter.h"
 #include "frontend/workspace.h"
 
 namespace bsm {
@@ -12,11 +13,13 @@ public:
   /// Analyses a workspace that has just been checked. All that follows is good until its next check.
   void analyze(const Workspace& workspace);
 
-  /// The warnings, dearest first, after allow comments and lint.bsm's levels; and lint.bsm's own mistakes.
+  /// A mod's mistakes by place, then the other warnings, dearest first; all after allow comments and
+  /// lint.bsm's levels; and lint.bsm's own mistakes.
   const Diagnostics& diagnostics() const { return diagnostics_; }
   const cost::CostModel& costs() const { return *model_; }
 
 private:
+  games::Linter linter_;
   cost::Summaries summaries_;
   std::optional<cost::CostModel> model_;
   Diagnostics diagnostics_;

@@ -5,7 +5,7 @@
 #include "frontend/check/wasm_blocks.h"
 #include "frontend/games/cost/policy.h"
 #include "frontend/games/learn/learn.h"
-#include "frontend/games/mod.h"
+#include "frontend/games/names/name_index.h"
 #include "frontend/project/digest.h"
 #include "frontend/project/model_reader.h"
 #include "frontend/source/listing.h"
@@ -70,6 +70,7 @@ struct Loaded {
   std::unique_ptr<Checked> checked;
   /// Of an existing game. It lasts until a file that it was learnt from is saved.
   std::unique_ptr<games::Knowledge> knowledge;
+  games::NameIndex names;
   std::optional<games::Mod> mod;
 };
 
@@ -80,8 +81,7 @@ struct Workspace::State {
   FileStore store;
   std::unique_ptr<Loaded> loaded;
   bool layoutChanged = true;
-  /// How often a game has been learnt, and whether what it was learnt from has changed.
-  uint64_t lessons = 0;
+  /// A file that the game was learnt from has been saved.
   bool lessonChanged = false;
   Diagnostics diagnostics;
 
@@ -121,9 +121,10 @@ void Workspace::State::loadFiles() {
 void Workspace::State::learnGame() {
   if (std::exchange(lessonChanged, false) || !loaded->knowledge) {
     loaded->knowledge = games::learn(loaded->project, store);
-    ++lessons;
+    loaded->names = games::NameIndex();
   }
-  loaded->mod.emplace(loaded->project, store, loaded->definitions, *loaded->knowledge).lesson = lessons;
+  loaded->mod.emplace(loaded->project, store, loaded->definitions, *loaded->knowledge).names = &loaded->names;
+  loaded->names.update(*loaded->mod);
 }
 
 void Workspace::State::checkRules() {

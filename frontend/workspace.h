@@ -11,7 +11,7 @@ namespace bsm {
 struct CheckContext;
 namespace games {
 struct Mod;
-}
+} // namespace games
 
 /// The front end: loads a project, checks it, and after an edit checks again only what the edit can change.
 /// The command line and the language server both drive this.

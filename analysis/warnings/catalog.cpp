@@ -1,5 +1,6 @@
 #include "analysis/warnings/catalog.h"
 
+#include "analysis/mistakes/linter.h"
 #include "analysis/warnings/warning.h"
 #include "frontend/errors.h"
 #include "support/suggest.h"
@@ -19,6 +20,7 @@ std::vector<const DiagnosticKind*> allKinds() {
   std::vector<const DiagnosticKind*> kinds;
   for (const Warning* warning : allWarnings())
     kinds.push_back(&warning->kind);
+  llvm::append_range(kinds, games::allMistakes());
   llvm::append_range(kinds, allErrors());
   return kinds;
 }

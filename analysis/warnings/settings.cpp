@@ -28,7 +28,7 @@ WarningSettings::WarningSettings(const LintSettings& given, Diagnostics& errors)
 }
 
 bool WarningSettings::admit(Diagnostic& warning, const Sources& sources) const {
-  const std::optional<Severity> level = levels_.lookup_or(warning.kind, Severity::Warning);
+  const std::optional<Severity> level = levels_.lookup_or(warning.kind, warning.severity);
   if (!level)
     return false;
   warning.severity = *level;

@@ -97,8 +97,6 @@ RuleChecker::Statement RuleChecker::statement(const Item& item, SoughtName key, 
                                               Scope scope) {
   if (item.keyUnresolved)
     return unknown(item, role, scope);
-  if (profile_)
-    checkDocumentedScope(item, role, scope);
   if (word)
     return keywordStatement(item, *word, role, scope);
 

@@ -4,6 +4,8 @@
 
 namespace bsm::games {
 
+class NameIndex;
+
 /// A mod of an existing game, with all that lies beneath it. It holds from one check until the next edit.
 struct Mod {
   const Project& project;
@@ -11,8 +13,7 @@ struct Mod {
   const Definitions& definitions;
   const Knowledge& knowledge;
   SharedText shared{project, store};
-  /// Changes whenever `knowledge` is learnt again.
-  uint64_t lesson = 0;
+  const NameIndex* names = nullptr;
 
   /// Each thread needs its own.
   Resolver resolver() const {

@@ -19,6 +19,9 @@ Dialect readDialect(KeyedBlock& keys) {
       {"value_prefix", ValuePrefix},
       {"reads", Reads},
       {"templates", Template},
+      {"name_keys", NameKey},
+      {"text_keys", TextKey},
+      {"hidden_keys", HiddenKey},
       {"local_trigger", LocalTrigger},
       {"local_effect", LocalEffect},
   };

@@ -19,6 +19,11 @@ struct Dialect {
     ValueKey,
     /// A key whose value names its definition.
     IdKey,
+    /// In a statement that Reads, the key that gives the name.
+    NameKey,
+    /// A key of an event or its option that names a text, and one that says that no text is shown.
+    TextKey,
+    HiddenKey,
     /// A key of a definition whose value may name its scope.
     ScopeKey,
     /// A trigger that asks what kind the scope is.

@@ -3,6 +3,7 @@
 // What is known of a game: from its profile, from its logs, and from what its own files do.
 
 #include "frontend/games/knowledge/name.h"
+#include "frontend/games/knowledge/pattern.h"
 #include "frontend/games/knowledge/scopes.h"
 #include "frontend/profile/profile.h"
 
@@ -30,7 +31,7 @@ struct Values {
   uint32_t words = 0;
   uint32_t differentWords = 0;
 
-  enum class Are : uint8_t { Free, Names, Texts, Choices };
+  enum class Are : uint8_t { Free, Names, Texts, Files, Choices };
   /// What the words are.
   Are are = Are::Free;
   /// For Names: the kinds that they are of, the usual one first.
@@ -39,6 +40,18 @@ struct Values {
   bool alsoTexts = false;
   /// The words that `are` does not explain, or all of the Choices, sorted.
   std::vector<std::string> exceptions;
+
+  bool isException(llvm::StringRef word) const {
+    return llvm::any_of(exceptions, [&](llvm::StringRef known) { return known.equals_insensitive(word); });
+  }
+};
+
+/// Counts the different things of a sequence in which equal ones stand together.
+struct Tally {
+  uint32_t count = 0;
+  uint32_t last = UINT32_MAX;
+
+  void add(uint32_t thing) { count += std::exchange(last, thing) == thing ? 0 : 1; }
 };
 
 /// A trigger, effect, link or modifier, or a key of one Shape.
@@ -59,9 +72,9 @@ struct Key {
 
   // From the files that were learnt.
   uint32_t uses = 0;
-  /// How many blocks of its Shape have it, and the number of the last.
-  uint32_t holders = 0;
-  uint32_t lastHolder = 0;
+  /// The blocks of its Shape that have it, and the files.
+  Tally holders;
+  Tally files;
   /// Of its blocks; null if it never has one.
   Shape* shape = nullptr;
   Values values;
@@ -94,7 +107,9 @@ struct Shape {
   Key* others = nullptr;
 
   uint32_t blocks = 0;
-  /// The chance that one more block has a key that none has had: the share of blocks that had one.
+  Tally files;
+  /// The chance that one more file has a key here that none has had: the keys of just one file, for each
+  /// file.
   double novelty = 1;
 };
 
@@ -118,7 +133,7 @@ struct Term {
   /// A link that is written `word:name`.
   Key* prefix = nullptr;
   /// What the profile's dialect says of it; see Dialect::Trait.
-  uint16_t traits = 0;
+  uint32_t traits = 0;
 
   /// A value's iterators are the effects'.
   Key* statement(Holds holds) const { return holds == Holds::Triggers ? trigger : effect; }
@@ -130,6 +145,8 @@ struct Folder {
   std::string path;
   /// Of a whole file.
   Shape* shape = nullptr;
+  /// The keys of all its shapes.
+  NameSet keys = NameSet();
 };
 
 class Knowledge {
@@ -188,6 +205,8 @@ public:
   NameSet identifiers;
   /// The pieces of those between `_`.
   NameSet syllables;
+  /// The words that the game's scripted rules make of their arguments.
+  std::vector<Pattern> patterns;
 
   std::deque<Key> keys;
   std::deque<Shape> shapes;

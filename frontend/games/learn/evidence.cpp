@@ -33,6 +33,9 @@ public:
   }
 
   void seeWords(const SyntaxTree& tree) {
+    std::vector<Pattern> patterns;
+    addPatterns(tree, patterns);
+    llvm::append_range(evidence_.patterns, patterns);
     forEachIdentifier(tree, [&](llvm::StringRef word) {
       if (evidence_.identifiers.insert(Name(word)).second)
         for (const llvm::StringRef syllable : llvm::split(word, '_'))
@@ -64,6 +67,7 @@ void merge(Evidence& into, Evidence& from) {
     words.different.insert(more.different.begin(), more.different.end());
   }
   llvm::append_range(into.defined, from.defined);
+  llvm::append_range(into.patterns, from.patterns);
   for (const auto& [demand, count] : from.demands)
     into.demands[demand] += count;
   for (const auto& [key, kinds] : from.undocumentedScopes)

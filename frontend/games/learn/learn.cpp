@@ -38,6 +38,7 @@ std::unique_ptr<Knowledge> learn(const Project& project, const FileStore& store)
   knowledge->fromGame = llvm::any_of(project.packages, std::mem_fn(&Package::isGame));
 
   Lessons lessons;
+  lessons.project = &project;
   FileStore saved;
   for (const ProjectFile& file : project.files) {
     if (file.relativePath.empty() || file.content == Content::Ignored ||
@@ -62,6 +63,11 @@ std::unique_ptr<Knowledge> learn(const Project& project, const FileStore& store)
   learnNames(lessons, evidence, *knowledge);
   knowledge->identifiers.insert_range(evidence.identifiers);
   knowledge->syllables = std::move(evidence.syllables);
+  // A short pattern, such as `*_var`, would stand for half of any mod's names.
+  constexpr size_t kShortestPattern = 10;
+  for (const Pattern& pattern : evidence.patterns)
+    if (pattern.text.size() >= kShortestPattern)
+      knowledge->patterns.push_back(pattern);
   return knowledge;
 }
 

@@ -12,6 +12,7 @@ struct Lessons {
   };
   std::vector<File> scripts;
   std::vector<File> texts;
+  const Project* project = nullptr;
   SharedText shared;
   Callees callees;
 };
@@ -41,6 +42,7 @@ struct Evidence {
   llvm::DenseMap<Key*, Scopes> undocumentedScopes;
   NameSet identifiers;
   NameSet syllables;
+  std::vector<Pattern> patterns;
   /// Holds the words that stand in no file.
   std::deque<llvm::BumpPtrAllocator> madeWords;
 };

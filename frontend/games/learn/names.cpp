@@ -12,13 +12,13 @@ constexpr size_t kLeastWords = 5;
 
 /// All but a few special words, such as `random`.
 bool explainsEnough(size_t explained, size_t all) {
-  return all >= kLeastWords && explained >= (all < 20 ? all : 0.9 * all);
+  return all >= kLeastWords && explained + (all < 15 ? 0 : 1) >= 0.97 * all;
 }
 
 class NameLearner {
 public:
   NameLearner(const Lessons& lessons, const Evidence& evidence, Knowledge& knowledge)
-      : evidence_(evidence), knowledge_(knowledge) {
+      : project_(*lessons.project), evidence_(evidence), knowledge_(knowledge) {
     for (const auto& [file, parsed] : lessons.texts)
       for (const SyntaxNode& text : parsed->tree.root().children())
         texts_.try_emplace(Name(parsed->tree.key(text)), parsed->tree.key(text));
@@ -105,12 +105,17 @@ private:
     constexpr size_t kUsesOfAChoice = 12;
     if (named) {
       values.are = Values::Are::Names;
-      values.alsoTexts = texts == all;
+      values.alsoTexts = texts >= 0.9 * all;
     } else {
       values.kinds.clear();
       left.assign(words.different.keys().begin(), words.different.keys().end());
-      if (all <= kMostChoices &&
-          words.uses + words.numbers + words.flags + words.paths >= kUsesOfAChoice * (all + 1)) {
+      if (arePaths(words)) {
+        values.are = Values::Are::Files;
+        std::erase_if(left, [&](Name name) { return project_.hasFile(words.different.at(name)); });
+        if (!explainsEnough(all - left.size(), all))
+          values.are = Values::Are::Free;
+      } else if (all <= kMostChoices &&
+                 words.uses + words.numbers + words.flags + words.paths >= kUsesOfAChoice * (all + 1)) {
         values.are = Values::Are::Choices;
       } else if (all >= 2 * kLeastWords && explainsEnough(texts, all)) {
         values.are = Values::Are::Texts;
@@ -122,6 +127,12 @@ private:
     for (const Name name : left)
       values.exceptions.push_back(words.different.at(name).str());
     std::ranges::sort(values.exceptions);
+  }
+
+  bool arePaths(const Words& words) const {
+    const size_t paths =
+        llvm::count_if(words.different.values(), [](llvm::StringRef word) { return word.contains('/'); });
+    return knowledge_.fromGame && explainsEnough(paths, words.different.size());
   }
 
   /// The few kinds that hold most of the names, which are then taken out of `left`.
@@ -177,6 +188,7 @@ private:
     }
   }
 
+  const Project& project_;
   const Evidence& evidence_;
   Knowledge& knowledge_;
   NameMap<llvm::StringRef> texts_;

@@ -17,7 +17,7 @@ using Is = Meaning::Is;
 using Sort = Shape::Sort;
 
 struct FilePlace : Place {
-  const Folder* folder;
+  Folder* folder;
 };
 
 struct Block {
@@ -68,8 +68,8 @@ public:
     learnGathered(Sort::Arguments);
     for (Shape& shape : knowledge_.shapes)
       shape.novelty =
-          (1.0 + llvm::count_if(shape.keys, [](const auto& key) { return key.second->holders == 1; })) /
-          (1.0 + shape.blocks);
+          (1.0 + llvm::count_if(shape.keys, [](const auto& key) { return key.second->files.count == 1; })) /
+          (1.0 + shape.files.count);
   }
 
 private:
@@ -171,6 +171,8 @@ private:
 
   Key* addField(Shape& shape, llvm::StringRef name, const Block& block) {
     Key* key = shape.keys[Name(name)] = knowledge_.addKey(name);
+    if (shape.sort == Sort::Definition)
+      block.place->folder->keys.insert(Name(name));
     if (shape.sort == Sort::Definition && knowledge_.term(Name(name)).is(Dialect::Trait::IdKey))
       key->defines = kindAt(*block.place, formatted("{} {}", shape.label, name));
     return key;
@@ -186,6 +188,7 @@ private:
     if (block.depth > kDeepest)
       return;
     const uint32_t serial = ++shape.blocks;
+    shape.files.add(block.place->file.index);
     const Entries entries = expander_.children(block.entry);
     for (const Entry& entry : entries) {
       if (entry.keyUnresolved || entry.node->isError())
@@ -197,7 +200,8 @@ private:
         addKey(entry, meaning, shape, block);
       if (Key* key = meaning.known) {
         ++key->uses;
-        key->holders += std::exchange(key->lastHolder, serial) == serial ? 0 : 1;
+        key->holders.add(serial);
+        key->files.add(block.place->file.index);
       }
       const std::optional<Content> named =
           block.depth == 0 ? namedRuleOf(&entry == entries.begin() ? nullptr : &entry - 1, *block.place)
@@ -243,9 +247,8 @@ private:
       const bool mixed = meaning.term->is(Dialect::Trait::OptionBlock);
       if (const std::optional<Holds> role =
               declaredRole(block.entry, *meaning.term, block.depth - 1, *block.place))
-        meaning.shape = key->shape = mixed && meaning.is == Is::Field
-                                         ? knowledge_.addShape(Sort::Definition, *role, key->name)
-                                         : of(knowledge_.plain, *role);
+        meaning.shape = key->shape =
+            mixed ? knowledge_.addShape(Sort::Definition, *role, key->name) : of(knowledge_.plain, *role);
     }
     if (key && meaning.is == Is::Control && meaning.shape->sort == Sort::Guessed &&
         isScript(meaning.shape->holds) && !key->shape)

@@ -8,6 +8,11 @@ SharedText::SharedText(const Project& project, const FileStore& store) {
       add(file, store[file.id], *project.profile);
 }
 
+bool SharedText::comesFrom(const ProjectFile& file, const Profile& profile) {
+  const std::string& folder = profile.dialect.sharedConstants;
+  return file.content == Content::Include || (!folder.empty() && isWithin(file.path(), folder));
+}
+
 void SharedText::add(const ProjectFile& file, const ParsedFile& parsed, const Profile& profile) {
   if (file.content == Content::Include) {
     if (scripts.empty())
@@ -15,13 +20,12 @@ void SharedText::add(const ProjectFile& file, const ParsedFile& parsed, const Pr
         if (word.keyword == Keyword::Include)
           includeWords.push_back(spelling.str());
     scripts[Name(llvm::StringRef(file.relativePath).substr(file.nameBegin).rsplit('.').first)] = &parsed;
-  }
-  const std::string& folder = profile.dialect.sharedConstants;
-  if (!folder.empty() && file.path().starts_with_insensitive(folder))
+  } else if (comesFrom(file, profile)) {
     for (const uint32_t position : parsed.tree.constants) {
       const SyntaxNode& node = parsed.tree.nodes[position];
       constants.try_emplace(Name(parsed.tree.key(node)), parsed.tree.value(node));
     }
+  }
 }
 
 Entry Expander::read(const ParsedFile& file, const SyntaxNode& node, const std::vector<Argument>* arguments) {

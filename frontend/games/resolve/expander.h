@@ -12,6 +12,7 @@ struct SharedText {
   SharedText() = default;
   SharedText(const Project& project, const FileStore& store);
 
+  static bool comesFrom(const ProjectFile& file, const Profile& profile);
   /// Adds what one file shares.
   void add(const ProjectFile& file, const ParsedFile& parsed, const Profile& profile);
 

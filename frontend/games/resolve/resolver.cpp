@@ -145,8 +145,15 @@ void Resolver::resolveValue(Statement& statement) {
     return;
   const Step first =
       readStep(word.take_front(word.find_first_of(".(")), /*first=*/true, firstEnd == llvm::StringRef::npos);
-  if (first.is != Step::Is::Unknown && (first.is != Step::Is::Literal || isScript(statement.role)))
-    statement.valuePath = followPath(word, statement.valueRange(), statement.scope);
+  if (first.is == Step::Is::Unknown || (first.is == Step::Is::Literal && firstEnd == llvm::StringRef::npos))
+    return;
+  const std::span<const Step> path = followPath(word, statement.valueRange(), statement.scope);
+  // The id of an event or a text may start as a link does: `faith.1`, `war.ended`.
+  const bool isId = first.is == Step::Is::Link && path.size() > 1 &&
+                    (path[1].text.find_if_not(llvm::isDigit) != 0 ||
+                     (statement.is == Is::Field && path[1].is == Step::Is::Unknown));
+  if (!isId)
+    statement.valuePath = path;
 }
 
 const Scope* Resolver::scopeInside(const Statement& block, unsigned depth) {
@@ -237,7 +244,8 @@ void Resolver::noteSave(const Statement& statement) {
   if (statement.keyword() != Keyword::Save || statement.valueUnresolved)
     return;
   const Scope*& saved = saved_[Name(statement.value)];
-  const bool certain = statement.scope->reason != Reason::Learnt;
+  // Among a statement's own keys, it saves what the statement makes.
+  const bool certain = statement.is == Is::Builtin && statement.scope->reason != Reason::Learnt;
   saved = store({(certain ? statement.scope->kinds : kAnyScope) | (saved ? saved->kinds : Scopes()),
                  Reason::Saved, statement.value, statement.valueRange()});
 }

@@ -21,6 +21,17 @@ void forEachDemand(const Statement& statement, llvm::function_ref<void(const Dem
     follow(statement.valuePath, statement.valueRange());
 }
 
+void forEachCall(const Statement& statement,
+                 llvm::function_ref<void(DefinitionId, const Scope&, SourceRange)> visit) {
+  if (statement.callee)
+    visit(statement.callee, *statement.scope, statement.keyRange());
+  if (!statement.keyPath.empty() && statement.keyPath.back().scriptValue)
+    visit(statement.keyPath.back().scriptValue, *statement.keyPath.back().from, statement.keyRange());
+  // A statement's own keys may be computed in some other scope.
+  if (isScript(statement.role) && hasOperand(statement) && statement.valuePath.back().scriptValue)
+    visit(statement.valuePath.back().scriptValue, *statement.valuePath.back().from, statement.valueRange());
+}
+
 bool hasOperand(const Statement& statement) {
   if (statement.valuePath.empty() || statement.is == Is::Argument || statement.is == Is::Unknown)
     return false;

@@ -25,6 +25,10 @@ struct Demand {
 /// Of the statement alone, and only where it is sure to be a statement.
 void forEachDemand(const Statement& statement, llvm::function_ref<void(const Demand&)> visit);
 
+/// Visits the scripted triggers, effects and values that the statement alone runs, with their scope.
+void forEachCall(const Statement& statement,
+                 llvm::function_ref<void(DefinitionId, const Scope&, SourceRange)> visit);
+
 /// Whether the value is surely a scope or a computed number, and not a word that is spelt like a link.
 bool hasOperand(const Statement& statement);
 

@@ -1,0 +1,81 @@
+#include "analysis/mistakes/linter.h"
+
+#include "analysis/mistakes/verdict.h"
+#include "frontend/games/learn/learn.h"
+#include "support/parallel.h"
+
+namespace bsm::games {
+namespace {
+
+constexpr const Mistake* kMistakes[] = {
+#define BSM_MISTAKE(constant) &mistake::constant,
+#include "analysis/mistakes/mistakes.def"
+#undef BSM_MISTAKE
+};
+
+std::vector<Finding> checkFile(const Mod& mod, const ProjectFile& file) {
+  std::vector<Finding> findings;
+  Report report(mod, findings);
+  report.file = &file;
+  forEachStatementAndCall(mod, file, [&](const Statement& statement, const Expansion* expansion) {
+    if (statement.node->isError() || (expansion && !usesParameter(statement)))
+      return;
+    report.statement = &statement;
+    report.expansion = expansion;
+    for (const Mistake* mistake : kMistakes) {
+      report.rule = mistake->kind;
+      if (mistake->checkStatement)
+        mistake->checkStatement(statement, report);
+    }
+  });
+  return findings;
+}
+
+} // namespace
+
+struct Linter::File {
+  uint64_t stamp = 0;
+  std::vector<Finding> findings;
+};
+
+Linter::Linter() = default;
+Linter::~Linter() = default;
+
+Diagnostics Linter::check(const Mod& mod, const std::function<bool(Diagnostic&)>& admit) {
+  const std::vector<ProjectFile>& all = mod.project.files;
+  files_.resize(all.size());
+  std::vector<size_t> stale;
+  for (const auto [at, file] : llvm::enumerate(all)) {
+    const bool checked = file.reported && !file.hidden && isResolved(file) &&
+                         !mod.project.profile->files.art.holds(file.path());
+    if (const uint64_t stamp = mod.names->files[at].stamp; !checked)
+      files_[at] = {};
+    else if (std::exchange(files_[at].stamp, stamp) != stamp)
+      stale.push_back(at);
+  }
+  forEachInParallel(stale.size(),
+                    [&](size_t at) { files_[stale[at]].findings = checkFile(mod, all[stale[at]]); });
+
+  std::vector<Finding> ofMod;
+  Report report(mod, ofMod);
+  for (const Mistake* mistake : kMistakes) {
+    report.rule = mistake->kind;
+    if (mistake->checkMod)
+      mistake->checkMod(report);
+  }
+  std::vector<const Finding*> findings;
+  for (const File& file : files_)
+    llvm::append_range(findings, llvm::make_pointer_range(file.findings));
+  llvm::append_range(findings, llvm::make_pointer_range(ofMod));
+  return giveVerdict(std::move(findings), mod, admit);
+}
+
+std::vector<const DiagnosticKind*> allMistakes() {
+  std::vector<const DiagnosticKind*> kinds{&kOtherPatch};
+  for (const Mistake* mistake : kMistakes)
+    if (!llvm::is_contained(allErrors(), mistake->kind) && !llvm::is_contained(kinds, mistake->kind))
+      kinds.push_back(mistake->kind);
+  return kinds;
+}
+
+} // namespace bsm::games

@@ -1,0 +1,74 @@
+#include "analysis/mistakes/statements.h"
+
+namespace bsm::games {
+namespace {
+
+Finding* reportText(llvm::StringRef key, SourceRange range, Report& report) {
+  const std::optional<size_t> language = report.names.languageWithout(Name(key));
+  if (!language)
+    return nullptr;
+  Finding& finding = report.addFor(key, range, "there is no {} text `{}`",
+                                   report.mod.project.lint.languages[*language], key);
+  finding.fits = [](const Mod& mod, llvm::StringRef word) { return !mod.names->languageWithout(Name(word)); };
+  finding.doubtful = !report.knowsAllNames() || !report.names.gameHasTexts();
+  return &finding;
+}
+
+/// What an event shows is known without the game.
+bool showsText(const Statement& statement, const Report& report) {
+  const Statement* parent = statement.parent;
+  return report.file->content == Content::Event && statement.term->is(Dialect::Trait::TextKey) && parent &&
+         (!parent->parent || parent->term->is(Dialect::Trait::OptionBlock));
+}
+
+bool isHidden(const Statement& statement) {
+  const Statement* top = &statement;
+  while (top->parent)
+    top = top->parent;
+  return llvm::any_of(top->children(), [](const Statement& key) {
+    return key.term->is(Dialect::Trait::HiddenKey) && parseFlag(key.value) == true;
+  });
+}
+
+void checkTexts(const Statement& statement, Report& report) {
+  forEachNameUse(statement, [&](const NameUse& use) {
+    const bool learnt = use.values && use.values->are == Values::Are::Texts &&
+                        !(report.knowledge.fromGame && use.values->isException(use.word));
+    if ((learnt || showsText(statement, report)) && isPlainName(use.word) &&
+        report.names.languageWithout(Name(use.word)) && !isHidden(statement) &&
+        !(statement.node->kind == SyntaxKind::String && !use.word.contains('_') && !use.word.contains('.')) &&
+        !report.names.defines(Name(use.word)))
+      reportText(use.word, use.range, report);
+  });
+}
+
+/// A definition's texts have keys of their own, so these are looked for after every edit.
+void checkImpliedTexts(Report& report) {
+  for (const NameIndex::File& file : report.names.files)
+    for (const Mention& defined : file.names.mentions) {
+      if (defined.is != Mention::Is::Definition || !defined.kind ||
+          report.knowledge.defined.contains(defined.name))
+        continue;
+      const Kind& kind = report.knowledge.kinds[defined.kind];
+      const llvm::StringRef name = report.text(defined.range).trim('"');
+      for (const auto& [front, back] : isPlainName(name) ? kind.impliedTexts : decltype(kind.impliedTexts)())
+        if (Finding* finding = reportText(front + name.str() + back, defined.range, report)) {
+          finding->diagnostic.notes.push_back(
+              {formatted("the game's definitions in {} have such a text", kind.folder)});
+          break;
+        }
+    }
+}
+
+const DiagnosticKind kMissingTextKind{
+    "missing-text", Severity::Warning, "A localisation key has no text.",
+    R"(The player would see the key. bsm learns from the game which keys name a text, and which texts a definition
+implies, such as `NAME` and `NAME_desc`. It looks in English, or in each of `languages = { ... }` in `lint.bsm`.
+
+Needs: the game; without it, the key must be a near miss or start with one of the mod's `prefixes`.)"};
+
+} // namespace
+
+const Mistake mistake::kMissingText{&kMissingTextKind, checkTexts, checkImpliedTexts};
+
+} // namespace bsm::games

@@ -1,0 +1,38 @@
+#include "analysis/mistakes/statements.h"
+
+namespace bsm::games {
+
+std::string_view nounOf(Holds role) { return role == Holds::Triggers ? "trigger" : "effect"; }
+
+bool isStrangeStatement(const Statement& statement, const Knowledge& knowledge) {
+  using enum Meaning::Is;
+  return (statement.role == Holds::Triggers || statement.role == Holds::Effects) &&
+         !statement.node->isBare() && !statement.keyUnresolved &&
+         statement.holder->sort != Shape::Sort::Guessed && !knowledge.trusts(statement.known) &&
+         llvm::is_contained({Unknown, Builtin, Iterator, Field}, statement.is);
+}
+
+std::optional<Holds> otherRoleOf(const Statement& statement, const Report& report) {
+  const Holds other = statement.role == Holds::Triggers ? Holds::Effects : Holds::Triggers;
+  const Key* known = statement.term->statement(other);
+  const Content content = other == Holds::Triggers ? Content::Condition : Content::Effect;
+  const bool isLogic = statement.term->word && isCommonWord(*statement.keyword()) &&
+                       statement.term->word->startsStatement(Role::Condition);
+  if ((known && known->documented && (report.knowledge.hasLogs || statement.term->word)) ||
+      (isLogic && other == Holds::Triggers) ||
+      report.mod.definitions.find(statement.key, content, statement.tree().file))
+    return other;
+  return std::nullopt;
+}
+
+bool isSettled(const Shape& shape) {
+  constexpr double kMostNovelty = 0.15;
+  return shape.sort == Shape::Sort::Plain || shape.novelty <= kMostNovelty;
+}
+
+bool isPlainName(llvm::StringRef word) {
+  return !word.empty() &&
+         llvm::all_of(word, [](char c) { return isNameLetter(c) || c == '.' || c == '-' || c == '\''; });
+}
+
+} // namespace bsm::games

@@ -1,0 +1,24 @@
+#pragma once
+
+// What several rules ask of a statement.
+
+#include "analysis/mistakes/mistake.h"
+
+namespace bsm::games {
+
+/// "trigger" or "effect".
+std::string_view nounOf(Holds role);
+
+/// Whether it stands among triggers or effects, and nothing that is known of the game says that it may.
+bool isStrangeStatement(const Statement& statement, const Knowledge& knowledge);
+
+/// The other role, if the word is known to be a statement of that.
+std::optional<Holds> otherRoleOf(const Statement& statement, const Report& report);
+
+/// Whether blocks of this shape so seldom have a new key that one is worth a warning.
+bool isSettled(const Shape& shape);
+
+/// Whether the word is spelt as a name is, and is no prose or formula.
+bool isPlainName(llvm::StringRef word);
+
+} // namespace bsm::games

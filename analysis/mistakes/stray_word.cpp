@@ -1,0 +1,25 @@
+#include "analysis/mistakes/statements.h"
+
+namespace bsm::games {
+namespace {
+
+void checkStrayWord(const Statement& statement, Report& report) {
+  if (!statement.node->isBare() || !statement.node->isScalar() || !statement.parent ||
+      usesParameter(statement) || statement.holder->sort != Shape::Sort::Plain ||
+      statement.parent->node->kind == SyntaxKind::TaggedBlock)
+    return;
+  // An argument may be an operator, and stray words in a row are one mistake.
+  const std::span<const Statement> siblings = statement.parent->children();
+  if (&statement != &siblings.back() && (&statement + 1)->node->isBare() && usesParameter(*(&statement + 1)))
+    return;
+  if (&statement != &siblings.front() && (&statement - 1)->node->isBare())
+    return;
+  report.add(statement.valueRange(), "`{}` stands alone; a{} {} needs `=` and a value", statement.value,
+             statement.role == Holds::Effects ? "n" : "", nounOf(statement.role));
+}
+
+} // namespace
+
+const Mistake mistake::kStrayWord{&error::kSyntax, checkStrayWord};
+
+} // namespace bsm::games

@@ -1,0 +1,88 @@
+#include "analysis/mistakes/statements.h"
+
+namespace bsm::games {
+namespace {
+
+void checkArgument(const Statement& argument, Report& report) {
+  const Signature* signature =
+      report.expansion ? nullptr : report.names.signatures.find(argument.parent->callee);
+  const auto takes = [](const Signature& rule, llvm::StringRef word) {
+    return llvm::any_of(rule.parameters, [&](const Signature::Parameter& parameter) {
+      return word.equals_insensitive(parameter.name);
+    });
+  };
+  if (signature && !takes(*signature, argument.key))
+    report
+        .addFor(argument.key, argument.keyRange(), "`{}` has no parameter `${}$`", argument.parent->key,
+                argument.key)
+        .fits = [takes, rule = *signature](const Mod&, llvm::StringRef word) { return takes(rule, word); };
+}
+
+/// A word alone, where all else is `key = value`.
+void checkLoneWord(const Statement& statement, Report& report) {
+  constexpr uint32_t kLeastBlocks = 20;
+  const Shape& shape = *statement.holder;
+  const uint32_t others = report.knowledge.fromGame ? 0 : 1;
+  if (statement.node->isScalar() && statement.parent && !usesParameter(statement) &&
+      shape.blocks >= kLeastBlocks && (!statement.known || statement.known->holders.count <= others) &&
+      (&statement == statement.parent->first || !(&statement - 1)->node->isBare()) &&
+      llvm::any_of(statement.parent->children(),
+                   [](const Statement& sibling) { return !sibling.node->isBare(); }))
+    report.add(statement.valueRange(), "`{}` stands alone among entries such as `key = value`",
+               statement.value);
+}
+
+void checkKey(const Statement& statement, Report& report) {
+  const Knowledge& knowledge = report.knowledge;
+  const Shape* shape = statement.holder;
+  if (statement.keyUnresolved || shape->sort == Shape::Sort::Plain || statement.keyword() == Keyword::Include)
+    return;
+  if (statement.is == Meaning::Is::Argument)
+    return statement.node->isBare() ? void() : checkArgument(statement, report);
+  if (shape->sort == Shape::Sort::Guessed)
+    return;
+  if (statement.node->isBare())
+    return checkLoneWord(statement, report);
+  const Name name(statement.key);
+  const bool ownWords = statement.role == Holds::Data || statement.role == Holds::Value ||
+                        (statement.role == Holds::Modifiers && !isNumeric(statement.value));
+  if (!ownWords || !statement.parent ||
+      (statement.is != Meaning::Is::Unknown && statement.is != Meaning::Is::Field) ||
+      knowledge.trusts(statement.known) || !isPlainName(statement.key) || !llvm::isAlpha(statement.key[0]) ||
+      knowledge.trusts(statement.term->modifier) || report.names.defines(name))
+    return;
+  const Key* owner = statement.parent->known;
+  if (owner && llvm::StringRef(owner->description).contains_insensitive(statement.key))
+    return;
+  Finding& finding = report.addFor(statement.key, statement.keyRange(), "`{}` means nothing in `{}`",
+                                   statement.key, statement.parent->key);
+  finding.fits = [shape](const Mod& mod, llvm::StringRef word) {
+    const Key* key = shape->keys.lookup(Name(word));
+    return mod.knowledge.trusts(key) || (key && key->uses > 2) ||
+           (shape->holds == Holds::Value && mod.knowledge.term(Name(word)).word);
+  };
+  // Blocks nest in more ways than the game shows, so a key that it has anywhere in the folder may be right.
+  const Folder* folder = knowledge.folderOf(report.file->path());
+  finding.doubtful = !knowledge.fromGame || !isSettled(*shape) ||
+                     statement.term->is(Dialect::Trait::ValueKey) ||
+                     (shape->sort == Shape::Sort::Definition && statement.parent->parent && folder &&
+                      folder->keys.contains(name));
+  finding.onlyIfRare = true;
+  if (!finding.doubtful)
+    finding.diagnostic.notes.push_back(
+        {formatted("none of the game's {} such blocks has it", shape->blocks)});
+}
+
+const DiagnosticKind kUnknownKeyKind{
+    "unknown-key", Severity::Warning, "A key or an argument means nothing where it stands.",
+    R"(A call gives an argument that the scripted trigger or effect does not use, or a block has a key that none of the
+game's blocks at that place has. A key is reported only where the game's blocks seldom bring a new one, or where it is
+a near miss of one that they have.
+
+Needs: for arguments and near misses, the mod alone; for other keys, the game.)"};
+
+} // namespace
+
+const Mistake mistake::kUnknownKey{&kUnknownKeyKind, checkKey};
+
+} // namespace bsm::games

@@ -1,0 +1,129 @@
+#include "analysis/mistakes/statements.h"
+#include "analysis/mistakes/verdict.h"
+
+namespace bsm::games {
+namespace {
+
+/// The name is surely missing if the whole game is loaded, and may be the game's if it is not.
+void weighByWhatIsLoaded(Finding& finding, bool ownsFolder, const Report& report) {
+  finding.doubtful = !report.knowsAllNames() && !ownsFolder;
+  if (!finding.doubtful || isOwned(finding.word, report.mod))
+    finding.diagnostic.severity = Severity::Error;
+}
+
+void checkDefined(const Statement& statement, llvm::StringRef name, SourceRange range, Content content,
+                  std::string_view noun, Report& report) {
+  const FileId file = statement.tree().file;
+  if (!isPlainName(name) || isNumeric(name) || report.mod.definitions.find(name, content, file) ||
+      report.names.defines(Name(name)))
+    return;
+  Finding& finding =
+      report.addFor(name, rangeOfPart(statement, name, range), "there is no {} `{}`", noun, name);
+  finding.fits = [content, file](const Mod& mod, llvm::StringRef word) {
+    return static_cast<bool>(mod.definitions.find(word, content, file));
+  };
+  const std::vector<Profile::Folder>& folders = report.knowledge.profile.folders;
+  const auto folder = std::ranges::find(folders, content, &Profile::Folder::content);
+  weighByWhatIsLoaded(finding, folder != folders.end() && report.mod.project.replaces(folder->path), report);
+}
+
+bool firesEvent(const Statement& statement) {
+  const auto fires = [](const Statement& candidate) {
+    return candidate.keyword() == Keyword::Fire && candidate.role == Holds::Effects &&
+           !candidate.key.contains("on_action");
+  };
+  return statement.node->isScalar() && !statement.valueUnresolved &&
+         (fires(statement) ||
+          (statement.parent && fires(*statement.parent) && statement.key.equals_insensitive("id")));
+}
+
+void checkConstant(const Statement& statement, Report& report) {
+  const llvm::StringRef name = statement.value;
+  if (!statement.valueUnresolved || !name.starts_with("@") || !isPlainName(name.drop_front()) ||
+      report.mod.shared.constants.contains(Name(name)))
+    return;
+  // An inline script sees the constants of the file that puts it in.
+  std::vector<std::string> known;
+  for (const Reading* reading = statement.reading; reading; reading = reading->includer)
+    for (const uint32_t position : reading->file.tree.constants)
+      known.emplace_back(reading->file.tree.key(reading->file.tree.nodes[position]));
+  const auto isKnown = [known](const Mod& mod, llvm::StringRef word) {
+    return mod.shared.constants.contains(Name(word)) ||
+           llvm::any_of(known, [&](llvm::StringRef other) { return word.equals_insensitive(other); });
+  };
+  if (isKnown(report.mod, name) || report.expansion)
+    return;
+  const bool shared = !report.dialect.sharedConstants.empty();
+  Finding& finding = report.addFor(name, statement.valueRange(), "{} `{}`",
+                                   shared ? "there is no constant" : "this file defines no constant", name);
+  finding.fits = isKnown;
+  weighByWhatIsLoaded(finding, !shared, report);
+}
+
+void checkInlineScript(const Statement& statement, Report& report) {
+  const Statement* script = statement.isBlock() ? statement.find("script") : &statement;
+  if (!script || script->valueUnresolved || script->value.empty() ||
+      report.mod.shared.scripts.contains(Name(script->value)))
+    return;
+  Finding& finding =
+      report.addFor(script->value, script->valueRange(), "there is no inline script `{}`", script->value);
+  finding.fits = [](const Mod& mod, llvm::StringRef word) { return mod.shared.scripts.contains(Name(word)); };
+  weighByWhatIsLoaded(finding, false, report);
+}
+
+void checkKeyOfFolder(const Statement& statement, const NameUse& use, Report& report) {
+  const Values* values = use.values;
+  const Name name(use.word);
+  const bool fromGame = report.knowledge.fromGame;
+  if (!values || values->are != Values::Are::Names || !isPlainName(use.word) ||
+      report.names.defines(name, values->kinds) || (fromGame && values->isException(use.word)) ||
+      (values->alsoTexts && (values->differentWords < 20 || statement.term->is(Dialect::Trait::TextKey)) &&
+       !report.names.languageWithout(name)))
+    return;
+  const std::string& folder = report.knowledge.kinds[values->kinds.front()].folder;
+  const bool elsewhere = report.names.defines(name);
+  // The game has the word, so it may define it in a way that was not learnt.
+  if (fromGame && !elsewhere && !report.knowledge.defined.contains(name) &&
+      report.knowledge.identifiers.contains(name))
+    return;
+  // A key that takes scopes and numbers too may take a variable, or some other kind of name.
+  const bool takesMore = values->paths + values->numbers > 0 && report.dialect.bareVariables;
+  if (statement.is == Meaning::Is::Named && use.values == &statement.known->names && statement.isBlock() &&
+      elsewhere)
+    return;
+  Finding& finding = report.addFor(use.word, use.range, "`{}` is not in {}", use.word, folder);
+  finding.fits = [values](const Mod& mod, llvm::StringRef word) {
+    return mod.names->defines(Name(word), values->kinds);
+  };
+  finding.mayBeMade = report.dialect.bareVariables;
+  weighByWhatIsLoaded(
+      finding, report.mod.project.replaces(folder) && values->exceptions.size() * 30 < values->differentWords,
+      report);
+  finding.doubtful |= takesMore || (elsewhere && values->differentWords < 20);
+  if (!fromGame || elsewhere || takesMore || values->differentWords < 20 || !values->exceptions.empty())
+    finding.diagnostic.severity = Severity::Warning;
+  if (fromGame)
+    finding.diagnostic.notes.push_back(
+        {formatted("{} of the game's {} uses of `{}` name something there",
+                   values->exceptions.empty() ? "all" : "nearly all", values->words, use.place)});
+}
+
+void checkNames(const Statement& statement, Report& report) {
+  checkConstant(statement, report);
+  if (statement.keyword() == Keyword::Include)
+    return checkInlineScript(statement, report);
+  if (firesEvent(statement))
+    return checkDefined(statement, statement.value, statement.valueRange(), Content::Event, "event", report);
+  for (const auto& [path, range] :
+       {std::pair(statement.keyPath, statement.keyRange()), {statement.valuePath, statement.valueRange()}})
+    if (!path.empty() && path.back().is == Step::Is::ScriptValue && !path.back().scriptValue)
+      checkDefined(statement, path.back().data.split('|').first, range, Content::Formula, "script value",
+                   report);
+  forEachNameUse(statement, [&](const NameUse& use) { checkKeyOfFolder(statement, use, report); });
+}
+
+} // namespace
+
+const Mistake mistake::kUnknownName{&error::kUnknownName, checkNames};
+
+} // namespace bsm::games

@@ -1,0 +1,113 @@
+#include "analysis/mistakes/statements.h"
+#include "analysis/mistakes/verdict.h"
+
+namespace bsm::games {
+namespace {
+
+/// What the mod has used three times it means, though the game may not know it.
+bool isUsual(const Key* key, const Knowledge& knowledge) {
+  return knowledge.trusts(key) || (key && key->uses > 2);
+}
+
+void checkStatement(const Statement& statement, Report& report) {
+  const Knowledge& knowledge = report.knowledge;
+  if (!isStrangeStatement(statement, knowledge) || statement.term->word || otherRoleOf(statement, report) ||
+      report.names.defines(Name(statement.key)))
+    return;
+  const bool iterates = statement.is == Meaning::Is::Iterator;
+  if (iterates && report.names.defines(Name(statement.key.split('_').second)))
+    return;
+  const Holds role = iterates ? statement.shape->holds : statement.role;
+  const Content content = role == Holds::Triggers ? Content::Condition : Content::Effect;
+  const bool mayBeCall = statement.isBlock() || parseFlag(statement.value) || statement.valueUnresolved;
+  Finding& finding = report.addFor(statement.key, statement.keyRange(), "there is no {} `{}`",
+                                   iterates ? "iterator" : nounOf(role), statement.key);
+  finding.fits = [role, content, holder = statement.holder,
+                  file = statement.tree().file](const Mod& mod, llvm::StringRef word) {
+    const Term& term = mod.knowledge.term(Name(word));
+    return term.word || term.link || isUsual(term.statement(role), mod.knowledge) ||
+           isUsual(holder->keys.lookup(Name(word)), mod.knowledge) ||
+           mod.definitions.find(word, content, file);
+  };
+  // Without the game, a call may be of one of its scripted rules, and a comparison of one of its values.
+  const bool isPlain = statement.holder->sort == Shape::Sort::Plain;
+  const bool mayBeScope = statement.isBlock() && !iterates && report.dialect.bareVariables;
+  const bool sure = report.knowsAllNames() ? isSettled(*statement.holder) && !mayBeScope
+                                           : isPlain && role == Holds::Effects && !mayBeCall;
+  finding.doubtful = !knowledge.hasLogs || !sure;
+  finding.byLogs = !finding.doubtful && !parseFlag(statement.value);
+  finding.onlyIfRare = !isPlain && !parseFlag(statement.value);
+  if (isPlain && (finding.doubtful ? isOwned(statement.key, report.mod) : report.knowsAllNames()))
+    finding.diagnostic.severity = Severity::Error;
+}
+
+/// The games make modifiers of their definitions: `building_NAME_throughput_add`.
+bool isMadeOfDefinition(llvm::StringRef word, const Report& report) {
+  const bool logsLackSome = report.dialect.bareVariables;
+  for (llvm::StringRef from = word; !from.empty(); from = from.split('_').second)
+    for (llvm::StringRef part = from;; part = part.rsplit('_').first) {
+      if (logsLackSome ? report.names.defines(Name(part)) : report.names.modDefines(Name(part)))
+        return true;
+      if (!part.contains('_'))
+        break;
+    }
+  return false;
+}
+
+void checkModifier(const Statement& statement, Report& report) {
+  const Knowledge& knowledge = report.knowledge;
+  if (statement.role != Holds::Modifiers || statement.keyUnresolved || !isNumeric(statement.value) ||
+      !isPlainName(statement.key) || isNumeric(statement.key) || knowledge.trusts(statement.known) ||
+      knowledge.identifiers.contains(Name(statement.key)))
+    return;
+  Finding& finding =
+      report.addFor(statement.key, statement.keyRange(), "there is no modifier `{}`", statement.key);
+  finding.fits = [](const Mod& mod, llvm::StringRef word) {
+    return isUsual(mod.knowledge.term(Name(word)).modifier, mod.knowledge) ||
+           mod.names->modDefines(Name(word));
+  };
+  if (report.names.defines(Name(statement.key)))
+    finding.fits = nullptr;
+  finding.doubtful =
+      !knowledge.hasModifierLog || !finding.fits || statement.holder->sort == Shape::Sort::Guessed ||
+      (report.dialect.bareVariables && !knowledge.fromGame) || isMadeOfDefinition(statement.key, report);
+  finding.byLogs = !finding.doubtful;
+  if (!finding.doubtful && report.knowsAllNames() && isSettled(*statement.holder))
+    finding.diagnostic.severity = Severity::Error;
+}
+
+void checkLinks(const Statement& statement, std::span<const Step> path, SourceRange whole, Report& report) {
+  for (const Step& step : path) {
+    const llvm::StringRef word = step.text.split(':').first;
+    if (step.is != Step::Is::Unknown || !isPlainName(word) || !llvm::isAlpha(word[0]) ||
+        report.names.defines(Name(word)) || report.knowledge.identifiers.contains(Name(word)))
+      continue;
+    Finding& finding =
+        report.addFor(word, rangeOfPart(statement, word, whole), "there is no link or value `{}`", word);
+    finding.fits = [file = statement.tree().file](const Mod& mod, llvm::StringRef meant) {
+      const Term& term = mod.knowledge.term(Name(meant));
+      return term.link || term.prefix || term.word || term.traits != 0 ||
+             mod.knowledge.trusts(term.trigger) || mod.definitions.find(meant, Content::Formula, file);
+    };
+    finding.doubtful = !report.knowsAllNames() || !report.knowledge.hasLogs || report.dialect.bareVariables ||
+                       !isScript(statement.role) || statement.is == Meaning::Is::Field;
+    finding.byLogs = !finding.doubtful;
+    if (!finding.doubtful)
+      finding.diagnostic.severity = Severity::Error;
+    return;
+  }
+}
+
+void checkWords(const Statement& statement, Report& report) {
+  checkStatement(statement, report);
+  checkModifier(statement, report);
+  checkLinks(statement, statement.keyPath, statement.keyRange(), report);
+  if (hasOperand(statement))
+    checkLinks(statement, statement.valuePath, statement.valueRange(), report);
+}
+
+} // namespace
+
+const Mistake mistake::kUnknownStatement{&error::kUnknownName, checkWords};
+
+} // namespace bsm::games

@@ -1,0 +1,192 @@
+#include "frontend/games/names/name_index.h"
+
+#include "support/parallel.h"
+
+#include <llvm/ADT/Hashing.h>
+#include <llvm/Support/xxhash.h>
+
+namespace bsm::games {
+namespace {
+
+bool isIndexed(const ProjectFile& file, const Project& project) {
+  return !file.hidden && file.content != Content::Ignored && file.path().contains('/') &&
+         !file.path().starts_with(".") && !project.packages[file.package].isGame;
+}
+
+/// A name with no identifier in it may be used anywhere.
+bool dependsOnAny(const FileNames& names, const NameSet& heads) {
+  return llvm::any_of(heads, [&](Name head) { return head == Name() || names.dependsOn(head); });
+}
+
+void change(NameMap<uint32_t>& counts, Name name, int64_t by) {
+  if ((counts[name] += by) == 0)
+    counts.erase(name);
+}
+
+uint64_t newStamp() {
+  static std::atomic<uint64_t> stamps = 0;
+  return ++stamps;
+}
+
+} // namespace
+
+void NameIndex::update(const Mod& mod) {
+  const std::vector<ProjectFile>& all = mod.project.files;
+  const bool first = files.empty();
+  if (first)
+    addGame(mod);
+  // Any file may put in an inline script or a shared constant.
+  uint64_t shared = 0;
+  for (const ProjectFile& file : all)
+    if (SharedText::comesFrom(file, *mod.project.profile))
+      shared = std::max(shared, mod.store[file.id].revision);
+  const bool allStale = std::exchange(sharedRevision_, shared) != shared;
+  bool cameOrWent = false;
+  NameSet changed = changedRules(mod, cameOrWent);
+
+  std::vector<size_t> stale;
+  for (const auto [at, file] : llvm::enumerate(all))
+    if (const uint64_t revision = mod.store[file.id].revision;
+        isIndexed(file, mod.project) && (std::exchange(files[at].revision, revision) != revision ||
+                                         allStale || dependsOnAny(files[at].names, changed)))
+      stale.push_back(at);
+  NameMap<int64_t> changes;
+  for (const size_t at : stale)
+    add(files[at].names, -1, changes);
+  forEachInParallel(stale.size(),
+                    [&](size_t at) { files[stale[at]].names = findNames(mod, all[stale[at]]); });
+  for (const size_t at : stale) {
+    add(files[at].names, 1, changes);
+    files[at].stamp = newStamp();
+  }
+
+  llvm::DenseSet<DefinitionId> called;
+  for (const File& file : files)
+    called.insert_range(file.names.callees);
+  findOpenPatterns(mod, called);
+  for (const DefinitionId id : signatures.update(mod, {called.begin(), called.end()}, cameOrWent || allStale))
+    changed.insert(headOf(mod.definitions[id].name));
+  if (first)
+    return;
+  for (const auto& [head, sum] : changes)
+    if (sum != 0)
+      changed.insert(head);
+  for (File& file : files)
+    if (dependsOnAny(file.names, changed))
+      file.stamp = newStamp();
+}
+
+void NameIndex::addGame(const Mod& mod) {
+  const std::vector<std::string>& languages = mod.project.lint.languages;
+  knowledge_ = &mod.knowledge;
+  languages_ = std::min<size_t>(languages.size(), 32);
+  files.resize(mod.project.files.size());
+  for (const ProjectFile& file : mod.project.files) {
+    const size_t language = std::ranges::find(languages, std::string_view(file.language)) - languages.begin();
+    if (file.hidden) {
+      hidden_.insert(file.id);
+    } else if (file.content == Content::Text && mod.project.packages[file.package].isGame &&
+               language < languages_) {
+      const SyntaxTree& tree = mod.store[file.id].tree;
+      for (const SyntaxNode& text : tree.root().children())
+        gameTexts_[Name(tree.key(text))] |= 1U << language;
+    }
+  }
+}
+
+/// The heads of the definitions that have come or gone, and of those with parameters whose text has changed.
+NameSet NameIndex::changedRules(const Mod& mod, bool& cameOrWent) {
+  NameSet heads;
+  const bool first = rules_.empty();
+  rules_.resize(mod.definitions.size());
+  for (const auto [at, known] : llvm::enumerate(rules_)) {
+    const Definition& definition = mod.definitions[DefinitionId(at)];
+    uint64_t hash = definition.parts.empty() ? 0 : 1;
+    for (const Declaration* part : definition.parts)
+      if (part->hasParameters && isNamedRule(definition.content))
+        hash += llvm::xxh3_64bits(
+            mod.store.sources.text({part->file, part->node->valueBegin, part->node->valueEnd}));
+    cameOrWent |= isNamedRule(definition.content) && (known == 0) != (hash == 0);
+    if (std::exchange(known, hash) != hash && !first)
+      heads.insert(headOf(definition.name));
+  }
+  return heads;
+}
+
+/// `changes` sums what is added and taken away, by head, so that only a real change is left.
+void NameIndex::add(const FileNames& names, int sign, NameMap<int64_t>& changes) {
+  for (const Mention& mention : names.mentions) {
+    auto& known = mentions[mention.name];
+    if (sign > 0) {
+      known.push_back(mention);
+    } else {
+      *llvm::find_if(known, [&](const Mention& other) {
+        return other.range == mention.range && other.is == mention.is && other.kind == mention.kind;
+      }) = known.back();
+      known.pop_back();
+      if (known.empty())
+        mentions.erase(mention.name);
+    }
+    if (mention.is != Mention::Is::Read)
+      changes[mention.head] += sign * int64_t{static_cast<uint32_t>(llvm::hash_combine(
+                                          mention.name.hash, mention.is, mention.kind.index))};
+  }
+  for (const auto& [name, times] : names.words)
+    change(words_, name, int64_t{sign} * times);
+  for (const Name syllable : names.syllables)
+    change(syllables_, syllable, sign);
+  for (const auto& [name, made] : names.reached)
+    if (made)
+      change(made_, name, sign);
+}
+
+/// A pattern stands for its words only where the calls do not tell them all.
+void NameIndex::findOpenPatterns(const Mod& mod, const llvm::DenseSet<DefinitionId>& called) {
+  NameSet known;
+  if (llvm::all_of(files, [](const File& file) { return file.names.complete; }))
+    for (const DefinitionId id : called)
+      if (const llvm::StringRef name = mod.definitions[id].name;
+          !knowledge_->identifiers.contains(Name(name)))
+        known.insert(Name(name));
+  openPatterns_.clear();
+  llvm::append_range(openPatterns_, llvm::make_pointer_range(knowledge_->patterns));
+  for (const File& file : files)
+    for (const Pattern& pattern : file.names.patterns)
+      if (!known.contains(pattern.owner))
+        openPatterns_.push_back(&pattern);
+}
+
+bool NameIndex::defines(Name name, llvm::ArrayRef<KindId> kinds) const {
+  const auto fits = [&](KindId kind) { return kinds.empty() || llvm::is_contained(kinds, kind); };
+  if (const auto game = knowledge_->defined.find(name);
+      knowledge_->fromGame && game != knowledge_->defined.end())
+    for (const Knowledge::Defined& defined : game->second)
+      if (fits(defined.kind) && !hidden_.contains(defined.file))
+        return true;
+  const auto found = mentions.find(name);
+  return found != mentions.end() && llvm::any_of(found->second, [&](const Mention& mention) {
+           return mention.is == Mention::Is::Definition && (!mention.kind || fits(mention.kind));
+         });
+}
+
+std::optional<size_t> NameIndex::languageWithout(Name key) const {
+  uint64_t found = gameTexts_.lookup(key);
+  if (const auto own = mentions.find(key); own != mentions.end())
+    for (const Mention& mention : own->second)
+      found |=
+          mention.is == Mention::Is::Text && mention.kind.index < languages_ ? 1U << mention.kind.index : 0;
+  const size_t lacking = std::countr_one(found);
+  return lacking < languages_ ? std::optional(lacking) : std::nullopt;
+}
+
+size_t NameIndex::count(Name name, Mention::Is is) const {
+  const auto found = mentions.find(name);
+  return found == mentions.end() ? 0 : std::ranges::count(found->second, is, &Mention::is);
+}
+
+bool NameIndex::isMade(llvm::StringRef word) const {
+  return made_.contains(Name(word)) ||
+         llvm::any_of(openPatterns_, [&](const Pattern* pattern) { return pattern->matches(word); });
+}
+
+} // namespace bsm::games

@@ -1,0 +1,60 @@
+#pragma once
+
+#include "frontend/games/names/file_names.h"
+#include "frontend/games/names/signatures.h"
+
+namespace bsm::games {
+
+/// The names of all the mods, and of the game as far as they leave it in force. After an edit it reads only
+/// the files that the edit can change.
+class NameIndex {
+public:
+  struct File {
+    FileNames names;
+    /// Changes when the file does, or anything that a name in it stands for.
+    uint64_t stamp = 0;
+    uint64_t revision = 0;
+  };
+
+  /// An index serves one list of files, and one Knowledge.
+  void update(const Mod& mod);
+
+  /// Whether the game or a mod defines it as one of these kinds or, if there are none, as any.
+  bool defines(Name name, llvm::ArrayRef<KindId> kinds = {}) const;
+  bool modDefines(Name name) const { return count(name, Mention::Is::Definition) > 0; }
+  /// The first of LintSettings::languages that has no text of this key; nothing if they all have.
+  std::optional<size_t> languageWithout(Name key) const;
+  bool gameHasTexts() const { return !gameTexts_.empty(); }
+  size_t count(Name name, Mention::Is is) const;
+  /// How often the mods write an identifier, and how many of their words have a syllable.
+  uint32_t timesWritten(Name identifier) const { return words_.lookup(identifier); }
+  uint32_t wordsWith(Name syllable) const { return syllables_.lookup(syllable); }
+  /// Whether arguments or templates make the word, or may.
+  bool isMade(llvm::StringRef word) const;
+
+  /// In the order of the project's files. A game's are empty.
+  std::vector<File> files;
+  NameMap<llvm::SmallVector<Mention, 1>> mentions;
+  Signatures signatures;
+
+private:
+  void addGame(const Mod& mod);
+  NameSet changedRules(const Mod& mod, bool& cameOrWent);
+  void add(const FileNames& names, int sign, NameMap<int64_t>& changes);
+  void findOpenPatterns(const Mod& mod, const llvm::DenseSet<DefinitionId>& called);
+
+  const Knowledge* knowledge_ = nullptr;
+  size_t languages_ = 0;
+  llvm::DenseSet<FileId> hidden_;
+  /// A bit for each language.
+  NameMap<uint32_t> gameTexts_;
+  NameMap<uint32_t> words_;
+  NameMap<uint32_t> syllables_;
+  NameMap<uint32_t> made_;
+  std::vector<const Pattern*> openPatterns_;
+  /// For each definition, a hash of what its users depend on.
+  std::vector<uint64_t> rules_;
+  uint64_t sharedRevision_ = 0;
+};
+
+} // namespace bsm::games
