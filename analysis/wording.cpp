@@ -55,10 +55,11 @@ std::string_view iteratorPrefix(node::Scan::Mode mode) {
 
 std::string iteratorName(const Program& program, const Sources& sources, const Node& scan) {
   const std::string_view written = sources.text(scan.range);
-  if (written.find_first_of("$\"") == std::string_view::npos)
-    return std::string(written);
   const auto& what = *scan.as<node::Scan>();
-  return formatted("{}{}", iteratorPrefix(what.mode), program.schema.collections[what.collection].name);
+  const std::string& name = program.schema.collections[what.collection].name;
+  if (written.find_first_of("$\"") == std::string_view::npos || name.empty())
+    return std::string(written);
+  return formatted("{}{}", iteratorPrefix(what.mode), name);
 }
 
 } // namespace bsm

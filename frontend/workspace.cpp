@@ -3,7 +3,7 @@
 #include "frontend/check/checker.h"
 #include "frontend/check/large_stack.h"
 #include "frontend/check/wasm_blocks.h"
-#include "frontend/games/cost/policy.h"
+#include "frontend/games/cost/cost_rules.h"
 #include "frontend/games/learn/learn.h"
 #include "frontend/games/names/name_index.h"
 #include "frontend/project/digest.h"
@@ -48,7 +48,6 @@ struct Checked {
       : modelRevision(revision), model(program, vocabularyOf(project)), saved(program),
         context{project, store, definitions, model, saved, program}, checker(context) {
     program.open = project.profile != nullptr;
-    program.policy = project.profile ? games::kCostPolicy : CostPolicy();
     program.settings = project.settings;
     ModelReader{project, store, model, modelDiagnostics}.read(definitions);
   }
@@ -72,6 +71,7 @@ struct Loaded {
   std::unique_ptr<games::Knowledge> knowledge;
   games::NameIndex names;
   std::optional<games::Mod> mod;
+  std::optional<games::CostRules> costRules;
 };
 
 } // namespace
@@ -155,6 +155,12 @@ void Workspace::State::checkRules() {
   }
   llvm::append_range(diagnostics, loaded->definitions.diagnostics);
   llvm::append_range(diagnostics, checked->modelDiagnostics);
+  if (loaded->mod) {
+    if (!loaded->costRules)
+      loaded->costRules.emplace(project);
+    loaded->costRules->update(*loaded->mod, changedNames);
+    loaded->costRules->program.findings = checked->program.findings;
+  }
   checked->checker.check(std::move(changedNames), diagnostics);
   checked->program.wasm = readWasmBlocks(checked->context, diagnostics);
 }
@@ -203,7 +209,9 @@ void Workspace::check() {
 
 const games::Mod* Workspace::mod() const { return state_->loaded->mod ? &*state_->loaded->mod : nullptr; }
 const Sources& Workspace::sources() const { return state_->store.sources; }
-const Program& Workspace::program() const { return context().program; }
+const Program& Workspace::program() const {
+  return state_->loaded->costRules ? state_->loaded->costRules->program : context().program;
+}
 const LintSettings& Workspace::lintSettings() const { return context().project.lint; }
 const Diagnostics& Workspace::diagnostics() const { return state_->diagnostics; }
 const CheckContext& Workspace::context() const { return state_->loaded->checked->context; }

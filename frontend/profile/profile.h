@@ -2,6 +2,7 @@
 
 #include "frontend/content.h"
 #include "frontend/model/model.h"
+#include "frontend/profile/cost_words.h"
 #include "frontend/profile/dialect.h"
 #include "frontend/profile/file_rules.h"
 
@@ -61,6 +62,8 @@ struct Profile {
   llvm::StringMap<Timing> actions;
   /// By the type's name; `default` is for an event that names none.
   llvm::StringMap<Timing> eventTypes;
+
+  CostWords costWords;
 
   Schema schema;
   /// The members of an iterator that the profile does not know.

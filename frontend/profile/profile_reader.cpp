@@ -3,6 +3,8 @@
 #include "frontend/model/lookups.h"
 #include "frontend/read/keyed_block.h"
 
+#include <llvm/ADT/StringExtras.h>
+
 namespace bsm {
 namespace {
 
@@ -13,6 +15,10 @@ constexpr std::pair<const char*, Content> kFolderKeys[] = {
 
 /// The first of these can also be the blocks of a polled definition.
 constexpr size_t kPolledContents = 4;
+
+constexpr unsigned char kSharedProfile[] = {
+#include "generated/profile/shared.bsm.inc"
+};
 
 class ProfileReader {
 public:
@@ -33,6 +39,7 @@ public:
 
     readWorld(keys);
     readWords(keys);
+    takeCostWords(in_, keys, profile_.costWords);
     if (const std::optional<Item> item = keys.take("dialect")) {
       KeyedBlock dialect(in_, *item);
       profile_.dialect = readDialect(dialect);
@@ -201,6 +208,11 @@ private:
 std::unique_ptr<Profile> readProfile(const ParsedFile& file, Diagnostics& diagnostics) {
   auto profile = std::make_unique<Profile>();
   ProfileReader(file, diagnostics, *profile).read();
+  FileStore store;
+  EntryReader in =
+      store.loadBuiltIn("shared", llvm::toStringRef(llvm::ArrayRef(kSharedProfile))).reader(diagnostics);
+  KeyedBlock keys(in);
+  takeCostWords(in, keys, profile->costWords);
   return profile;
 }
 

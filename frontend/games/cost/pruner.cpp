@@ -1,0 +1,130 @@
+#include "frontend/games/cost/pruner.h"
+
+#include "frontend/games/cost/schedule.h"
+
+namespace bsm::games {
+
+Pruner::Pruner(const Mod& mod, const World& world)
+    : mod_(mod), profile_(*mod.project.profile), words_(profile_.costWords), world_(world),
+      resolver_(
+          mod.knowledge, mod.shared,
+          [this](llvm::StringRef name, Content content, FileId from) { return find(name, content, from); }),
+      expander_(mod.shared) {}
+
+Pruned Pruner::prune(const Form& form, Rule& rule) {
+  const Definition& definition = mod_.definitions[form.definition];
+  const Declaration& declaration = definition.declaration();
+  rule_ = &rule;
+  rule.kind = ruleKindOf(definition.content);
+  rule.name = definition.name;
+  rule.range = declaration.nameRange;
+  rule.end = (declaration.owner ? declaration.owner : declaration.node)->valueEnd;
+  rule.hasParameters = declaration.hasParameters;
+  if (isEntry(definition.content)) {
+    const Profile::Timing* timing = timingOf(profile_, definition);
+    rule.scope = timing ? timing->scope : TableId();
+    entryRule(definition);
+  } else {
+    rule.scope = form.scope;
+    namedRule(form, definition);
+  }
+  noteText(definition);
+  findSites();
+  expander_.clear();
+  return std::exchange(pruned_, {});
+}
+
+void Pruner::namedRule(const Form& form, const Definition& definition) {
+  Nodes nodes;
+  for (const Declaration* part : definition.parts) {
+    const Statement& whole = resolver_.resolveCall(definition.content, mod_.store[part->file], *part->node,
+                                                   form.arguments, {World::scopesOf(form.scope)});
+    if (whole.isBlock())
+      append(statementsOf(whole), roleOf(definition.content), nodes);
+    else
+      nodes.push_back(
+          {whole.keyRange(), whole.node->valueEnd, node::Step{node::Step::Op::Set, value(&whole)}});
+  }
+  rule_->body = store(nodes);
+}
+
+void Pruner::noteText(const Definition& definition) {
+  if (mod_.shared.scripts.empty() && profile_.dialect.sharedConstants.empty())
+    return;
+  pruned_.readsSharedText = !definition.related.empty() || !pruned_.alsoRead.empty();
+  for (const Declaration* part : definition.parts) {
+    const SyntaxNode& whole = part->owner ? *part->owner : *part->node;
+    const llvm::StringRef text =
+        llvm::StringRef(mod_.store[part->file].tree.text).slice(whole.valueBegin, whole.valueEnd);
+    pruned_.readsSharedText |= text.find_first_of("@$") != llvm::StringRef::npos ||
+                               llvm::any_of(mod_.shared.includeWords, [&](llvm::StringRef word) {
+                                 return text.contains_insensitive(word);
+                               });
+  }
+}
+
+/// Nodes move while a rule is made, and some are dropped, so only now is it known where the sites are.
+void Pruner::findSites() {
+  std::vector<Pruned::Site> made = std::exchange(pruned_.sites, {});
+  if (made.empty())
+    return;
+  pruned_.sites.reserve(made.size());
+  forEachNode(*rule_, [&](const Node& node) {
+    const auto* fired = node.as<node::Fire>();
+    if (const RuleId standIn = fired ? fired->rule : calleeOf(node))
+      // NOLINTNEXTLINE(cppcoreguidelines-pro-type-const-cast): the node is this rule's own.
+      pruned_.sites.push_back({std::move(made[standIn.index].target), const_cast<Node*>(&node), node.what});
+  });
+}
+
+DefinitionId Pruner::find(SoughtName name, Content content, FileId from) {
+  pruned_.lookups.add(name.fingerprint);
+  return mod_.definitions.find(name, content, from);
+}
+
+RuleId Pruner::site(Form target) {
+  ++kept_;
+  const Definition& definition = mod_.definitions[target.definition];
+  if (!definition.declaration().hasParameters)
+    target.arguments.clear();
+  pruned_.sites.push_back({std::move(target)});
+  return RuleId(pruned_.sites.size() - 1);
+}
+
+const Statement& Pruner::resolve(const Entry& block, Role role) {
+  const Scopes own = World::scopesOf(rule_->scope);
+  return resolver_.resolveCall(contentOf(role), block.reading->file, *block.node, block.reading->arguments,
+                               {own, own});
+}
+
+Pruner::Statements Pruner::statementsOf(const Statement& block) {
+  Statements statements;
+  for (const Statement& child : block.children())
+    if (!child.node->isBare() && child.node->keyKind != SyntaxKind::Error)
+      statements.push_back(&child);
+  return statements;
+}
+
+namespace {
+
+const Statement* takeIf(llvm::SmallVectorImpl<const Statement*>& statements,
+                        llvm::function_ref<bool(const Statement*)> wanted) {
+  const auto* const first = llvm::find_if(statements, wanted);
+  if (first == statements.end())
+    return nullptr;
+  const Statement* found = *first;
+  llvm::erase_if(statements, wanted);
+  return found;
+}
+
+} // namespace
+
+const Statement* Pruner::take(Statements& statements, llvm::StringRef key) {
+  return takeIf(statements, [&](const Statement* next) { return next->key.equals_insensitive(key); });
+}
+
+const Statement* Pruner::take(Statements& statements, Part part) const {
+  return takeIf(statements, [&](const Statement* next) { return words_.partOf(next->key) == part; });
+}
+
+} // namespace bsm::games

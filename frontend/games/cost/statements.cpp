@@ -1,0 +1,238 @@
+#include "frontend/games/cost/pruner.h"
+#include "frontend/games/cost/words.h"
+
+namespace bsm::games {
+namespace {
+
+using Op = node::Step::Op;
+using Use = node::Flag::Use;
+
+bool isUnknownLeaf(const Node& statement) {
+  const auto* unknown = statement.as<node::Unknown>();
+  return unknown && unknown->inside.empty() && !unknown->hidesScans;
+}
+
+/// Whether a statement bears on what a script costs or on how often it runs, whatever it holds.
+bool bearsOnCost(const node::Any& what) {
+  if (const auto* test = std::get_if<node::Compare>(&what))
+    return test->right->as<node::Row>() ||
+           (test->left->as<node::Number>() && test->right->as<node::Number>());
+  if (const auto* unknown = std::get_if<node::Unknown>(&what))
+    return unknown->hidesScans;
+  using namespace node;
+  return is<Scan>(what) || is<While>(what) || is<Flag>(what) || is<Always>(what) || is<Save>(what);
+}
+
+/// Makes one node stand for the next too.
+void absorb(Node& run, const Node& next) {
+  // An inline script's statements are in another file.
+  if (next.range.file == run.range.file)
+    run.end = std::max(run.end, next.end);
+}
+
+/// The `yes` or `no` that a test is asked for; `!=` turns it round.
+std::optional<bool> answerOf(const Statement& test) {
+  const std::optional<bool> flag = parseFlag(test.value);
+  return flag && test.node->op == Operator::NotEqual ? !*flag : flag;
+}
+
+} // namespace
+
+Body Pruner::block(const Statement* holder, Role role) {
+  return holder ? body(statementsOf(*holder), role) : Body();
+}
+
+Body Pruner::body(llvm::ArrayRef<const Statement*> statements, Role role) {
+  Nodes nodes;
+  append(statements, role, nodes);
+  if (nodes.size() > 1 && llvm::all_of(nodes, isUnknownLeaf)) {
+    for (const Node& next : llvm::drop_begin(nodes))
+      absorb(nodes.front(), next);
+    nodes.truncate(1);
+  }
+  return store(nodes);
+}
+
+void Pruner::append(llvm::ArrayRef<const Statement*> statements, Role role, Nodes& nodes) {
+  while (!statements.empty()) {
+    const Statement& first = *statements.front();
+    const size_t keptBefore = kept_;
+    const Made made =
+        armOf(first) != Arm::None ? branch(statements, role) : statement(*statements.consume_front(), role);
+    if (!made)
+      continue;
+    const Statement& last = **std::prev(statements.data());
+    Node next{first.keyRange(), (last.reading == first.reading ? last : first).node->valueEnd, *made};
+    if (bearsOnCost(next.what))
+      pruned_.bears = true;
+    if (bearsOnCost(next.what) || kept_ != keptBefore)
+      ++kept_;
+    else if (!next.as<node::Step>())
+      next.what = node::Unknown{};
+    // A run of unknown effects says no more than one does, and most of a real mod is such runs.
+    if (role != Role::Condition && !nodes.empty() && isUnknownLeaf(next) && isUnknownLeaf(nodes.back()))
+      absorb(nodes.back(), next);
+    else
+      nodes.push_back(next);
+  }
+}
+
+Pruner::Made Pruner::statement(const Statement& statement, Role role) {
+  if (statement.keyUnresolved)
+    return unknown(statement, role);
+  if (const Word* known = wordOf(statement))
+    return keyword(statement, *known, role);
+  if (const DefinitionId callee = calledBy(statement))
+    return call(statement, callee);
+  if (const auto iterator =
+          statement.isBlock() ? profile_.vocabulary.splitPrefix(statement.key) : std::nullopt)
+    return scan(statement, *iterator, role);
+  return path(statement, role);
+}
+
+Pruner::Made Pruner::keyword(const Statement& statement, const Word& word, Role role) {
+  const auto logic = [&](bool any, bool negated) {
+    return node::Logic{any, negated, block(&statement, Role::Condition)};
+  };
+  const auto step = [&](Op op) { return node::Step{op, value(&statement)}; };
+  switch (word.keyword) {
+  case Keyword::And: return logic(false, false);
+  case Keyword::Or: return logic(true, false);
+  case Keyword::Nand: return logic(false, true);
+  case Keyword::Nor:
+  case Keyword::Not: return logic(true, true);
+  case Keyword::Always:
+    if (const std::optional<bool> answer = answerOf(statement))
+      return node::Always{*answer};
+    break;
+  case Keyword::Value: return step(Op::Set);
+  case Keyword::Add: return step(Op::Add);
+  case Keyword::Subtract: return step(Op::Subtract);
+  case Keyword::Multiply: return step(Op::Multiply);
+  case Keyword::Divide: return step(Op::Divide);
+  case Keyword::Modulo: return step(Op::Modulo);
+  case Keyword::Min: return step(Op::Min);
+  case Keyword::Max: return step(Op::Max);
+  case Keyword::Random: return chance(statement);
+  case Keyword::RandomList: return randomList(statement);
+  case Keyword::While: return loop(statement);
+  case Keyword::Skip: return std::nullopt;
+  case Keyword::Conditions:
+    if (statement.isBlock())
+      return logic(false, false);
+    break;
+  case Keyword::Group:
+    if (!statement.isBlock())
+      break;
+    if (role == Role::Condition)
+      return logic(false, false);
+    return node::Branch{{make(node::Branch::Arm{statement.keyRange(), {}, block(&statement, role)}), 1}};
+  case Keyword::Switch: return cases(statement, role);
+  // An inline script that is found has been put in already.
+  case Keyword::Include: return node::Unknown{.hidesScans = true};
+  case Keyword::Fire: return fire(statement);
+  case Keyword::Save:
+    if (statement.isBlock() || statement.unresolved())
+      break;
+    return node::Save{savedName(statement.value), Type::link(world_.tableOf(*statement.scope)),
+                      store(statement.keyRange(), node::Row{pathOf({}, *statement.scope)})};
+  case Keyword::Guard: return guard(statement, word);
+  case Keyword::TestFlag: return flag(statement, {Use::Test}, role);
+  case Keyword::SetFlag: return flag(statement, {Use::Set}, role);
+  case Keyword::ClearFlag: return flag(statement, {Use::Clear}, role);
+  case Keyword::TestGlobalFlag: return flag(statement, {Use::Test, true}, role);
+  case Keyword::SetGlobalFlag: return flag(statement, {Use::Set, true}, role);
+  case Keyword::ClearGlobalFlag: return flag(statement, {Use::Clear, true}, role);
+  default: break;
+  }
+  return unknown(statement, role);
+}
+
+/// A block's role may be a guess, and a call in the wrong role still costs.
+DefinitionId Pruner::calledBy(const Statement& statement) {
+  if (statement.callee || statement.role == Holds::Triggers)
+    return statement.callee;
+  const SoughtName name(statement.key);
+  const DefinitionId test = find(name, Content::Condition, statement.tree().file);
+  return test || statement.role == Holds::Effects ? test : find(name, Content::Effect, statement.tree().file);
+}
+
+node::Any Pruner::call(const Statement& statement, DefinitionId callee) {
+  llvm::SmallVector<Entry> given;
+  llvm::append_range(given, statement.children());
+  const std::optional<bool> answer = statement.isBlock() ? true : answerOf(statement);
+  const bool isEffect = mod_.definitions[callee].content == Content::Effect;
+  if (isEffect && answer == false)
+    return node::Unknown{};
+  const RuleId rule = site({callee, world_.tableOf(*statement.scope), Expander::argumentsOf(given)});
+  if (!answer)
+    return node::Unknown{{store(statement.keyRange(), node::Call{rule}), 1}};
+  return node::Call{rule, !*answer};
+}
+
+node::Any Pruner::guard(const Statement& statement, const Word& word) {
+  const std::optional<bool> asked = parseFlag(statement.value);
+  // `tag = ROOT` names no row in particular.
+  const bool relative = mod_.knowledge.term(Name(statement.value)).word != nullptr;
+  if (statement.isBlock() || (!asked && word.share == 1 && relative))
+    return unknown(statement, Role::Condition);
+  ++kept_;
+  pruned_.bears = true;
+  const node::NamesRows named{word.rows, word.share};
+  if (asked.value_or(word.answer) == word.answer)
+    return named;
+  return node::Logic{true, true, {store(statement.keyRange(), named), 1}};
+}
+
+node::Any Pruner::flag(const Statement& statement, node::Flag flag, Role role) {
+  const Statement* name = &statement;
+  if (statement.isBlock()) {
+    // It may test the flag's age.
+    if (role == Role::Condition)
+      return unknown(statement, Role::Formula);
+    Statements keys = statementsOf(statement);
+    name = take(keys, Part::FlagName);
+    flag.days = static_cast<uint32_t>(duration(statement).value_or(0));
+    const node::Any computed = unknown(statement, Role::Formula);
+    if (const Body inside = std::get<node::Unknown>(computed).inside; !inside.empty()) {
+      // Its value may have scans of its own.
+      Nodes both(inside.begin(), inside.end());
+      if (name && !name->unresolved()) {
+        flag.name = name->value.copy(rule_->arena);
+        both.push_back({statement.keyRange(), statement.node->valueEnd, flag});
+        pruned_.bears = true;
+      }
+      return node::Unknown{store(both)};
+    }
+  }
+  if (!name || name->unresolved())
+    return node::Unknown{};
+  flag.name = name->value.copy(rule_->arena);
+  return flag;
+}
+
+/// `word = id`, or a block that names an event or an on_action, and perhaps a delay.
+node::Any Pruner::fire(const Statement& statement) {
+  Statements keys = statementsOf(statement);
+  const Statement* event = statement.isBlock() ? take(keys, Part::EventName) : &statement;
+  const Statement* name = event ? event : take(keys, Part::ActionName);
+  const std::optional<Node> fired =
+      name ? fireNamed(*name, event ? Content::Event : Content::Action, duration(statement).value_or(0))
+           : std::nullopt;
+  return fired ? fired->what : unknown(statement, Role::Effect);
+}
+
+/// What is known inside an unknown statement still counts.
+node::Any Pruner::unknown(const Statement& statement, Role role) {
+  Nodes inside;
+  const size_t keptBefore = kept_;
+  if (statement.isBlock())
+    append(statementsOf(statement), role, inside);
+  else if (statement.valuePath.empty() ? statement.value.contains(':')
+                                       : static_cast<bool>(statement.valuePath.back().scriptValue))
+    inside.push_back({statement.valueRange(), statement.node->valueEnd, word(statement, Side::Value)});
+  return node::Unknown{kept_ == keptBefore ? Body() : store(inside),
+                       statement.keyUnresolved && !statement.node->isError()};
+}
+
+} // namespace bsm::games

@@ -1,0 +1,42 @@
+#include "frontend/games/cost/world.h"
+
+namespace bsm::games {
+
+World::World(const Project& project, Schema& made)
+    : schema(made), unknownTable_(project.profile->unknownTable) {
+  made = project.profile->schema;
+  for (const LintSettings::Threshold& size : project.tableSizes)
+    for (Table& table : llvm::drop_begin(made.tables))
+      if (table.name == size.name)
+        table.rows = static_cast<uint64_t>(size.value);
+  for (const FieldId id : made.fields.ids())
+    links_.try_emplace(Name(made.fields[id].name), id);
+  for (const CollectionId id : made.collections.ids())
+    collections_[Name(made.collections[id].name)].push_back(id);
+  unknownCollection_ = made.collections.add({.kind = Collection::Kind::List, .members = unknownTable_});
+}
+
+TableId World::tableOf(const Scope& scope) const {
+  if (scope.kinds.count() != 1)
+    return {};
+  for (const TableId table : schema.tables.ids() | std::views::take(scope.kinds.size()))
+    if (scope.kinds[table.index] && table != unknownTable_)
+      return table;
+  return {};
+}
+
+Scopes World::scopesOf(TableId table) {
+  return table.index < kAnyScope.size() ? Scopes().set(table.index) : kAnyScope;
+}
+
+CollectionId World::collection(llvm::StringRef name, TableId owner) const {
+  const auto named = collections_.find(Name(name));
+  if (named == collections_.end())
+    return unknownCollection_;
+  for (const CollectionId id : named->second)
+    if (const TableId wanted = schema.collections[id].owner; !wanted || wanted == owner)
+      return id;
+  return named->second.front();
+}
+
+} // namespace bsm::games
