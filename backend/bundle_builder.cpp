@@ -24,7 +24,12 @@ bool couldDestroy(Touch touch) {
 } // namespace
 
 BundleBuilder::BundleBuilder(const Program& program, const Sources& sources, const CompileOptions& options)
-    : program(program), options(options), sources_(sources) {
+    : program(program), options(options), charges(program,
+                                                  [this](const node::ReadModifier& read) {
+                                                    const KeySum* sum = keySum(read.path->table, read.key);
+                                                    return sum && sum->canOverflow ? sum->terms.size() : 0;
+                                                  }),
+      sources_(sources) {
   bundle.settings = program.settings;
   bundle.schema = program.schema;
   bundle.setup = program.setup;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "backend/charges.h"
 #include "backend/compilation.h"
 #include "frontend/source/sources.h"
 
@@ -59,6 +60,7 @@ public:
   Compilation output;
   Bundle& bundle = output.bundle;
   llvm::DenseMap<RuleId, EntryId> entryOf;
+  Charges charges;
 
 private:
   struct Summary {

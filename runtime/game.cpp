@@ -26,7 +26,14 @@ Game::Game(Game&&) noexcept = default;
 Game& Game::operator=(Game&&) noexcept = default;
 Game::~Game() = default;
 
-void Game::submit(Command command) { scheduler_->commands.push_back(std::move(command)); }
+void Game::restart(uint64_t seed) {
+  state_->clear();
+  state_->seed = seed;
+  state_->world.populate(state_->bundle.setup);
+  scheduler_->start();
+}
+
+void Game::submit(Command command) { state_->commands.push_back(std::move(command)); }
 
 const DayReport& Game::step() {
   scheduler_->step();
@@ -48,13 +55,7 @@ std::string Game::rowId(TableId table, Slot row) const {
 }
 Slot Game::findRow(TableId table, std::string_view id) const { return state_->findRow(table, id); }
 
-std::vector<WaitingEvent> Game::waitingEvents() const {
-  std::vector<WaitingEvent> events;
-  for (const auto& [sequence, timer] : state_->timers.waiting())
-    events.push_back({state_->rowId(bundle().schema.playable, *timer.country),
-                      bundle().entries[timer.entry].name, scheduler_->availableOptions(timer), timer.day});
-  return events;
-}
+std::vector<WaitingEvent> Game::waitingEvents() const { return scheduler_->waitingEvents(); }
 
 std::vector<PlayerReport> Game::players() const {
   const Players& players = state_->players;

@@ -26,7 +26,11 @@ public:
   Game& operator=(Game&&) noexcept;
   ~Game();
 
-  /// Queues a command for the next step. A save does not hold the queue.
+  /// Makes it a new game, as the first constructor does, without linking its code or compiling its wasm
+  /// again.
+  void restart(uint64_t seed);
+
+  /// Queues a command for the next step. A save holds the queue.
   void submit(Command command);
   /// Runs the next day.
   const DayReport& step();
@@ -48,14 +52,14 @@ public:
   /// kNoRow unless a live row has that id.
   Slot findRow(TableId table, std::string_view id) const;
 
-  /// Oldest first.
+  /// Oldest first. Once their triggers have used up `day_work` or `steps`, options are listed untested.
   std::vector<WaitingEvent> waitingEvents() const;
   /// By name, `ai` included.
   std::vector<PlayerReport> players() const;
   /// Since this object was made. All 0 without GameOptions::measureScripts.
   IdVector<EntryId, ScriptCost> costs() const;
 
-  /// Covers all that a save holds.
+  /// Covers all that a save holds, but for the queued commands.
   uint64_t checksum() const;
   /// What the checksum is made of, to find where two games differ. Parts that are empty or all 0 are left
   /// out.

@@ -30,6 +30,10 @@ enum class ErrorKind : uint8_t {
   TableRows,
   MoveRequests,
   BadMove,
+  Steps,
+  DaySteps,
+  TimerNames,
+  WorldMemory,
   ModFuel,
   ModMemory,
   ModTrap,
@@ -42,10 +46,23 @@ std::string_view nameOf(CommandResult result);
 std::string_view nameOf(ErrorKind kind);
 std::string_view nameOf(PlayerRole role);
 
+/// A row that need not be live.
+struct RowRef {
+  TableId table = kWorld;
+  uint64_t serial = 0;
+};
+
+/// Its name in the setup, or `~` and its serial.
+std::string idOf(RowRef row, const Bundle& bundle);
+/// As a script names it: `country:blue`, or `world`.
+std::string pathOf(RowRef row, const Bundle& bundle);
+
 /// All the errors of one day that are alike in kind and place.
 struct ScriptError {
   ErrorKind kind;
   SiteId site;
+  /// Of the first.
+  RowRef row;
   std::string message;
   uint64_t count = 1;
 };
@@ -65,6 +82,7 @@ struct DayReport {
     CommandResult result;
   };
   static constexpr size_t kLogLines = 10'000;
+  static constexpr size_t kLogBytes = 4 << 20;
 
   int64_t day = 0;
   std::vector<Outcome> commands;
@@ -79,9 +97,10 @@ struct DayReport {
 
 struct WaitingEvent {
   std::string country;
-  std::string event;
+  /// This and the options point into the bundle.
+  std::string_view event;
   /// Those that are available now.
-  std::vector<std::string> options;
+  std::vector<std::string_view> options;
   int64_t timeoutDay = 0;
 };
 

@@ -122,6 +122,7 @@ void Lowering::offerOptions(const EntryPoint& entry) {
     const Register country = value(*recipient, Type::link(schema_.playable));
     const Register human = code_.load(builder_.bundle.human, country);
     code_.jumpIf(Comparison::Equal, human, code_.constant(kMarker, 0), drawn);
+    charge(builder_.charges.forOptions(rule_));
     for (size_t position = 0; position < entry.options.size(); ++position)
       testOption(position, entry, true, ask);
     code_.jump(done);
@@ -137,6 +138,7 @@ void Lowering::offerOptions(const EntryPoint& entry) {
 void Lowering::chooserFunction(FunctionId id, const EntryPoint& entry) && {
   const auto run = [&](size_t position) { call(entry.options[position].effect, {}); };
   const bool isChoice = entry.options.size() > 1;
+  charge(builder_.charges.forOptions(rule_));
   for (const auto& [position, option] : llvm::enumerate(program_.rule(rule_).entry->options)) {
     const FunctionBuilder::Temporaries temporaries(code_);
     Label unavailable;

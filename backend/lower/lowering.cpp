@@ -22,6 +22,7 @@ Lowering::Lowering(BundleBuilder& builder, BundleBuilder::Callee callee, std::st
             parametersOf(program_.rule(rule_), callee.onRoot), optimise_),
       scope_{callee.onRoot ? kRoot : kThis, kPrev} {
   code_.statement = program_.rule(rule_).range;
+  builder.charges.plan(rule_);
 }
 
 void Lowering::finish(FunctionId id, Register result) {
@@ -56,6 +57,11 @@ void Lowering::effectFunction(FunctionId id, Body body) && {
 void Lowering::trace(TracePoint::Kind kind, const Node& node, Register value) {
   if (traced_)
     code_.emit({Opcode::Trace, value, scope_.self, 0, builder_.tracePoint({kind, &node})});
+}
+
+void Lowering::charge(uint64_t steps) {
+  if (steps > 0)
+    code_.emit({.op = Opcode::Charge, .x = static_cast<uint32_t>(std::min<uint64_t>(steps, INT32_MAX))});
 }
 
 bool Lowering::inlines(RuleId rule) { return optimise_ && builder_.takeInline(rule); }

@@ -64,7 +64,9 @@ private:
   /// While it lives, instructions are marked as the node's, and the temporaries that it takes are its own.
   struct Statement {
     Statement(Lowering& lowering, const Node& node)
-        : range(lowering.code_.statement, node.range), temporaries(lowering.code_) {}
+        : range(lowering.code_.statement, node.range), temporaries(lowering.code_) {
+      lowering.charge(lowering.builder_.charges.before(node));
+    }
     llvm::SaveAndRestore<SourceRange> range;
     FunctionBuilder::Temporaries temporaries;
   };
@@ -72,6 +74,8 @@ private:
   // lowering.cpp
   void finish(FunctionId id, Register result);
   void trace(TracePoint::Kind kind, const Node& node, Register value);
+  /// Counts toward `steps`, unless it is 0.
+  void charge(uint64_t steps);
   bool inlines(RuleId rule);
   Register call(FunctionId function, Type result);
   Register call(RuleId rule, Type result);

@@ -33,6 +33,7 @@ Register Lowering::saved(SavedNameId name, Type type, Label* ifEmpty) {
 }
 
 Register Lowering::value(const Node& node, Type type, Label* ifEmpty) {
+  charge(builder_.charges.before(node));
   if (node.as<node::CallFormula>()) {
     const Register result = code_.temporary({});
     if (hoist({&node, 1}, result, [&](Body) { code_.copy(result, untracedValue(node, type, ifEmpty)); }) > 0)

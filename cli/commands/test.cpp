@@ -7,7 +7,6 @@
 #include "frontend/workspace.h"
 #include "support/failure.h"
 #include "support/files.h"
-#include "support/parallel.h"
 
 namespace bsm {
 namespace {
@@ -88,10 +87,7 @@ ExitCode runScenarios(const TestOptions& options, Workspace& workspace, const JU
     throw Failure("no scenario has `{}` in its name", options.filter);
 
   const Probes probes(workspace);
-  std::vector<Verdict> verdicts(scenarios.size());
-  const unsigned threadsEach = scenarios.size() > 1 ? 1 : 0;
-  forEachInParallel(scenarios.size(),
-                    [&](size_t at) { verdicts[at] = play(scenarios[at], probes, threadsEach); });
+  const std::vector<Verdict> verdicts = play(scenarios, probes);
 
   junit.write([&](llvm::raw_ostream& out) { printJUnit(out, verdicts, workspace.sources()); });
   if (options.format == Format::Json)

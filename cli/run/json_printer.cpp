@@ -1,12 +1,34 @@
 #include "cli/diagnostics/json.h"
+#include "cli/json_text.h"
 #include "cli/run/run_printer.h"
+#include "cli/run/spool.h"
 #include "runtime/bundle/mod_set.h"
+
+#include <llvm/ADT/DenseMap.h>
 
 namespace bsm {
 namespace {
 
 /// To the nanosecond, which keeps the digits few.
 double rounded(double ms) { return std::round(ms * 1e6) / 1e6; }
+
+/// An array of the document that grows with the run, and so is kept as text: an item to a line.
+class LongArray {
+public:
+  void add(const Json& item) { addText(jsonText(item)); }
+  void addText(std::string_view item) {
+    text_.append(text_.empty() ? "\n    " : ",\n    ");
+    text_.append(item);
+  }
+
+  void printTo(llvm::raw_ostream& out) const {
+    text_.printTo(out << '[');
+    out << (text_.empty() ? "]" : "\n  ]");
+  }
+
+private:
+  Spool text_;
+};
 
 class JsonPrinter : public RunPrinter {
 public:
@@ -16,59 +38,75 @@ public:
     const int64_t day = report.day;
     if (day > 0) {
       const auto [requests, people, shortfall] = report.moves;
-      days_.push_back({{"day", day},
-                       {"ms", rounded(report.ms)},
-                       {"over_target", isOverTarget(report)},
-                       {"checksum", checksum()},
-                       {"moves", {{"requests", requests}, {"people", people}, {"short", shortfall}}},
-                       {"moves_ms", rounded(report.movesMs)},
-                       {"log_dropped", report.logDropped}});
+      days_.add({{"day", day},
+                 {"ms", rounded(report.ms)},
+                 {"over_target", isOverTarget(report)},
+                 {"checksum", checksum()},
+                 {"moves", {{"requests", requests}, {"people", people}, {"short", shortfall}}},
+                 {"moves_ms", rounded(report.movesMs)},
+                 {"log_dropped", report.logDropped}});
     }
-    for (const std::string& line : report.log)
-      log_.push_back({{"day", day}, {"text", line}});
+    addLog(report);
     logDropped_ += report.logDropped;
-    for (const auto& [kind, siteId, message, count] : report.errors) {
+    for (const auto& [kind, siteId, row, message, count] : report.errors) {
       const Site& site = game_.bundle().sites[siteId];
-      errors_.push_back({{"day", day},
-                         {"kind", nameOf(kind)},
-                         {"message", message},
-                         {"file", game_.bundle().files[site.file]},
-                         {"line", site.line},
-                         {"column", site.column},
-                         {"count", count}});
+      errors_.add({{"day", day},
+                   {"kind", nameOf(kind)},
+                   {"message", message},
+                   {"file", game_.bundle().files[site.file]},
+                   {"line", site.line},
+                   {"column", site.column},
+                   {"row", pathOf(row, game_.bundle())},
+                   {"count", count}});
     }
     for (const auto& [player, type, result] : report.commands)
-      commands_.push_back({{"day", day}, {"player", player}, {"type", type}, {"result", nameOf(result)}});
+      commands_.add({{"day", day}, {"player", player}, {"type", type}, {"result", nameOf(result)}});
   }
 
   void finish(const std::optional<Difference>& difference) override {
-    Json document{{"version", 1},
-                  {"day", game_.day()},
-                  {"checksum", checksum()},
-                  {"mod_set", ModSet::of(game_.bundle()).digest()},
-                  {"ironman", game_.ironman()},
-                  {"days", std::move(days_)},
-                  {"waiting", waiting()},
-                  {"log", std::move(log_)},
-                  {"log_dropped", logDropped_},
-                  {"errors", std::move(errors_)},
-                  {"commands", std::move(commands_)},
-                  {"players", players()},
-                  {"mods", mods()}};
+    const LongArray waiting = waitingEvents();
+    Json rest{{"version", 1},
+              {"day", game_.day()},
+              {"checksum", checksum()},
+              {"mod_set", ModSet::of(game_.bundle()).digest()},
+              {"ironman", game_.ironman()},
+              {"log_dropped", logDropped_},
+              {"players", players()},
+              {"mods", mods()}};
     if (scriptCount_)
-      document["scripts"] = scripts();
+      rest["scripts"] = scripts();
     if (difference)
-      document["difference"] = {{"day", difference->day}, {"parts", difference->parts}};
-    printJson(llvm::outs(), document);
-    llvm::outs().flush();
+      rest["difference"] = {{"day", difference->day}, {"parts", difference->parts}};
+    llvm::raw_ostream& out = llvm::outs();
+    out << llvm::StringRef(jsonText(rest, 2)).drop_back(std::string_view("\n}").size());
+    const auto print = [&](std::string_view key, const LongArray& array) {
+      array.printTo(out << ",\n  \"" << key << "\": ");
+    };
+    print("days", days_);
+    print("waiting", waiting);
+    print("log", log_);
+    print("errors", errors_);
+    print("commands", commands_);
+    out << "\n}\n";
+    out.flush();
   }
 
 private:
-  Json waiting() const {
-    Json events = Json::array();
+  void addLog(const DayReport& report) {
+    // Most lines are said many times.
+    llvm::DenseMap<llvm::StringRef, std::string> items;
+    for (const std::string& line : report.log) {
+      std::string& item = items[line];
+      if (item.empty())
+        item = jsonText(Json{{"day", report.day}, {"text", line}});
+      log_.addText(item);
+    }
+  }
+
+  LongArray waitingEvents() const {
+    LongArray events;
     for (const auto& [country, event, options, timeoutDay] : game_.waitingEvents())
-      events.push_back(
-          {{"country", country}, {"event", event}, {"options", options}, {"timeout_day", timeoutDay}});
+      events.add({{"country", country}, {"event", event}, {"options", options}, {"timeout_day", timeoutDay}});
     return events;
   }
 
@@ -103,10 +141,10 @@ private:
     return scripts;
   }
 
-  Json days_ = Json::array();
-  Json log_ = Json::array();
-  Json errors_ = Json::array();
-  Json commands_ = Json::array();
+  LongArray days_;
+  LongArray log_;
+  LongArray errors_;
+  LongArray commands_;
   uint64_t logDropped_ = 0;
 };
 

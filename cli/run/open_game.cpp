@@ -28,9 +28,11 @@ Game openGame(SharedBundle bundle, const std::string& savePath, const GameOption
 
 std::string describe(const ScriptError& error, const Bundle& bundle) {
   const Site& site = bundle.sites[error.site];
+  const std::string row = error.row.table == kWorld ? "" : "on " + pathOf(error.row, bundle);
+  const std::string note =
+      error.count > 1 ? formatted("{} times{}", error.count, row.empty() ? "" : ", first " + row) : row;
   return printable(formatted("{}:{}:{}: error[{}]: {}{}", bundle.files[site.file], site.line, site.column,
-                             nameOf(error.kind), error.message,
-                             error.count > 1 ? formatted(" ({} times)", error.count) : ""));
+                             nameOf(error.kind), error.message, note.empty() ? "" : " (" + note + ")"));
 }
 
 } // namespace bsm

@@ -36,13 +36,9 @@ std::string describe(TypedValue typed, const Bundle& bundle) {
   case Type::Kind::Enum: return bundle.schema.enums[typed.type.enumId()].values[typed.value];
   case Type::Kind::Link: break;
   }
-  if (typed.value == Setup::kEmptyLink)
-    return "empty";
-  const TableId table = typed.type.table();
-  const std::vector<std::string>& names = bundle.setup.rowNames[table];
-  const std::string id =
-      std::cmp_less(typed.value, names.size()) ? names[typed.value] : formatted("~{}", typed.value);
-  return table == kWorld ? id : bundle.schema.tables[table].name + ":" + id;
+  return typed.value == Setup::kEmptyLink
+             ? "empty"
+             : pathOf({typed.type.table(), static_cast<uint64_t>(typed.value)}, bundle);
 }
 
 std::string resultOf(const TraceEvent& event, TracePoint::Kind kind, const Bundle& bundle) {

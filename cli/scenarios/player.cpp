@@ -1,8 +1,11 @@
 #include "cli/scenarios/player.h"
 
 #include "cli/run/open_game.h"
+#include "support/parallel.h"
 #include "support/stopwatch.h"
 #include "support/suggest.h"
+
+#include <mutex>
 
 namespace bsm {
 namespace {
@@ -24,14 +27,17 @@ void requireNameOf(const Scenario::Outcome& outcome, Enum last, std::string_view
 
 class Player {
 public:
-  Player(const Scenario& scenario, const Probes& probes, unsigned threads)
-      : probes_(probes), game_(probes.bundle, {.seed = scenario.seed, .threads = threads}) {
+  /// The game must be new.
+  Player(const Scenario& scenario, const Probes& probes, Game& game) : probes_(probes), game_(game) {
     noteErrors(game_.report(), scenario.range);
     for (const Scenario::Step& step : scenario.steps) {
       if (!std::holds_alternative<Scenario::ExpectError>(step.what))
         failOnErrors();
       if (fault)
         return;
+      const Scenario::Step* next = &step + 1;
+      errorIsExpected_ = next != std::to_address(scenario.steps.end()) &&
+                         std::holds_alternative<Scenario::ExpectError>(next->what);
       std::visit([&](const auto& what) { take(what, step.range); }, step.what);
     }
     failOnErrors();
@@ -74,7 +80,7 @@ private:
   }
 
   void take(Scenario::Advance advance, SourceRange step) {
-    for (; advance.days > 0 && !fault; --advance.days) {
+    for (; advance.days > 0 && !fault && (errors_.empty() || errorIsExpected_); --advance.days) {
       const DayReport& report = game_.step();
       noteErrors(report, step);
       for (const auto& [sent, outcome] : llvm::zip_equal(sent_, report.commands))
@@ -92,11 +98,50 @@ private:
   }
 
   const Probes& probes_;
-  Game game_;
+  Game& game_;
+  /// The next step is an `expect_error`.
+  bool errorIsExpected_ = false;
   std::vector<std::pair<const Scenario::Send*, SourceRange>> sent_;
   /// The last step's first error of each kind, with the fault that it is unless it is expected.
   std::vector<std::pair<std::string_view, Verdict::Fault>> errors_;
 };
+
+/// A bundle holds every scenario's steps, so a game for each would cost the square of their number.
+class GamePool {
+public:
+  GamePool(SharedBundle bundle, unsigned threads) : bundle_(std::move(bundle)), threads_(threads) {}
+
+  Game takeNew(uint64_t seed) {
+    std::unique_lock lock(mutex_);
+    if (spare_.empty()) {
+      lock.unlock();
+      return Game(bundle_, {.seed = seed, .threads = threads_});
+    }
+    Game game = spare_.pop_back_val();
+    lock.unlock();
+    game.restart(seed);
+    return game;
+  }
+
+  void giveBack(Game game) {
+    const std::scoped_lock lock(mutex_);
+    spare_.push_back(std::move(game));
+  }
+
+private:
+  const SharedBundle bundle_;
+  const unsigned threads_;
+  std::mutex mutex_;
+  llvm::SmallVector<Game, 0> spare_;
+};
+
+/// Cuts an explanation to a scenario's share of what all may keep.
+void shorten(Explanation& steps, size_t scenarios) {
+  constexpr size_t kStepsOfAll = 1'000'000;
+  constexpr size_t kFewestSteps = 100;
+  steps.resize(std::min(steps.size(), std::max(kFewestSteps, kStepsOfAll / scenarios)));
+  steps.shrink_to_fit();
+}
 
 } // namespace
 
@@ -109,9 +154,18 @@ void checkOutcomeNames(const Scenario& scenario, Diagnostics& diagnostics) {
   }
 }
 
-Verdict play(const Scenario& scenario, const Probes& probes, unsigned threads) {
-  const Stopwatch clock;
-  return {&scenario, Player(scenario, probes, threads).fault, clock.ms()};
+std::vector<Verdict> play(std::span<const Scenario> scenarios, const Probes& probes) {
+  GamePool games(probes.bundle, /*threads=*/scenarios.size() > 1 ? 1 : 0);
+  std::vector<Verdict> verdicts(scenarios.size());
+  forEachInParallel(scenarios.size(), [&](size_t at) {
+    const Stopwatch clock;
+    Game game = games.takeNew(scenarios[at].seed);
+    verdicts[at] = {&scenarios[at], std::move(Player(scenarios[at], probes, game).fault), clock.ms()};
+    games.giveBack(std::move(game));
+    if (verdicts[at].fault)
+      shorten(verdicts[at].fault->explanation, scenarios.size());
+  });
+  return verdicts;
 }
 
 } // namespace bsm

@@ -21,7 +21,7 @@ struct Verdict {
 /// Reports each command result and kind of error that a scenario names and the runtime does not have.
 void checkOutcomeNames(const Scenario& scenario, Diagnostics& diagnostics);
 
-/// Plays a new game, up to the first step that fails.
-Verdict play(const Scenario& scenario, const Probes& probes, unsigned threads);
+/// Plays each in a new game, up to the first step that fails.
+std::vector<Verdict> play(std::span<const Scenario> scenarios, const Probes& probes);
 
 } // namespace bsm

@@ -87,9 +87,9 @@ private:
 
   void readLimits(EntryReader& in, const Item& block) {
     KeyedBlock keys(in, block);
+    Limits& limits = project_.settings.limits;
     for (const LimitKey& key : kLimitKeys)
-      if (const std::optional<uint64_t> value = keys.count(key.name, 0, key.most))
-        project_.settings.limits.*key.value = *value;
+      limits.*key.value = keys.count(key.name, 0, key.most).value_or(key.defaultIn(limits));
     keys.rejectRest();
   }
 

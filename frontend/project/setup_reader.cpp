@@ -11,7 +11,8 @@ class SetupReader {
 public:
   explicit SetupReader(const ModelReader& reader)
       : model_(reader.model), schema_(model_.schema), setup_(model_.setup),
-        files_(reader.open(Content::Setup)), mostRows_(reader.project.settings.limits.tableRows) {}
+        files_(reader.open(Content::Setup)), mostRows_(reader.project.settings.limits.tableRows),
+        mostMb_(reader.project.settings.limits.worldMb) {}
 
   void read() && {
     setup_.rowNames.resize(schema_.tables.size());
@@ -19,9 +20,7 @@ public:
     for (EntryReader& in : files_)
       for (const Item& item : in.fileEntries())
         nameRows(in, item);
-    for (const Field& field : schema_.fields)
-      setup_.columns.emplace_back(setup_.rowNames[field.table].size(),
-                                  field.type.isLink() ? Setup::kEmptyLink : 0);
+    setup_.columns.resize(schema_.fields.size());
     for (const RowBlock& row : rows_)
       fillRow(row);
     setup_.lists.resize(schema_.collections.size());
@@ -77,9 +76,26 @@ private:
           error->notes.push_back({"it first stands here", in.tree().keyRange(*first->second)});
       } else if (const FieldId field = findField(row, item)) {
         if (const std::optional<int64_t> value = cell(in, item, schema_.fields[field].type))
-          setup_.columns[field][row.serial] = *value;
+          if (makeColumn(in, item, field))
+            setup_.columns[field][row.serial] = *value;
       }
     }
+  }
+
+  /// A field that no row gives takes no memory. False if this one would take too much.
+  bool makeColumn(EntryReader& in, const Item& item, FieldId id) {
+    const Field& field = schema_.fields[id];
+    const size_t rows = setup_.rowNames[field.table].size();
+    if (!setup_.columns[id].empty() || bytes_ > mostMb_ << 20)
+      return !setup_.columns[id].empty();
+    bytes_ += rows * sizeof(int64_t);
+    if (bytes_ > mostMb_ << 20) {
+      in.keyError(error::kTooLarge, item, "with this field, the setup passes the limit `world_mb` of {}",
+                  mostMb_);
+      return false;
+    }
+    setup_.columns[id].resize(rows, field.type.isLink() ? Setup::kEmptyLink : 0);
+    return true;
   }
 
   /// Reads the item itself if it is a list.
@@ -154,6 +170,8 @@ private:
   Setup& setup_;
   std::deque<EntryReader> files_;
   uint64_t mostRows_;
+  uint64_t mostMb_;
+  uint64_t bytes_ = 0;
   std::vector<RowBlock> rows_;
   std::map<std::pair<CollectionId, uint32_t>, std::set<uint32_t>> lists_;
   size_t suggestions_ = 0;

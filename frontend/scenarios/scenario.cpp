@@ -8,6 +8,8 @@
 namespace bsm {
 namespace {
 
+constexpr uint64_t kMostScenarioDays = 1'000'000;
+
 Scenario::Send readSend(EntryReader& in, const Item& item) {
   KeyedBlock keys(in, item);
   Scenario::Send send;
@@ -59,8 +61,13 @@ Scenario readScenario(EntryReader& in, const Item& definition) {
       add(item, Scenario::Run{role, item.node});
   for (const Item& item : keys.takeAll("command"))
     add(item, readSend(in, item));
-  for (const Item& item : keys.takeAll("advance"))
-    add(item, Scenario::Advance{in.count(item, 1, INT32_MAX).value_or(0)});
+  uint64_t days = 0;
+  for (const Item& item : keys.takeAll("advance")) {
+    const Scenario::Advance advance{in.count(item, 1, INT32_MAX).value_or(0)};
+    if (std::exchange(days, days + advance.days) <= kMostScenarioDays && days > kMostScenarioDays)
+      in.valueError(error::kTooLarge, item, "this scenario runs for more than {} days", kMostScenarioDays);
+    add(item, advance);
+  }
   for (const Item& item : keys.takeAll("expect_error"))
     add(item, Scenario::ExpectError{{in.text(item).value_or(""), in.valueRange(item)}});
   keys.rejectRest();

@@ -14,8 +14,8 @@ const auto* Views::array(const auto& items, auto convert) {
 
 const char* Views::text(std::string_view text) { return texts_.insert(validUtf8(text)).first->getKeyData(); }
 
-const char* const* Views::texts(const std::vector<std::string>& items) {
-  return array(items, [&](const std::string& item) { return text(item); });
+const char* const* Views::texts(const auto& items) {
+  return array(items, [&](std::string_view item) { return text(item); });
 }
 
 const bsm_report& Views::report(const Game& game) {
@@ -31,7 +31,8 @@ const bsm_report& Views::report(const Game& game) {
                             text(game.bundle().files[site.file]),
                             site.line,
                             site.column,
-                            error.count};
+                            error.count,
+                            text(pathOf(error.row, game.bundle()))};
   };
   const auto event = [&](const WaitingEvent& event) {
     return bsm_waiting_event{text(event.country), text(event.event), texts(event.options),

@@ -21,7 +21,7 @@ public:
 private:
   /// An array of what `convert` makes of each item.
   const auto* array(const auto& items, auto convert);
-  const char* const* texts(const std::vector<std::string>& items);
+  const char* const* texts(const auto& items);
 
   llvm::BumpPtrAllocator arena_;
   llvm::StringSet<> texts_;

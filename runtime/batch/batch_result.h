@@ -41,9 +41,11 @@ struct BatchResult {
   /// it meets an error, a limit, or anything that a batch cannot do.
   Mask started;
   Mask deferred;
-  /// Each is null for all 0: the members and the work that a lane used, and what it added to its Fold's sum.
+  /// Each is null for all 0: the members, work and steps that a lane used, and what it added to its Fold's
+  /// sum.
   Buffer members;
   Buffer work;
+  Buffer steps;
   Buffer sum;
   llvm::SmallVector<Shadow, 4> shadows;
   llvm::SmallVector<Postponed, 2> postponed;

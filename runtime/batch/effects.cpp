@@ -25,7 +25,7 @@ const void* Executor::wholeShadow(BatchResult::Shadow& shadow) {
     Group group{Group::Kind::Batch, rows_.count};
     const Frame rest{group, {}, Mask::range(0, rows_.count) - shadow.written};
     Lanes old({.size = column.size});
-    gather(rest, old, column.data, *ownRows_);
+    gatherField(rest, old, shadow.field, *ownRows_);
     kernels_.blend(shadow.cells.get(), old, rest.active);
   }
   return shadow.cells.get();

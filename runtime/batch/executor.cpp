@@ -67,11 +67,27 @@ void Executor::begin(const Job& job, Cursor::Run rows) {
   job_ = job;
   rows_ = rows;
   drawn_ = offering_ = {};
+  if (std::exchange(dayOfEffort_, state_.day) != state_.day)
+    effortLeft_ = std::max(state_.limits().daySteps, Limits().daySteps);
+  spend(rows.count);
+}
+
+bool Executor::spend(int64_t effort) {
+  if ((effortLeft_ -= effort) < 0)
+    job_.fuel = -1;
+  return effortLeft_ >= 0;
+}
+
+void Executor::chargeSteps(Frame& frame, int64_t steps) {
+  int64_t* counts = counter(frame.group.steps, frame.group.count);
+  kernels_.compute(Opcode::Add, counts, {counts}, {nullptr, steps}, frame.active);
+  spend(steps * std::max<int64_t>(kernels_.count(frame.active), kFewLanes));
 }
 
 BatchResult Executor::finish(Group& group) {
   result_.deferred = job_.fuel < 0 ? result_.started : group.deferred;
   result_.members = std::move(group.members);
+  result_.steps = std::move(group.steps);
   saved_.clear();
   offered_.clear();
   readAhead_.fetchTheRest();
@@ -150,6 +166,7 @@ uint32_t Executor::execute(Frame& frame, uint32_t position) {
                   [&](Is<IfEmpty>) { park(frame, i.y, emptyRows(frame, r(i.a), TableId(i.x))); },
                   [&](Is<LoadSaved>) { loadSaved(frame, i); },
                   [&](Is<Count>) { countMembers(frame, i); },
+                  [&](Is<Charge>) { chargeSteps(frame, i.x); },
                   [&](Is<Call>) { call(frame, i); },
                   [&](Is<Return>) { returnFrom(frame, r(i.a)); },
                   [&](Is<Fold>) {
@@ -296,11 +313,20 @@ void Executor::inherit(const Frame& frame, Lanes& to, const void* cells) {
     std::memcpy(out, cells, group.count * to.size);
 }
 
+void Executor::gatherField(const Frame& frame, Lanes& to, FieldId field, const Lanes& rows) {
+  const Column& column = world_.column(field);
+  if (!column.sparse)
+    return gather(frame, to, column.data, rows);
+  setUniform(to, 0);
+  int64_t* cells = writable(to, frame.group.count, /*keep=*/true);
+  frame.active.forEach([&](size_t lane) { cells[lane] = column.number(rows[lane]); });
+}
+
 void Executor::load(Frame& frame, Lanes& to, FieldId field, const Lanes& rows) {
   if (BatchResult::Shadow* shadow = rows.isOwnRow ? findShadow(field) : nullptr)
     inherit(frame, to, wholeShadow(*shadow));
   else if (world_.isStored(field))
-    gather(frame, to, world_.column(field).data, rows);
+    gatherField(frame, to, field, rows);
   else
     setUniform(to, 0);
 }

@@ -88,6 +88,7 @@ private:
     const Slot* origins = nullptr;
     Mask deferred;
     Buffer members;
+    Buffer steps;
   };
 
   struct Frame {
@@ -114,8 +115,9 @@ private:
     bool hasValues = false;
     bool hasFaults = false;
     std::vector<int64_t> values;
-    /// These two are empty for all 0. An outcome is kDeferred, or 1 more than a position in `exits`.
+    /// These three are empty for all 0. An outcome is kDeferred, or 1 more than a position in `exits`.
     std::vector<int64_t> members;
+    std::vector<int64_t> steps;
     std::vector<uint8_t> outcomes;
     llvm::SmallVector<uint32_t, 2> exits;
 
@@ -168,9 +170,15 @@ private:
   void gather(const Frame& frame, Lanes& to, const void* cells, const Lanes& rows);
   /// to = the cell of the batch's lane that each lane came from.
   void inherit(const Frame& frame, Lanes& to, const void* cells);
+  /// The same as gather(), for a column that may be sparse.
+  void gatherField(const Frame& frame, Lanes& to, FieldId field, const Lanes& rows);
   void load(Frame& frame, Lanes& to, FieldId field, const Lanes& rows);
   Mask emptyRows(Frame& frame, const Lanes& rows, TableId table);
   void loadSaved(Frame& frame, const Instruction& instruction);
+  void chargeSteps(Frame& frame, int64_t steps);
+  /// Notes work that may never be committed, and so charged to no limit. Once there has been too much in a
+  /// day, it gives false, and batches defer all their lanes.
+  bool spend(int64_t effort);
   void countMembers(Frame& frame, const Instruction& instruction);
   void call(Frame& frame, const Instruction& instruction);
   void returnFrom(Frame& frame, const Lanes& value);
@@ -211,6 +219,10 @@ private:
                   llvm::function_ref<bool(Frame&, Slot)> collect);
   bool sweep(const Frame& outer, const Instruction& start, Memo& memo);
   bool tabulate(const Frame& outer, const Instruction& start, Memo& memo);
+  /// Adds what a memo holds for each lane's row to a count, and defers the lanes in which that passes
+  /// `limit`.
+  void chargeFrom(Frame& frame, std::span<const int64_t> kept, const Lanes& rows, Buffer& count,
+                  int64_t limit);
   /// Charges, defers and parks lanes as the memo says, and gives their values.
   Lanes recall(Frame& frame, const Memo& memo, const Lanes& rows);
 
@@ -225,6 +237,9 @@ private:
   IdVector<FunctionId, std::optional<BatchFit>> fits_;
   std::unordered_map<const Instruction*, Region> regions_;
   std::unordered_map<const Instruction*, Memo> memos_;
+
+  int64_t effortLeft_ = 0;
+  int64_t dayOfEffort_ = -1;
 
   // The batch in hand.
   Job job_;

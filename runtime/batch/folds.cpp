@@ -2,6 +2,9 @@
 
 #include "runtime/batch/executor.h"
 
+#include <numeric>
+#include <utility>
+
 namespace bsm {
 
 /// Runs a Fold by laying the members of all active lanes end to end, in groups of lanes of their own.
@@ -100,6 +103,7 @@ private:
       inner.registers[input].isOwnRow = outer_.registers[input].isOwnRow && group.origins;
     }
     executor_.job_.fuel -= count_;
+    executor_.spend(count_);
     executor_.run(inner, region_.begin, region_.end);
     collect(inner);
     segments_.clear();
@@ -113,6 +117,8 @@ private:
     const int64_t most = executor_.state_.limits().scan;
     int64_t* sums =
         shares.cells || shares.uniform != 0 ? executor_.counter(sums_, outer_.group.count) : nullptr;
+    const int64_t* ownSteps = inner.group.steps.as();
+    int64_t* steps = ownSteps ? executor_.counter(outer_.group.steps, outer_.group.count) : nullptr;
     size_t stop = stopped.next(0);
     size_t begin = 0;
     for (const auto [owner, segmentEnd] : segments_) {
@@ -126,6 +132,10 @@ private:
       for (size_t lane = first; nested && lane < end; ++lane)
         charges_[owner] += nested[lane];
       uint64_t unsafe = 0;
+      if (steps) {
+        steps[owner] = std::reduce(ownSteps + first, ownSteps + end, steps[owner]);
+        unsafe = std::cmp_greater(steps[owner], executor_.state_.limits().steps);
+      }
       if (sums) {
         uint64_t sum = sums[owner];
         for (size_t lane = first; lane < end; ++lane)
@@ -165,7 +175,12 @@ private:
 
 void Executor::fold(Frame& frame, const Instruction& start) {
   const Region& region = regionOf(frame.function, &start);
-  if (!region.isPure || frame.group.depth >= kDeepestFold)
+  const Collection& collection = bundle_.schema.collections[CollectionId(start.x)];
+  // Only the interpreter passes over gaps at no cost, and charges for a copy.
+  const bool isForInterpreter = collection.kind == Collection::Kind::Table
+                                    ? world_.rows(collection.members).isThin()
+                                    : state_.verified->scanNeedsCopy(&start - bundle_.code.data());
+  if (!region.isPure || isForInterpreter || frame.group.depth >= kDeepestFold)
     return defer(frame, frame.active);
   // Shares are added up apart from the number that they start from, which could hide an overflow on the way.
   if (region.changesSum)

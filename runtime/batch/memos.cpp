@@ -48,6 +48,7 @@ const Executor::Memo* Executor::memoOf(Frame& frame, const Instruction& start, d
   if (kernels_.count(frame.active) * frame.group.repeats < worthPerRow * rows.slots ||
       frame.group.depth >= kDeepestFold)
     return nullptr;
+  spend(rows.slots);
   Memo& memo = memos_[&start];
   memo.values.resize(rows.slots + kWordLanes);
   const llvm::SaveAndRestore ownFuel(job_.fuel, job_.memoFuel);
@@ -74,6 +75,7 @@ bool Executor::runOnTable(const Frame& outer, const Instruction& start, Register
       const FieldId link = bundle_.schema.collections[CollectionId(start.x)].link;
       gather(frame, frame.registers[start.b], world_.column(link).data, frame.registers[row]);
     }
+    spend(count);
     run(frame, region.begin, region.end);
     if (job_.fuel < 0 || !collect(frame, first))
       return false;
@@ -101,6 +103,10 @@ bool Executor::sweep(const Frame& outer, const Instruction& start, Memo& memo) {
     }
     if (frame.group.members)
       kernels_.scatter(memo.members.data(), ownerOf, frame.group.members.as(), frame.active);
+    if (frame.group.steps) {
+      memo.steps.resize(memo.values.size());
+      kernels_.scatter(memo.steps.data(), ownerOf, frame.group.steps.as(), frame.active);
+    }
     memo.forEachStop(frame, [&](size_t lane, uint8_t outcome) {
       lastMembers.resize(memo.values.size(), kNeverCut);
       if (first + lane < lastMembers[ownerOf[lane]]) {
@@ -120,6 +126,8 @@ bool Executor::sweep(const Frame& outer, const Instruction& start, Memo& memo) {
     memo.members[owner] += visited;
     if (!owners.isLive(owner)) {
       memo.values[owner] = memo.members[owner] = 0;
+      if (!memo.steps.empty())
+        memo.steps[owner] = 0;
       if (last != kNeverCut)
         memo.outcomes[owner] = 0;
     }
@@ -132,25 +140,35 @@ bool Executor::tabulate(const Frame& outer, const Instruction& start, Memo& memo
   return runOnTable(outer, start, start.b, [&](Frame& frame, Slot first) {
     const size_t count = frame.group.count;
     std::copy_n(writable(frame.registers[start.a], count, /*keep=*/true), count, &memo.values[first]);
-    if (frame.group.members) {
-      memo.members.resize(memo.values.size());
-      std::copy_n(frame.group.members.as(), count, &memo.members[first]);
-    }
+    const auto keep = [&](const Buffer& counts, std::vector<int64_t>& kept) {
+      if (counts) {
+        kept.resize(memo.values.size());
+        std::copy_n(counts.as(), count, &kept[first]);
+      }
+    };
+    keep(frame.group.members, memo.members);
+    keep(frame.group.steps, memo.steps);
     memo.forEachStop(frame, [&](size_t lane, uint8_t outcome) { memo.outcomes[first + lane] = outcome; });
     memo.hasValues |= std::any_of(&memo.values[first], &memo.values[first + count], std::identity());
     return memo.exits.size() < Memo::kDeferred;
   });
 }
 
-Executor::Lanes Executor::recall(Frame& frame, const Memo& memo, const Lanes& rows) {
+void Executor::chargeFrom(Frame& frame, std::span<const int64_t> kept, const Lanes& rows, Buffer& count,
+                          int64_t limit) {
+  if (kept.empty())
+    return;
   Lanes found;
-  if (!memo.members.empty()) {
-    gather(frame, found, memo.members.data(), rows);
-    int64_t* charges = counter(frame.group.members, frame.group.count);
-    defer(frame, kernels_.compute(Opcode::Add, charges, {charges}, found, frame.active));
-    defer(frame, compare(Opcode::IfLess, {nullptr, static_cast<int64_t>(state_.limits().scan)}, {charges},
-                         frame.active));
-  }
+  gather(frame, found, kept.data(), rows);
+  int64_t* charges = counter(count, frame.group.count);
+  defer(frame, kernels_.compute(Opcode::Add, charges, {charges}, found, frame.active));
+  defer(frame, compare(Opcode::IfLess, {nullptr, limit}, {charges}, frame.active));
+}
+
+Executor::Lanes Executor::recall(Frame& frame, const Memo& memo, const Lanes& rows) {
+  chargeFrom(frame, memo.members, rows, frame.group.members, state_.limits().scan);
+  chargeFrom(frame, memo.steps, rows, frame.group.steps, state_.limits().steps);
+  Lanes found;
   if (!memo.outcomes.empty()) {
     Lanes outcomes({.size = 1});
     gather(frame, outcomes, memo.outcomes.data(), rows);

@@ -20,7 +20,8 @@ Region::Region(const Bundle& bundle, const Function& function, uint32_t start)
     isPure = isPure && info(instruction.op).effect == Effect::Pure && instruction.op != Opcode::Return;
     readsNames = readsNames || instruction.op == Opcode::LoadSaved || instruction.op == Opcode::Call;
     exits = exits || instruction.y > end;
-    addsUp = addsUp || startsScan(instruction.op) || instruction.op == Opcode::Call;
+    addsUp = addsUp || startsScan(instruction.op) || instruction.op == Opcode::Call ||
+             instruction.op == Opcode::Charge;
   }
   const auto changes = [](const Instruction& each) { return info(each.op).effect != Effect::Pure; };
   const auto fork = std::ranges::find_if(

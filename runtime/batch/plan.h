@@ -25,7 +25,7 @@ struct Region {
 
   /// A Fold's members add to its sum.
   bool changesSum = false;
-  /// They do that, or visit members of their own.
+  /// They do that, or visit members of their own, or count steps.
   bool addsUp = false;
   /// Its result follows from one row: a Fold's owner, or a Hoist's row.
   bool isClosed = true;

@@ -52,7 +52,7 @@ Flow flowOf(Opcode op) {
                          [](StoreOpcodes) { return Flow(); },
                          [](ModifierOpcodes) { return Flow(); },
                          [](Among<Save, Offer, Fire, Ask, Destroy, AddMember, RemoveMember, Trait, Move,
-                                  RejectMove, Log, Trace>) { return Flow(); },
+                                  RejectMove, Log, Trace, Charge>) { return Flow(); },
                      });
 }
 

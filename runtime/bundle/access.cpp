@@ -78,7 +78,7 @@ private:
             [](ArithmeticOpcodes) {},
             [](ComparisonOpcodes) {},
             [](Among<Copy, Constant, Day, Jump, IfEmpty, LoadSaved, Save, ScanBest, Next, Repeat, Hoist,
-                     Return, Draw, Chance, Offer, Pick, Ask, Trait, RejectMove, Log, Trace>) {},
+                     Return, Draw, Chance, Offer, Pick, Ask, Trait, RejectMove, Log, Trace, Charge>) {},
         });
   }
 

@@ -93,11 +93,13 @@ private:
 
 class ArchiveWriter : public Archive<ArchiveWriter> {
 public:
-  /// The payload that holds `value`, which is not changed.
-  template <typename T>
-  static std::string encode(const T& value) {
+  /// The payload that holds `value`, which is not changed, and then an `appendix` unless that is empty.
+  template <typename T, typename Appendix = std::string>
+  static std::string encode(const T& value, const Appendix& appendix = {}) {
     ArchiveWriter writer;
     writer(const_cast<T&>(value));
+    if (!appendix.empty())
+      writer(const_cast<Appendix&>(appendix));
     writer.bytes_.resize(writer.used_);
     return std::move(writer.bytes_);
   }
@@ -170,14 +172,16 @@ public:
       (*this)(items[key]);
     }
   }
-  void finish() const {
+  /// Reads the appendix, if there is one, after which the bytes must end.
+  void finish(auto& appendix) {
+    if (!rest_.empty())
+      (*this)(appendix);
     if (!rest_.empty())
       fail();
   }
-
-private:
   [[noreturn]] void fail() const;
 
+private:
   const FileFormat& format_;
   std::string_view rest_;
 };

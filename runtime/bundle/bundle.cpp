@@ -66,13 +66,18 @@ void transfer(auto& archive, Bundle& bundle) {
   archive(bundle.codeSites, bundle.sites, bundle.files, bundle.modules, bundle.setup);
 }
 
-std::string encodeBundle(const Bundle& bundle) { return seal(kBundleFormat, ArchiveWriter::encode(bundle)); }
+std::string encodeBundle(const Bundle& bundle) {
+  return seal(kBundleFormat, ArchiveWriter::encode(bundle, namedLimitsOf(bundle.settings.limits)));
+}
 
 Bundle decodeBundle(std::string_view bytes) {
   Bundle bundle;
   ArchiveReader reader(kBundleFormat, unseal(kBundleFormat, bytes));
   reader(bundle);
-  reader.finish();
+  NamedLimits limits;
+  reader.finish(limits);
+  if (!setNamedLimits(bundle.settings.limits, limits))
+    reader.fail();
   return bundle;
 }
 

@@ -34,12 +34,28 @@ std::vector<std::string> packageDifferences(const ContentDigests& now, const Con
 
 } // namespace
 
+NamedLimits namedLimitsOf(const Limits& limits) {
+  NamedLimits named;
+  for (const LimitKey& key : std::span(kLimitKeys).subspan(kPlacedLimits))
+    if (limits.*key.value != key.defaultIn(limits))
+      named.emplace(key.name, limits.*key.value);
+  return named;
+}
+
+bool setNamedLimits(Limits& limits, const NamedLimits& named) {
+  for (const LimitKey& key : std::span(kLimitKeys).subspan(kPlacedLimits)) {
+    const auto found = named.find(std::string(key.name));
+    limits.*key.value = found == named.end() ? key.defaultIn(limits) : found->second;
+  }
+  return namedLimitsOf(limits) == named;
+}
+
 ModSet ModSet::of(const Bundle& bundle) {
   return {bundle.packages, bundle.settings.limits, bundle.settings.portionRows};
 }
 
 std::string ModSet::digest() const {
-  const std::string bytes = ArchiveWriter::encode(*this);
+  const std::string bytes = ArchiveWriter::encode(*this, namedLimitsOf(limits));
   return llvm::toHex(llvm::BLAKE3::hash<sizeof(Digest)>(llvm::arrayRefFromStringRef(bytes)),
                      /*LowerCase=*/true);
 }
@@ -51,7 +67,8 @@ std::vector<std::string> ModSet::differencesFrom(const ModSet& saved) const {
       differences.push_back(formatted("`{}` was {} and is now {}", name, then, now));
   };
   for (const LimitKey& key : kLimitKeys)
-    compare(key.name, limits.*key.value, saved.limits.*key.value);
+    if (limits.*key.value != key.defaultIn(limits) || saved.limits.*key.value != key.defaultIn(saved.limits))
+      compare(key.name, limits.*key.value, saved.limits.*key.value);
   compare("portion_rows", portionRows, saved.portionRows);
   return differences;
 }

@@ -2,6 +2,8 @@
 
 #include "runtime/bundle/bundle.h"
 
+#include <map>
+
 namespace bsm {
 
 /// All that decides what a game does. Two machines can play together, and a save loads, only if theirs match.
@@ -20,8 +22,17 @@ struct ModSet {
 
 void transfer(auto& archive, ContentDigest& package) { archive(package.name, package.digest); }
 
+/// Format 1 has a place for each of the first limits. The later ones go by name at the end of a file, and
+/// only where a game sets them.
+inline constexpr size_t kPlacedLimits = 10;
+using NamedLimits = std::map<std::string, uint64_t>;
+
+NamedLimits namedLimitsOf(const Limits& limits);
+/// Completes limits whose first ones have been read. False if a name is unknown.
+bool setNamedLimits(Limits& limits, const NamedLimits& named);
+
 void transfer(auto& archive, Limits& limits) {
-  for (const LimitKey& key : kLimitKeys)
+  for (const LimitKey& key : std::span(kLimitKeys).first(kPlacedLimits))
     archive(limits.*key.value);
 }
 

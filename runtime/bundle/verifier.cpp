@@ -3,13 +3,14 @@
 #include "runtime/bundle/access.h"
 #include "runtime/bundle/verify_data.h"
 #include "runtime/bundle/verify_function.h"
+#include "runtime/stable_hash.h"
 #include "support/format.h"
 
 namespace bsm {
 namespace {
 
-/// Calls are charged to no limit, so this bounds how far they fan out. The largest rule that the front end
-/// takes is well below it.
+/// Whatever a bundle charges for its calls, this bounds how far they fan out. The largest rule that the front
+/// end takes is well below it.
 constexpr uint64_t kLargestFunction = uint64_t{1} << 27;
 
 /// Of a function with its calls written out.
@@ -72,6 +73,10 @@ void verifyAccess(const Bundle& bundle, const EntryPoint& entry, const Summaries
   if (summaries[entry.body].effect == Effect::Global || access.movesOthers || !access.otherWrites.empty() ||
       !access.rowsAreIndependent())
     refuseBundle(formatted("system `{}` does not keep to its own row", entry.name));
+  const std::vector<FieldId>& visible = bundle.schema.tables[entry.scope].fields;
+  const llvm::SmallDenseSet<FieldId> writable(visible.begin(), visible.end());
+  if (!llvm::all_of(access.ownWrites, [&](FieldId field) { return writable.contains(field); }))
+    refuseBundle(formatted("system `{}` writes a hidden field", entry.name));
 }
 
 llvm::BitVector findScansToCopy(const Bundle& bundle, const Summaries& summaries) {
@@ -97,6 +102,10 @@ VerifiedBundle::VerifiedBundle(Bundle bundle) : bundle_(std::move(bundle)) {
   for (const EntryPoint& entry : bundle_.entries)
     verifyAccess(bundle_, entry, summaries);
   scansToCopy_ = findScansToCopy(bundle_, summaries);
+  for (const EntryPoint& entry : bundle_.entries)
+    entryHashes.push_back(hashEntry(entry));
+  for (const std::string& name : bundle_.savedNames)
+    nameHashes.push_back(hashText(name));
 }
 
 SharedBundle loadBundle(std::string_view bytes) {

@@ -21,6 +21,10 @@ public:
   /// Whether the scan that starts at this position can see a collection change, and so must walk a copy.
   bool scanNeedsCopy(size_t position) const { return scansToCopy_[position]; }
 
+  /// Worked out once for all its games: hashEntry() of each entry point, and hashText() of each saved name.
+  IdVector<EntryId, uint64_t> entryHashes;
+  std::vector<uint64_t> nameHashes;
+
 private:
   Bundle bundle_;
   llvm::BitVector scansToCopy_;

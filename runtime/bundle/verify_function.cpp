@@ -68,7 +68,8 @@ private:
     case Index::Entry: return bundle_.entries.size();
     case Index::Modifier: return bundle_.modifiers.size();
     case Index::Text: return bundle_.texts.size();
-    case Index::Point: return UINT32_MAX;
+    case Index::Point:
+    case Index::Count: return UINT32_MAX;
     }
     return 0;
   }

@@ -54,7 +54,9 @@ enum class Index : uint8_t {
   Entry,
   Modifier,
   Text,
-  Point
+  Point,
+  /// Nothing: it is a number.
+  Count
 };
 
 enum class JumpKind : uint8_t { None, Forward, Backward };

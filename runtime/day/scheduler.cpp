@@ -2,6 +2,7 @@
 
 #include "runtime/day/commands.h"
 #include "runtime/vm/dispatch.h"
+#include "runtime/vm/step_costs.h"
 
 #include <llvm/Support/SaveAndRestore.h>
 
@@ -13,7 +14,11 @@ Scheduler::Scheduler(GameState& state, const GameOptions& options)
     : state_(state), linkage_(state.bundle, state.world, handlerFor), interpreter_(state, linkage_, options),
       systems_(state, linkage_, options) {
   interpreter_.journal = &journal_;
-  journal_.report.day = state.day;
+  interpreter_.afterCompaction = [this] {
+    linkage_.findRows(state_.bundle, state_.world);
+    systems_.relink();
+  };
+  beginDay();
   if (!state.bundle.modules.empty())
     wasm_ = wasm::makeHost(state, interpreter_, options);
   for (const EntryId id : state.bundle.entries.ids())
@@ -21,8 +26,16 @@ Scheduler::Scheduler(GameState& state, const GameOptions& options)
       scheduled_[entry.kind].push_back(id);
 }
 
+void Scheduler::beginDay() {
+  journal_ = {};
+  journal_.report.day = state_.day;
+  dayIsCutShort_ = false;
+}
+
 void Scheduler::start() {
   const Stopwatch clock;
+  beginDay();
+  relink();
   runDue(Kind::Action);
   runDue(Kind::Event);
   journal_.report.ms = clock.ms();
@@ -30,8 +43,8 @@ void Scheduler::start() {
 
 void Scheduler::step() {
   const Stopwatch clock;
-  journal_ = {};
-  journal_.report.day = ++state_.day;
+  ++state_.day;
+  beginDay();
   state_.modifiers.expire(state_.day);
   const auto runCommandsAndTimers = [&] {
     runCommands();
@@ -42,19 +55,47 @@ void Scheduler::step() {
   runDue(Kind::Event);
   runSystems();
   runDue(Kind::Hook);
-  if (state_.world.compact()) {
-    linkage_.findRows(state_.bundle, state_.world);
-    interpreter_.relink();
-    systems_.relink();
-  }
+  compact(/*atEndOfDay=*/true);
   journal_.report.ms = clock.ms();
+}
+
+void Scheduler::compact(bool atEndOfDay) {
+  World& world = state_.world;
+  if (std::exchange(compactedAt_, world.revision()) == world.revision() && !atEndOfDay)
+    return;
+  for (const TableId table : state_.bundle.schema.tables.ids())
+    if (world.isWorthCompacting(table, atEndOfDay))
+      world.compact(table);
+  if (world.revision() != compactedAt_)
+    relink();
+}
+
+void Scheduler::relink() {
+  linkage_.findRows(state_.bundle, state_.world);
+  interpreter_.relink();
+  systems_.relink();
+}
+
+bool Scheduler::mayStart(const EntryPoint& entry) {
+  const Rows& rows = state_.world.rows(entry.scope);
+  if (!entry.isDue(state_.day) || rows.liveCount == 0 || dayIsCutShort_)
+    return false;
+  dayIsCutShort_ = journal_.steps > state_.limits().daySteps;
+  if (dayIsCutShort_)
+    journal_.limitError(ErrorKind::DaySteps, entry.site, {entry.scope, rows.serials[rows.firstLive]},
+                        state_.limits());
+  journal_.steps += rows.liveCount;
+  return !dayIsCutShort_;
 }
 
 // Commands take the odd positions of a day and timers the even ones, so that none share their draws.
 
 void Scheduler::runCommands() {
   uint64_t position = 1;
-  for (Command& command : std::exchange(commands, {})) {
+  for (Command& command : std::exchange(state_.commands, {})) {
+    const Limits& limits = state_.limits();
+    const uint64_t leftToday = limits.daySteps - std::min(limits.daySteps, journal_.steps);
+    const Interpreter::Allowance steps(interpreter_, std::min(limits.steps, leftToday));
     const CommandResult result = executeCommand(state_, interpreter_, wasm_.get(), command, position);
     journal_.report.commands.push_back({std::move(command.player), std::move(command.type), result});
     position += 2;
@@ -64,13 +105,19 @@ void Scheduler::runCommands() {
 void Scheduler::runTimers() {
   Timers& timers = state_.timers;
   timers.collectDue(state_.day);
+  const Interpreter::Allowance steps(interpreter_, state_.limits().steps);
   uint64_t spent = 0;
   for (uint64_t position = 2; const Timer* first = timers.firstDue(); position += 2) {
-    if (spent > state_.limits().dayWork)
-      return journal_.limitError(ErrorKind::DayWork, state_.bundle.entries[first->entry].site,
-                                 state_.limits());
+    if (spent > state_.limits().dayWork) {
+      const EntryPoint& entry = state_.bundle.entries[first->entry];
+      journal_.limitError(ErrorKind::DayWork, entry.site, {entry.scope, first->row}, state_.limits());
+      break;
+    }
     runTimer(timers.take(), position, spent);
+    if (interpreter_.isOutOfSteps())
+      break;
   }
+  journal_.addWork(spent);
 }
 
 void Scheduler::runTimer(const Timer& timer, uint64_t position, uint64_t& spent) {
@@ -92,28 +139,36 @@ void Scheduler::runTimer(const Timer& timer, uint64_t position, uint64_t& spent)
 void Scheduler::runDue(Kind kind) {
   for (const EntryId id : scheduled_[kind]) {
     const EntryPoint& entry = state_.bundle.entries[id];
-    if (!entry.isDue(state_.day))
+    if (!mayStart(entry))
       continue;
+    compact(/*atEndOfDay=*/false);
     const Interpreter::Timing timing(interpreter_, id);
     const Rows& rows = state_.world.rows(entry.scope);
     interpreter_.select(id);
-    if (entry.wasm)
-      wasm_->run(id, kWorldRow, {}, 0);
-    else
+    if (entry.wasm) {
+      const Interpreter::Allowance steps(interpreter_, state_.limits().steps);
+      journal_.addWork(wasm_->run(id, kWorldRow, {}, 0));
+    } else {
       interpreter_.runRows(rows.firstLive, rows.slots, state_.limits().dayWork);
+    }
   }
 }
 
 void Scheduler::runSystems() {
+  compact(/*atEndOfDay=*/false);
   std::vector<MoveQueue> queues;
   for (const EntryId id : scheduled_[Kind::System]) {
-    if (state_.bundle.entries[id].isDue(state_.day)) {
-      const Interpreter::Timing timing(interpreter_, id);
-      if (state_.bundle.entries[id].wasm)
-        wasm_->runSystem(id, queues);
-      else
-        systems_.run(id, journal_, queues);
-    }
+    const EntryPoint& entry = state_.bundle.entries[id];
+    if (!mayStart(entry))
+      continue;
+    const Interpreter::Timing timing(interpreter_, id);
+    const uint64_t requestsBefore = journal_.report.moves.requests;
+    if (entry.wasm)
+      wasm_->runSystem(id, queues);
+    else
+      systems_.run(id, journal_, queues);
+    journal_.steps += (journal_.report.moves.requests - requestsBefore) *
+                      step_costs::ofMove(state_.world.width(entry.scope));
   }
   const Stopwatch clock;
   applyMoves(state_, journal_, queues);
@@ -127,6 +182,7 @@ Evaluation Scheduler::evaluate(EntryId probe, Slot row) {
   journal.report.day = state_.day;
   const llvm::SaveAndRestore journalling(interpreter_.journal, &journal);
   const llvm::SaveAndRestore tracing(interpreter_.trace, &evaluation.trace);
+  const Interpreter::Allowance steps(interpreter_, state_.limits().steps);
   interpreter_.select(probe);
   interpreter_.begin(row, {}, /*resumed=*/false);
   evaluation.value = interpreter_.call(state_.bundle.entries[probe].body);
@@ -135,20 +191,39 @@ Evaluation Scheduler::evaluate(EntryId probe, Slot row) {
   return evaluation;
 }
 
-std::vector<std::string> Scheduler::availableOptions(const Timer& waiting) {
+std::vector<WaitingEvent> Scheduler::waitingEvents() {
   // Only looking, so it leaves no error and no cost.
   Journal unread;
   const llvm::SaveAndRestore journalling(interpreter_.journal, &unread);
+  const Interpreter::Allowance steps(interpreter_, state_.limits().steps);
+  uint64_t spent = 0;
+  std::vector<WaitingEvent> events;
+  events.reserve(state_.timers.waiting().size());
+  for (const auto& [sequence, timer] : state_.timers.waiting())
+    events.push_back({state_.rowId(state_.bundle.schema.playable, *timer.country),
+                      state_.bundle.entries[timer.entry].name, availableOptions(timer, spent), timer.day});
+  return events;
+}
+
+std::vector<std::string_view> Scheduler::availableOptions(const Timer& waiting, uint64_t& spent) {
   const llvm::SaveAndRestore cost(interpreter_.costs[waiting.entry]);
   const EntryPoint& event = state_.bundle.entries[waiting.entry];
-  std::vector<std::string> names;
-  interpreter_.select(waiting.entry);
-  for (const EntryPoint::Option& option : event.options) {
+  // A game that lowers `day_work` means its rules, not this.
+  const uint64_t most = std::max(state_.limits().dayWork, Limits().dayWork);
+  const auto isRefused = [&](const EntryPoint::Option& option) {
+    interpreter_.takeSteps(waiting.saved.size());
+    if (spent > most || interpreter_.isOutOfSteps())
+      return false;
     interpreter_.begin(state_.world.rows(event.scope).find(waiting.row), waiting.saved, /*resumed=*/true);
-    if (interpreter_.call(option.trigger).value_or(0) != 0)
+    const bool passes = interpreter_.call(option.trigger).value_or(0) != 0;
+    spent += interpreter_.end();
+    return !passes && !interpreter_.isOutOfSteps();
+  };
+  std::vector<std::string_view> names;
+  interpreter_.select(waiting.entry);
+  for (const EntryPoint::Option& option : event.options)
+    if (!isRefused(option))
       names.push_back(option.name);
-    interpreter_.end();
-  }
   return names;
 }
 

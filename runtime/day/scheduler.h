@@ -10,29 +10,37 @@ class Scheduler {
 public:
   Scheduler(GameState& state, const GameOptions& options);
 
-  /// Runs the `on_start` rules, as day 0.
+  /// Runs the `on_start` rules, as day 0, on a world that has just been populated.
   void start();
   void step();
   Evaluation evaluate(EntryId probe, Slot row);
-  /// The names of the options that a waiting event offers now.
-  std::vector<std::string> availableOptions(const Timer& waiting);
+  /// Oldest first.
+  std::vector<WaitingEvent> waitingEvents();
   IdVector<EntryId, ScriptCost> costs() const;
 
   const DayReport& report() const { return journal_.report; }
 
-  /// For the next step.
-  std::vector<Command> commands;
-
 private:
+  void beginDay();
   void runCommands();
   void runTimers();
   void runTimer(const Timer& timer, uint64_t position, uint64_t& spent);
   void runDue(EntryPoint::Kind kind);
   void runSystems();
+  /// False once the day has passed `day_steps`. Otherwise it counts the rule's rows.
+  bool mayStart(const EntryPoint& entry);
+  /// Between evaluations.
+  void compact(bool atEndOfDay);
+  void relink();
+  /// Adds the members and work of their triggers to `spent`.
+  std::vector<std::string_view> availableOptions(const Timer& waiting, uint64_t& spent);
 
   GameState& state_;
   Linkage linkage_;
   Journal journal_;
+  bool dayIsCutShort_ = false;
+  /// The world's revision when compact() last looked.
+  uint64_t compactedAt_ = 0;
   Interpreter interpreter_;
   SystemRunner systems_;
   /// Null if the bundle has no module.

@@ -2,6 +2,9 @@
 
 #include "runtime/world/world.h"
 
+#include <algorithm>
+#include <functional>
+
 namespace bsm {
 
 /// Walks the live members of a collection in order. Rows that are created meanwhile are not among them.
@@ -55,21 +58,39 @@ public:
   /// Roughly.
   size_t left() const { return end_ - at_ + (chunks_.empty() ? 0 : chunks_.size() * chunks_.front().size()); }
 
-  /// Goes on from a copy in `storage`, so that the collection may change.
-  void detach(std::vector<Slot>& storage) {
+  /// Goes on from a copy in `storage`, so that the collection may change. False if it needs none.
+  bool detach(std::vector<Slot>& storage) {
     if (!slots_)
-      return;
+      return false;
     storage.clear();
     do
       storage.insert(storage.end(), slots_ + at_, slots_ + end_);
     while (nextChunk());
     enter(storage);
+    return true;
+  }
+
+  /// Whether it walks a whole table that has far more gaps than rows.
+  bool isThin() const { return !slots_ && rows_->isThin(); }
+
+  /// Follows a compaction of `rows`. One that walks a collection must be at its end, or walk `copy`.
+  void renumber(const Rows& rows, const Renumbering& renumbered, std::vector<Slot>& copy) {
+    if (rows_ != &rows || at_ == end_)
+      return;
+    if (!slots_) {
+      at_ = renumbered.boundaries[at_];
+      end_ = renumbered.boundaries[end_];
+    } else if (slots_ == copy.data()) {
+      std::ranges::transform(copy, copy.begin(), std::cref(renumbered));
+    }
   }
 
 private:
   Slot take() { return slots_ ? slots_[at_++] : at_++; }
 
   [[gnu::noinline]] Slot search() {
+    if (!slots_)
+      at_ = std::min(end_, rows_->liveFrom(at_));
     while (at_ != end_ || nextChunk())
       if (const Slot member = take(); rows_->isLive(member))
         return member;

@@ -32,18 +32,33 @@ Linkage::Linkage(const Bundle& bundle, const World& world, Operation::Handler (*
       memberColumns[position] = findMemberColumns(operation);
     operation.handler = handlerFor(&operation);
   }
-  for (const auto& [frame, function] : llvm::zip(frames, bundle.functions))
+  for (const auto& [frame, function] : llvm::zip(frames, bundle.functions)) {
+    for (const auto [value, slot] : llvm::enumerate(function.registers))
+      if (!slot.constant)
+        frame.variables.push_back(value);
     for (const Instruction& instruction : bundle.codeOf(function))
       if (instruction.op == Opcode::Next)
         frame.scans = std::max(frame.scans, instruction.c + 1U);
-  for (const EntryPoint& entry : bundle.entries)
-    entryHashes.push_back(hashEntry(entry));
-  findRows(bundle, world);
+  }
+  for (const ConstantId id : constants.ids()) {
+    constants[id] = world.fromLogical(bundle.constants[id].type, bundle.constants[id].value);
+    if (bundle.constants[id].type.isLink())
+      rowConstants_.push_back(id);
+  }
+  fillFrames(bundle);
 }
 
 void Linkage::findRows(const Bundle& bundle, const World& world) {
-  for (const auto& [constant, logical] : llvm::zip(constants, bundle.constants))
-    constant = world.fromLogical(logical.type, logical.value);
+  bool changed = false;
+  for (const ConstantId id : rowConstants_) {
+    const int64_t slot = world.fromLogical(bundle.constants[id].type, bundle.constants[id].value);
+    changed |= std::exchange(constants[id], slot) != slot;
+  }
+  if (changed)
+    fillFrames(bundle);
+}
+
+void Linkage::fillFrames(const Bundle& bundle) {
   for (const auto& [frame, function] : llvm::zip(frames, bundle.functions)) {
     frame.registers.clear();
     for (const Function::Slot& slot : function.registers)

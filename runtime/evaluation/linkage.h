@@ -35,6 +35,8 @@ struct Linkage {
   struct Frame {
     /// The registers at the start of a call.
     std::vector<int64_t> registers;
+    /// Those that hold no constant.
+    std::vector<Register> variables;
     /// How deep its scans nest.
     uint32_t scans = 0;
   };
@@ -50,7 +52,11 @@ struct Linkage {
   llvm::DenseMap<uint32_t, llvm::SmallVector<const Column*, 4>> memberColumns;
   IdVector<ConstantId, int64_t> constants;
   IdVector<FunctionId, Frame> frames;
-  IdVector<EntryId, uint64_t> entryHashes;
+
+private:
+  void fillFrames(const Bundle& bundle);
+
+  std::vector<ConstantId> rowConstants_;
 };
 
 } // namespace bsm

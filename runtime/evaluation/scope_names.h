@@ -21,6 +21,14 @@ public:
     return slot && slot->type == type ? std::optional(slot->value) : std::nullopt;
   }
 
+  size_t size() const { return used_.size(); }
+
+  void renumber(const Renumbering& renumbered) {
+    for (const uint32_t name : used_)
+      if (slots_[name]->type == Type::link(renumbered.table))
+        slots_[name]->value = renumbered(slots_[name]->value);
+  }
+
   void clear() {
     for (; !used_.empty(); used_.pop_back())
       slots_[used_.back()].reset();

@@ -96,10 +96,8 @@ private:
     llvm::ListSeparator comma;
     out_ << '[';
     world_.members(list, owner).forEach([&](Slot member) {
-      if (world_.rows(table).isLive(member)) {
-        out_ << comma;
-        rowId(table, member);
-      }
+      out_ << comma;
+      rowId(table, member);
     });
     out_ << ']';
   }

@@ -4,12 +4,34 @@ namespace bsm {
 
 GameState::GameState(SharedBundle shared)
     : verified(std::move(shared)), bundle(**verified), world(bundle.schema), modifiers(bundle, world),
-      timers(bundle), groupFinders(bundle.schema.tables.size()), serialsByName_(bundle.schema.tables.size()) {
+      timers(*verified), groupFinders(bundle.schema.tables.size()),
+      serialsByName_(bundle.schema.tables.size()) {
+  makeGroupFinders();
+  for (const EntryId id : bundle.entries.ids())
+    entriesByName_[{bundle.entries[id].kind, bundle.entries[id].name}] = id;
+}
+
+void GameState::makeGroupFinders() {
   for (const TableId table : bundle.schema.tables.ids())
     if (bundle.schema.tables[table].population)
       groupFinders[table].emplace(world, table);
-  for (const EntryId id : bundle.entries.ids())
-    entriesByName_[{bundle.entries[id].kind, bundle.entries[id].name}] = id;
+}
+
+void GameState::clear() {
+  seed = 0;
+  day = 0;
+  world.clear();
+  modifiers.clear();
+  timers = Timers(*verified);
+  players = {};
+  commands.clear();
+  makeGroupFinders();
+}
+
+std::optional<ErrorKind> GameState::limitOnNewRow(TableId table) const {
+  if (world.rows(table).liveCount >= limits().tableRows)
+    return ErrorKind::TableRows;
+  return hasRoomFor(world.rowBytes(table)) ? std::nullopt : std::optional(ErrorKind::WorldMemory);
 }
 
 void GameState::destroy(TableId table, Slot row) {
@@ -17,11 +39,6 @@ void GameState::destroy(TableId table, Slot row) {
     timers.dropRow(table, rows.serials[row]);
     world.destroy(table, row);
   }
-}
-
-std::string GameState::rowId(TableId table, uint64_t serial) const {
-  const std::vector<std::string>& names = bundle.setup.rowNames[table];
-  return serial < names.size() ? names[serial] : '~' + std::to_string(serial);
 }
 
 Slot GameState::findRow(TableId table, std::string_view id) {

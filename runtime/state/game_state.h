@@ -16,15 +16,19 @@ struct GameState {
   /// Its world has no rows yet.
   explicit GameState(SharedBundle shared);
   GameState(GameState&&) = delete;
+  /// Makes it as new, in a time that does not depend on how many rules the bundle has.
+  void clear();
 
   const Limits& limits() const { return bundle.settings.limits; }
-  bool isFull(TableId table) const { return world.rows(table).liveCount >= limits().tableRows; }
+  /// Whether `world_mb` allows this many bytes more.
+  bool hasRoomFor(uint64_t bytes) const { return world.bytes() + bytes <= limits().worldMb << 20; }
+  /// The limit that one more row would pass, if any.
+  std::optional<ErrorKind> limitOnNewRow(TableId table) const;
   bool isStopped(const WasmModule& module) const { return world.get(module.stopped, kWorldRow) != 0; }
   /// With its timers and waiting events. Does nothing to a row that is not live.
   void destroy(TableId table, Slot row);
 
-  /// A row's name in the setup, or `~` and its serial.
-  std::string rowId(TableId table, uint64_t serial) const;
+  std::string rowId(TableId table, uint64_t serial) const { return idOf({table, serial}, bundle); }
   /// kNoRow unless a live row has that id.
   Slot findRow(TableId table, std::string_view id);
   /// None if there is none.
@@ -38,10 +42,14 @@ struct GameState {
   ActiveModifiers modifiers;
   Timers timers;
   Players players;
+  /// For the next day.
+  std::vector<Command> commands;
   /// For each table that has a population.
   IdVector<TableId, std::optional<GroupFinder>> groupFinders;
 
 private:
+  void makeGroupFinders();
+
   /// A table's is filled when it is first needed.
   IdVector<TableId, llvm::StringMap<uint64_t>> serialsByName_;
   std::map<std::pair<EntryPoint::Kind, std::string_view>, EntryId> entriesByName_;

@@ -2,6 +2,9 @@
 
 #include "runtime/stable_hash.h"
 
+#include <algorithm>
+#include <functional>
+
 namespace bsm {
 namespace {
 
@@ -20,33 +23,34 @@ uint64_t hashOf(GroupFinder::Traits traits) {
 
 GroupFinder::GroupFinder(World& world, TableId table)
     : population(*world.schema().tables[table].population), groups(world.rows(table)),
-      places(world.rows(world.column(population.place).type.table())), world_(world) {
+      places(world.rows(world.column(population.place).type.table())), world_(world),
+      regrouped_(world.regrouped(table)) {
   for (const FieldId field : population.traits) {
     const Column& column = world.column(field);
     traits_.push_back({&column, column.type.isLink() ? &world.rows(column.type.table()) : nullptr});
   }
 }
 
-uint64_t GroupFinder::columnsVersion() {
-  uint64_t version = world_.version(population.place);
-  for (const FieldId field : population.traits)
-    version += world_.version(field);
-  return version;
+void GroupFinder::catchUp() {
+  if (regrouped_.all || !regrouped_.groups.empty()) {
+    forgetFound();
+    if (std::exchange(regrouped_.all, false))
+      crowds_.clear();
+    else if (!crowds_.empty())
+      llvm::for_each(regrouped_.groups, [&](Slot group) { index(group); });
+    regrouped_.groups.clear();
+  }
+  if (places.slots * ways_ <= found_.size())
+    return;
+  // Ways that suited a few places would take too much room for many.
+  for (; ways_ > kFewestWays && places.slots * ways_ > 8 * size_t{groups.slots}; ways_ /= 2)
+    forgetFound();
+  found_.resize(places.slots * ways_);
 }
 
-void GroupFinder::catchUp() {
-  // Groups become alike when the rows that their traits link to are destroyed.
-  uint64_t linked = 0;
-  for (const Trait& trait : traits_)
-    linked += trait.linked ? trait.linked->version : 0;
-  if (const uint64_t columns = columnsVersion(); columns != columnsVersion_ || linked != linkedVersion_) {
-    columnsVersion_ = columns;
-    linkedVersion_ = linked;
-    crowds_.clear();
-    if (static_cast<uint32_t>(++epoch_) == 0)
-      found_.clear();
-  }
-  found_.resize(std::max(found_.size(), places.slots * ways_));
+void GroupFinder::forgetFound() {
+  if (static_cast<uint32_t>(++epoch_) == 0)
+    found_.clear();
 }
 
 void GroupFinder::forEachTrait(std::span<const Slot> rows, auto visit) const {
@@ -116,16 +120,15 @@ Slot GroupFinder::search(Slot place, Traits traits) {
   const auto chunks = residents.chunks();
   const bool isCrowded = chunks.size() > 1 || (!chunks.empty() && chunks.front().size() >= kCrowd);
   if (Crowd* crowd = isCrowded ? &crowds_[place] : nullptr; crowd && ++crowd->searches > kSearchesForIndex) {
-    if (crowd->alike.empty())
-      for (const RowSet::Chunk& chunk : llvm::reverse(chunks))
-        for (const Slot group : llvm::reverse(chunk))
-          alikeIn(*crowd, group).push_back(group);
-    auto& alike = crowd->alike[hashOf(traits)];
-    while (!alike.empty() && !groups.has(alike.back()))
-      alike.pop_back();
-    const auto first = std::find_if(alike.rbegin(), alike.rend(),
-                                    [&](Slot group) { return groups.has(group) && has(group, traits); });
-    return first == alike.rend() ? kNoRow : *first;
+    if (crowd->room == 0) {
+      crowd->room = residents.size();
+      crowd->alike.clear();
+      residents.forEach([&](Slot group) { crowd->alike[hashOfGroup(group)].push_back(group); });
+    }
+    // Only if two kinds have one hash is there more to do.
+    if (const Slot first = firstWithHash(*crowd, place, hashOf(traits));
+        first == kNoRow || has(first, traits))
+      return first;
   }
   for (const RowSet::Chunk& chunk : chunks)
     for (const Slot group : chunk)
@@ -134,19 +137,40 @@ Slot GroupFinder::search(Slot place, Traits traits) {
   return kNoRow;
 }
 
-llvm::SmallVector<Slot, 2>& GroupFinder::alikeIn(Crowd& crowd, Slot group) const {
-  llvm::SmallVector<int64_t, 8> traits(traits_.size());
-  readTraits({&group, 1}, traits.data());
-  return crowd.alike[hashOf(traits)];
+Slot GroupFinder::firstWithHash(Crowd& crowd, Slot place, uint64_t hash) {
+  const auto found = crowd.alike.find(hash);
+  if (found == crowd.alike.end())
+    return kNoRow;
+  for (auto& heap = found->second; !heap.empty(); heap.pop_back()) {
+    // A destroyed group has no place.
+    if (world_.get(population.place, heap.front()) == place && hashOfGroup(heap.front()) == hash)
+      return heap.front();
+    std::ranges::pop_heap(heap, std::greater());
+  }
+  return kNoRow;
 }
 
-void GroupFinder::noteMove(Slot created) {
-  columnsVersion_ = columnsVersion();
+uint64_t GroupFinder::hashOfGroup(Slot group) const {
+  llvm::SmallVector<int64_t, 8> traits(traits_.size());
+  readTraits({&group, 1}, traits.data());
+  return hashOf(traits);
+}
+
+void GroupFinder::index(Slot group) {
+  const auto found = crowds_.find(world_.get(population.place, group));
+  if (found == crowds_.end() || found->second.room == 0)
+    return;
+  --found->second.room;
+  auto& heap = found->second.alike[hashOfGroup(group)];
+  heap.push_back(group);
+  std::ranges::push_heap(heap, std::greater());
+}
+
+void GroupFinder::noteCreated(Slot group) {
+  // It is the first of its kind, so all that has been found still holds.
+  regrouped_.groups.clear();
   catchUp();
-  const auto crowd = crowds_.find(world_.get(population.place, created));
-  // None of those that it goes before is alike.
-  if (crowd != crowds_.end() && !crowd->second.alike.empty())
-    alikeIn(crowd->second, created).push_back(created);
+  index(group);
 }
 
 } // namespace bsm

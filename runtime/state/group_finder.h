@@ -6,8 +6,8 @@
 
 namespace bsm {
 
-/// Finds the group that movers join, in one table with a population. It remembers what it has found until a
-/// rule changes a group's place or traits, which changes no result.
+/// Finds the group that movers join, in one table with a population. A search takes constant time, spread
+/// over the changes to groups. What it remembers changes no result.
 class GroupFinder {
 public:
   /// A value for each of the population's traits, with an empty link as kNoRow.
@@ -33,14 +33,16 @@ public:
   }
   /// The live group of lowest serial with that place and those traits, or kNoRow.
   Slot find(Slot place, Traits traits);
-  /// Says that a move has destroyed a group, or has made `created` since none was found.
-  void noteMove(Slot created = kNoRow);
+  /// In place of catchUp(), when all that has happened is that a group was made since none was found.
+  void noteCreated(Slot group);
 
   const Population& population;
   const Rows& groups;
   const Rows& places;
 
 private:
+  static constexpr size_t kFewestWays = 4;
+
   struct Trait {
     const Column* column;
     /// Null unless it is a link.
@@ -54,28 +56,33 @@ private:
   /// A place with many groups.
   struct Crowd {
     size_t searches = 0;
-    /// Once searches have paid for it, its groups by the hash of their traits. A list has the first of a
-    /// kind last, and may hold destroyed groups.
+    /// Once searches have paid for it, its groups by the hash of their traits. Each is a heap with the lowest
+    /// first, and may hold groups that have since been destroyed or changed.
     llvm::DenseMap<uint64_t, llvm::SmallVector<Slot, 2>> alike;
+    /// How many more it takes before it is better made anew.
+    size_t room = 0;
   };
 
   /// Calls `visit(position in rows, trait's position, value)`.
   void forEachTrait(std::span<const Slot> rows, auto visit) const;
   bool has(Slot group, Traits traits) const;
   size_t wayOf(Slot place, Traits traits) const;
-  uint64_t columnsVersion();
+  void forgetFound();
   Slot search(Slot place, Traits traits);
-  llvm::SmallVector<Slot, 2>& alikeIn(Crowd& crowd, Slot group) const;
+  /// The first group in a crowded place whose traits have that hash.
+  Slot firstWithHash(Crowd& crowd, Slot place, uint64_t hash);
+  uint64_t hashOfGroup(Slot group) const;
+  /// Puts a group that is new or has changed in the index of its place, if that has one.
+  void index(Slot group);
   void remember(Slot place, Traits traits, Slot group);
 
-  World& world_;
+  const World& world_;
+  Regrouped& regrouped_;
   llvm::SmallVector<Trait, 4> traits_;
-  uint64_t columnsVersion_ = 0;
-  uint64_t linkedVersion_ = 0;
   uint64_t epoch_ = 1;
   /// `ways_` for each place, picked by the traits. They double while kinds keep taking one another's.
   std::vector<Found> found_;
-  size_t ways_ = 4;
+  size_t ways_ = kFewestWays;
   size_t displaced_ = 0;
   llvm::DenseMap<Slot, Crowd> crowds_;
 };

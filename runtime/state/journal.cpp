@@ -22,6 +22,15 @@ std::string limitMessage(ErrorKind kind, const Limits& limits) {
   case ErrorKind::MoveRequests:
     return passes("move_requests", limits.moveRequests, "this portion's requests",
                   "; its moves and field writes are dropped");
+  case ErrorKind::Steps:
+    return passes("steps", limits.steps, "these statements", "; the rest is not run today");
+  case ErrorKind::DaySteps:
+    return formatted("today's rules have passed the `day_steps` limit of {}; the rest are not run today",
+                     limits.daySteps);
+  case ErrorKind::TimerNames:
+    return passes("timer_names", limits.timerNames,
+                  "the names and options that timers and waiting events hold");
+  case ErrorKind::WorldMemory: return passes("world_mb", limits.worldMb, "the rows, lists and modifiers");
   default:
     return formatted(
         "today's members and work have passed the `day_work` limit of {}; the rest is not run today",
@@ -31,21 +40,23 @@ std::string limitMessage(ErrorKind kind, const Limits& limits) {
 
 } // namespace
 
-void Journal::error(ErrorKind kind, SiteId site, std::string_view message, uint64_t count) {
+void Journal::error(ErrorKind kind, SiteId site, RowRef row, std::string_view message, uint64_t count) {
   const auto [found, first] =
       errorPositions_.try_emplace({site, static_cast<unsigned>(kind)}, report.errors.size());
   if (first)
-    report.errors.push_back({kind, site, std::string(message), 0});
+    report.errors.push_back({kind, site, row, std::string(message), 0});
   report.errors[found->second].count += count;
 }
 
-void Journal::limitError(ErrorKind kind, SiteId site, const Limits& limits) {
+void Journal::limitError(ErrorKind kind, SiteId site, RowRef row, const Limits& limits) {
   const bool seen = errorPositions_.contains({site, static_cast<unsigned>(kind)});
-  error(kind, site, seen ? "" : limitMessage(kind, limits));
+  error(kind, site, row, seen ? "" : limitMessage(kind, limits));
 }
 
 void Journal::log(std::string_view text) {
-  if (report.log.size() < DayReport::kLogLines)
+  // What is kept is the start of the log, however threads have shared it.
+  if (report.logDropped == 0 && report.log.size() < DayReport::kLogLines &&
+      (logBytes_ += text.size()) <= DayReport::kLogBytes)
     report.log.emplace_back(text);
   else
     ++report.logDropped;
@@ -53,11 +64,12 @@ void Journal::log(std::string_view text) {
 
 void Journal::append(const Journal& later) {
   for (const ScriptError& each : later.report.errors)
-    error(each.kind, each.site, each.message, each.count);
+    error(each.kind, each.site, each.row, each.message, each.count);
   for (const std::string& line : later.report.log)
     log(line);
   report.logDropped += later.report.logDropped;
   report.moves.requests += later.report.moves.requests;
+  steps += later.steps;
 }
 
 } // namespace bsm

@@ -24,15 +24,16 @@ void ActiveModifiers::expire(int64_t today) {
     const FieldId field = modifiers_[modifier].end;
     if (firstEnd_[modifier] > today || !world_.isStored(field))
       continue;
-    const Column& ends = world_.column(field);
-    const Slot slots = world_.rows(ends.table).slots;
     int64_t first = kForever;
-    for (Slot row = 1; row < slots; ++row) {
-      if (const int64_t end = ends.cells<int64_t>()[row]; end > today)
+    std::vector<Slot> ended;
+    world_.forEachNumber(field, [&](Slot row, int64_t end) {
+      if (end > today)
         first = std::min(first, end);
-      else if (end != 0)
-        setEnd(modifier, row, 0);
-    }
+      else
+        ended.push_back(row);
+    });
+    for (const Slot row : ended)
+      setEnd(modifier, row, 0);
     firstEnd_[modifier] = first;
   }
 }

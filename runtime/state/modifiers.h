@@ -15,6 +15,8 @@ public:
   /// Sets the day at whose start the modifier ends; 0 removes it. It does not stack.
   void setEnd(size_t modifier, Slot row, int64_t day);
   void expire(int64_t today);
+  /// For a world that has been cleared.
+  void clear() { firstEnd_.assign(firstEnd_.size(), 0); }
 
 private:
   const std::vector<ModifierFields>& modifiers_;

@@ -15,10 +15,7 @@ public:
       : state_(state), world_(state.world), journal_(journal), table_(table),
         finder_(*state.groupFinders[table]), population_(finder_.population),
         size_(world_.column(population_.size)) {
-    const auto add = [&](FieldId field) {
-      shares_.push_back({field, &world_.column(field)});
-      sharesTraits_ |= llvm::is_contained(population_.traits, field);
-    };
+    const auto add = [&](FieldId field) { shares_.push_back({field, &world_.column(field)}); };
     llvm::for_each(population_.averages, add);
     add(population_.size);
     llvm::for_each(population_.sums, add);
@@ -106,24 +103,31 @@ private:
       target = finder_.find(request.place, traits);
     if (target == request.source)
       return;
-    if (target == kNoRow && moved < size && state_.isFull(table_))
-      return journal_.limitError(ErrorKind::TableRows, request.site, state_.limits());
+    const auto source = [&] { return RowRef{table_, finder_.groups.serials[request.source]}; };
+    if (target == kNoRow && moved < size)
+      if (const std::optional<ErrorKind> limit = state_.limitOnNewRow(table_))
+        return journal_.limitError(*limit, request.site, source(), state_.limits());
     if (!planShares(request.source, target, moved, size))
-      return journal_.error(ErrorKind::Arithmetic, request.site,
+      return journal_.error(ErrorKind::Arithmetic, request.site, source(),
                             "a field of the group joined would overflow");
 
     if (target == kNoRow)
       target = createGroup(request, traits);
     for (const Share& share : shares_) {
+      // A mod can make a trait of such a field.
+      if (share.column->isKey) [[unlikely]] {
+        world_.set(share.field, request.source, share.source);
+        world_.set(share.field, target, share.target);
+        finder_.catchUp();
+        continue;
+      }
       int64_t* cells = (share.column->open ? *share.column : world_.open(share.field)).cells<int64_t>();
       cells[request.source] = share.source;
       cells[target] = share.target;
     }
-    if (sharesTraits_)
-      finder_.catchUp();
     if (moved == size) {
       state_.destroy(table_, request.source);
-      finder_.noteMove();
+      finder_.catchUp();
     }
     totals.people = llvm::SaturatingAdd<uint64_t>(totals.people, moved);
   }
@@ -157,7 +161,7 @@ private:
     world_.set(population_.place, group, request.place);
     for (const auto& [trait, value] : llvm::zip_first(population_.traits, traits))
       world_.set(trait, group, value);
-    finder_.noteMove(group);
+    finder_.noteCreated(group);
     return group;
   }
 
@@ -170,8 +174,6 @@ private:
   const Column& size_;
   /// The averages, the size, then the sums.
   llvm::SmallVector<Share, 8> shares_;
-  /// A mod can make a trait of one of those.
-  bool sharesTraits_ = false;
   /// Those that the requests in hand want, of one after another.
   llvm::SmallVector<int64_t, 2 * kAtOnce> traits_;
 };

@@ -30,13 +30,43 @@ struct Save {
   std::vector<Timer> timers;
   uint64_t nextTimer = 0;
   Players players;
+
+  /// Follows the rest, in a save that needs any of it.
+  struct Appendix {
+    NamedLimits limits;
+    std::vector<Command> commands;
+    /// In place of `fields`: the serials and values of a hidden field that few rows of a large table have.
+    std::map<std::string, std::vector<std::pair<uint64_t, int64_t>>> sparseFields;
+
+    bool empty() const { return limits.empty() && commands.empty() && sparseFields.empty(); }
+  } appendix;
 };
+
+void transfer(auto& archive, Save::Appendix& appendix) {
+  archive(appendix.limits, appendix.commands, appendix.sparseFields);
+}
 
 void transfer(auto& archive, Save::SavedRows& rows) { archive(rows.serials, rows.nextSerial); }
 
 void transfer(auto& archive, Save& save) {
   archive(save.modSet, save.seed, save.day, save.tables, save.fields, save.lists);
   archive(save.entryNames, save.savedNames, save.timers, save.nextTimer, save.players);
+}
+
+/// False if the field is better saved whole.
+bool saveSparse(const World& world, FieldId field, Save& save) {
+  constexpr uint32_t kLargeTable = 4096;
+  const Rows& rows = world.rows(world.column(field).table);
+  if (!world.column(field).isHidden || rows.liveCount < kLargeTable)
+    return false;
+  std::vector<std::pair<uint64_t, int64_t>> cells;
+  world.forEachNumber(field, [&](Slot row, int64_t value) { cells.emplace_back(rows.serials[row], value); });
+  if (cells.size() > rows.liveCount / 4)
+    return false;
+  std::ranges::sort(cells);
+  if (!cells.empty())
+    save.appendix.sparseFields[qualifiedName(world.schema(), field)] = std::move(cells);
+  return true;
 }
 
 void saveWorld(const World& world, Save& save) {
@@ -47,13 +77,13 @@ void saveWorld(const World& world, Save& save) {
     rows.forEach([&](Slot row) { saved.serials.push_back(rows.serials[row]); });
   }
   for (const FieldId field : schema.fields.ids()) {
-    if (!world.isStored(field))
+    if (!world.isStored(field) || saveSparse(world, field, save))
       continue;
     const Column& column = world.column(field);
     std::vector<int64_t> cells;
     cells.reserve(world.rows(column.table).liveCount);
     world.rows(column.table).forEach([&](Slot row) {
-      cells.push_back(world.toLogical(column.type, column.get(row)));
+      cells.push_back(world.toLogical(column.type, world.get(field, row)));
     });
     if (llvm::any_of(cells,
                      [blank = world.toLogical(column.type, 0)](int64_t cell) { return cell != blank; }))
@@ -84,6 +114,7 @@ public:
                          liveRow(schema_.collections[list].members, member));
     restoreTimers();
     restorePlayers();
+    state_.commands = std::move(save_.appendix.commands);
   }
 
 private:
@@ -114,7 +145,12 @@ private:
 
   void restoreField(FieldId id) {
     const Field& field = schema_.fields[id];
-    const auto found = save_.fields.find(qualifiedName(schema_, id));
+    const std::string name = qualifiedName(schema_, id);
+    for (const auto& [serial, value] : save_.appendix.sparseFields[name]) {
+      require(world_.column(id).isHidden, "field " + name);
+      world_.set(id, liveRow(field.table, serial), value);
+    }
+    const auto found = save_.fields.find(name);
     if (found == save_.fields.end())
       return;
     require(found->second.size() == world_.rows(field.table).liveCount &&
@@ -170,6 +206,9 @@ private:
 
 } // namespace
 
+void transfer(auto& archive, Command::Argument& argument) { archive(argument.name, argument.value); }
+void transfer(auto& archive, Command& command) { archive(command.player, command.type, command.arguments); }
+
 void transfer(auto& archive, SavedValue& saved) {
   archive(saved.name, saved.value.type.kind, saved.value.type.index, saved.value.value);
 }
@@ -184,7 +223,8 @@ std::string encodeSave(const GameState& state) {
             .day = state.day,
             .timers = state.timers.all(),
             .nextTimer = state.timers.nextSequence,
-            .players = state.players};
+            .players = state.players,
+            .appendix = {namedLimitsOf(state.limits()), state.commands}};
   saveWorld(state.world, save);
   for (const Timer& timer : save.timers) {
     const EntryPoint& entry = state.bundle.entries[timer.entry];
@@ -192,14 +232,16 @@ std::string encodeSave(const GameState& state) {
     for (const SavedValue& saved : timer.saved)
       save.savedNames.try_emplace(saved.name, state.bundle.savedNames[saved.name]);
   }
-  return seal(kSaveFormat, ArchiveWriter::encode(save));
+  return seal(kSaveFormat, ArchiveWriter::encode(save, save.appendix));
 }
 
 void restoreSave(GameState& state, std::string_view bytes) {
   Save save;
   ArchiveReader reader(kSaveFormat, unseal(kSaveFormat, bytes));
   reader(save);
-  reader.finish();
+  reader.finish(save.appendix);
+  if (!setNamedLimits(save.modSet.limits, save.appendix.limits))
+    reader.fail();
   if (const auto differences = ModSet::of(state.bundle).differencesFrom(save.modSet); !differences.empty())
     throw Failure("the save was made with another mod set: {}", llvm::join(differences, "; "));
   Restorer(state, save).run();

@@ -6,18 +6,15 @@
 
 namespace bsm {
 
-Timers::Timers(const Bundle& bundle) : bundle_(bundle) {
-  for (const EntryPoint& entry : bundle.entries)
-    entryHashes_.push_back(hashEntry(entry));
-  for (const std::string& name : bundle.savedNames)
-    nameHashes_.push_back(hashText(name));
+uint64_t Timers::namesOf(const Timer& timer) const {
+  return timer.saved.size() + (timer.country ? bundle().entries[timer.entry].options.size() : 0);
 }
 
 uint64_t Timers::hashOf(const Timer& timer) const {
   uint64_t saved = 0;
   for (const auto& [name, value] : timer.saved)
-    saved += stableHash(nameHashes_[name], value.type.kind, value.type.index, value.value);
-  return stableHash(entryHashes_[timer.entry], timer.row, timer.day, saved,
+    saved += stableHash(verified_->nameHashes[name], value.type.kind, value.type.index, value.value);
+  return stableHash(verified_->entryHashes[timer.entry], timer.row, timer.day, saved,
                     timer.country.value_or(UINT64_MAX), timer.sequence);
 }
 
@@ -28,16 +25,18 @@ void Timers::add(Timer timer) {
   const uint64_t hash = hashOf(timer);
   hash_ += hash;
   ++pending_;
+  names_ += namesOf(timer);
   if (timer.country) {
     waitingOnRow_.insert({{keyOf(timer), timer.sequence}, {countryKey(*timer.country), timer.sequence}});
-    waiting_.emplace(timer.sequence, timer);
-    timer.saved = {};
+    waitingByEvent_.emplace(*timer.country, timer.entry.index, timer.sequence);
+    std::vector<SavedValue> saved = std::exchange(timer.saved, {});
+    waiting_.emplace(timer.sequence, timer).first->second.saved = std::move(saved);
   } else {
     Tally& tally = timersOnRow_[keyOf(timer)];
-    tally = {tally.count + 1, tally.hash + hash};
+    tally = {tally.count + 1, tally.names + namesOf(timer), tally.hash + hash};
   }
   byDay_[timer.day].push_back(std::move(timer));
-  if (++stored_ > 2 * pending_ + 1024)
+  if (++stored_ > 2 * pending_ + 1024 || droppedNames_ > 2 * stored_ + 65'536)
     sweep();
 }
 
@@ -45,6 +44,8 @@ void Timers::dropRow(TableId table, uint64_t serial) {
   const RowKey key{table.index, serial};
   if (const auto found = timersOnRow_.find(key); found != timersOnRow_.end()) {
     pending_ -= found->second.count;
+    names_ -= found->second.names;
+    droppedNames_ += found->second.names;
     hash_ -= found->second.hash;
     timersOnRow_.erase(found);
   }
@@ -63,6 +64,7 @@ void Timers::sweep() {
   std::erase_if(byDay_, [](const auto& each) { return each.second.empty(); });
   std::erase_if(due_, [&](const Timer& timer) { return !isPending(timer); });
   stored_ = pending_;
+  droppedNames_ = 0;
 }
 
 void Timers::collectDue(int64_t day) {
@@ -89,6 +91,8 @@ Timer Timers::take() {
   hash_ -= hash;
   --pending_;
   const auto tally = timersOnRow_.find(keyOf(timer));
+  names_ -= namesOf(timer);
+  tally->second.names -= namesOf(timer);
   tally->second.hash -= hash;
   if (--tally->second.count == 0)
     timersOnRow_.erase(tally);
@@ -96,18 +100,19 @@ Timer Timers::take() {
 }
 
 const Timer* Timers::oldestWaiting(uint64_t country, EntryId event) const {
-  const RowKey key = countryKey(country);
-  for (auto found = waitingOnRow_.lower_bound({key, 0}); found != waitingOnRow_.end() && found->first == key;
-       ++found)
-    if (const Timer& timer = waiting_.at(found->second); timer.entry == event && timer.country == country)
-      return &timer;
-  return nullptr;
+  const auto found = waitingByEvent_.lower_bound({country, event.index, 0});
+  if (found == waitingByEvent_.end())
+    return nullptr;
+  const Timer& timer = waiting_.at(std::get<2>(*found));
+  return timer.entry == event && timer.country == country ? &timer : nullptr;
 }
 
 Timer Timers::takeWaiting(uint64_t sequence) {
   Timer timer = std::move(waiting_.extract(sequence).mapped());
   waitingOnRow_.erase({keyOf(timer), sequence});
   waitingOnRow_.erase({countryKey(*timer.country), sequence});
+  waitingByEvent_.erase({*timer.country, timer.entry.index, sequence});
+  names_ -= namesOf(timer);
   hash_ -= hashOf(timer);
   --pending_;
   return timer;

@@ -1,12 +1,13 @@
 #pragma once
 
-#include "runtime/bundle/bundle.h"
+#include "runtime/bundle/verifier.h"
 
 #include <llvm/ADT/DenseMap.h>
 
 #include <deque>
 #include <map>
 #include <set>
+#include <tuple>
 
 namespace bsm {
 
@@ -32,11 +33,12 @@ struct Timer {
 /// The pending timers and waiting events.
 class Timers {
 public:
-  explicit Timers(const Bundle& bundle);
+  explicit Timers(const VerifiedBundle& bundle) : verified_(&bundle) {}
 
-  /// How many more the limit allows.
-  uint64_t room() const { return std::max(bundle_.settings.limits.timers, pending_) - pending_; }
-  bool isFull() const { return room() == 0; }
+  /// How many more `timers` allows.
+  uint64_t room() const { return std::max(bundle().settings.limits.timers, pending_) - pending_; }
+  /// How many more saved names and options `timer_names` allows.
+  uint64_t roomForNames() const { return std::max(bundle().settings.limits.timerNames, names_) - names_; }
   /// Its rows must be live. Gives it the next sequence number.
   void add(Timer timer);
   /// Drops what runs on, or waits for, a row that is about to be destroyed.
@@ -63,29 +65,35 @@ private:
   using RowKey = std::pair<uint32_t, uint64_t>;
   struct Tally {
     uint64_t count = 0;
+    uint64_t names = 0;
     uint64_t hash = 0;
   };
 
-  RowKey keyOf(const Timer& timer) const { return {bundle_.entries[timer.entry].scope.index, timer.row}; }
-  RowKey countryKey(uint64_t serial) const { return {bundle_.schema.playable.index, serial}; }
+  const Bundle& bundle() const { return **verified_; }
+  uint64_t namesOf(const Timer& timer) const;
+  RowKey keyOf(const Timer& timer) const { return {bundle().entries[timer.entry].scope.index, timer.row}; }
+  RowKey countryKey(uint64_t serial) const { return {bundle().schema.playable.index, serial}; }
   uint64_t hashOf(const Timer& timer) const;
   bool isPending(const Timer& timer) const;
   void sweep();
 
-  const Bundle& bundle_;
-  IdVector<EntryId, uint64_t> entryHashes_;
-  std::vector<uint64_t> nameHashes_;
+  const VerifiedBundle* verified_;
 
   /// These keep what has been dropped until it is due, or swept. A waiting event has a stand-in here.
   std::map<int64_t, std::vector<Timer>> byDay_;
   std::deque<Timer> due_;
   uint64_t stored_ = 0;
+  /// The names of those dropped since the last sweep.
+  uint64_t droppedNames_ = 0;
 
   llvm::DenseMap<RowKey, Tally> timersOnRow_;
   std::map<uint64_t, Timer> waiting_;
   /// Each waiting event's sequence number, under its row and under its country.
   std::set<std::pair<RowKey, uint64_t>> waitingOnRow_;
+  /// And under its country and event.
+  std::set<std::tuple<uint64_t, uint32_t, uint64_t>> waitingByEvent_;
   uint64_t pending_ = 0;
+  uint64_t names_ = 0;
   uint64_t hash_ = 0;
 };
 

@@ -66,7 +66,9 @@ size_t Batcher::runRows(Cursor& rows, uint64_t& spent, uint64_t allowance) {
   const bool goesOn = plan.isIndependent && kernels_.count(batch.deferred) <= run.count / 4 * 3;
   size_t lane = 0;
   do {
-    Budget budget{static_cast<int64_t>(allowance - spent), entry.canBeTimed() ? 1 : 0};
+    Budget budget{.left = static_cast<int64_t>(allowance - spent),
+                  .base = entry.canBeTimed() ? 1 : 0,
+                  .areEvaluations = true};
     const size_t first = std::exchange(lane, commit(batch, run, lane, budget));
     spent = allowance - budget.left;
     if (vm_.measure_)
@@ -74,8 +76,7 @@ size_t Batcher::runRows(Cursor& rows, uint64_t& spent, uint64_t allowance) {
     if (lane == run.count || !goesOn)
       break;
     spent += vm_.run(run[lane++]);
-  } while (lane < run.count && spent <= allowance && vm_.world_.revision() == revision &&
-           !vm_.portionFaulted());
+  } while (lane < run.count && spent <= allowance && vm_.world_.revision() == revision && !vm_.isHalted());
   rows.skip(lane);
 
   if (lane == run.count && vm_.world_.revision() == revision) {
@@ -130,18 +131,32 @@ size_t Batcher::runMembers(uint32_t position, Interpreter::RunningScan& scan, in
 }
 
 size_t Batcher::commit(const BatchResult& batch, Cursor::Run rows, size_t first, Budget& budget) {
+  // Near `world_mb`, it is for the interpreter to say which row's cooldown passes it.
+  const auto isHidden = [&](const BatchResult::Shadow& shadow) {
+    return vm_.world_.column(shadow.field).isHidden;
+  };
+  if (const size_t hidden = llvm::count_if(batch.shadows, isHidden);
+      hidden > 0 && !vm_.state_.hasRoomFor(hidden * kLanes * World::kHiddenCellBytes))
+    return first;
   size_t end = std::min(batch.deferred.next(first), rows.count);
   Budget after = budget;
   end = afford(batch, first, end, after);
-  if (const size_t replayed = replay(batch, first, end); replayed < end) {
+  if (const size_t replayed = replay(batch, first, end, budget.areEvaluations ? &rows : nullptr);
+      replayed < end) {
     after = budget;
     end = afford(batch, first, replayed, after);
   }
   budget = after;
+  vm_.stepsLeft_ -= budget.steps;
   for (const BatchResult::Shadow& shadow : batch.shadows) {
-    const Column& column = vm_.world_.open(shadow.field);
+    const Column& column = vm_.world_.column(shadow.field);
     const Values values{shadow.cells.get(), 0, column.size};
     const Mask lanes = shadow.written & Mask::range(first, end);
+    if (column.isGuarded()) {
+      lanes.forEach([&](size_t lane) { vm_.world_.set(shadow.field, rows[lane], values[lane]); });
+      continue;
+    }
+    vm_.world_.open(shadow.field);
     if (rows.slots || rows.count % kWordLanes != 0)
       lanes.forEach([&](size_t lane) { column.put(rows[lane], values[lane]); });
     else
@@ -163,8 +178,11 @@ size_t Batcher::afford(const BatchResult& batch, size_t first, size_t end, Budge
       for (size_t lane = from; lane < to; ++lane)
         unsafe |= excessOf(sum += shares[lane]);
     }
-    if (cost > budget.left || unsafe != 0)
+    const int64_t* ownSteps = batch.steps.as();
+    const int64_t steps = ownSteps ? std::reduce(ownSteps + from, ownSteps + to, budget.steps) : 0;
+    if (cost > budget.left || unsafe != 0 || (steps > 0 && steps > vm_.stepsLeft_))
       return false;
+    budget.steps = steps;
     budget.left -= cost;
     budget.sum = sum;
     return true;
@@ -194,7 +212,8 @@ bool Batcher::canReplay(std::span<const BatchResult::Postponed> postponed, size_
   });
 }
 
-[[gnu::flatten]] size_t Batcher::replay(const BatchResult& batch, size_t first, size_t end) {
+[[gnu::flatten]] size_t Batcher::replay(const BatchResult& batch, size_t first, size_t end,
+                                        const Cursor::Run* evaluated) {
   if (batch.postponed.empty())
     return end;
   const Effects effects{vm_};
@@ -210,6 +229,9 @@ bool Batcher::canReplay(std::span<const BatchResult::Postponed> postponed, size_
   const auto runLanes = [&](const Mask& lanes, std::span<const BatchResult::Postponed> postponed,
                             auto runLane) {
     return (lanes & Mask::range(first, end)).findIf([&](size_t lane) {
+      // For an error to name.
+      if (evaluated)
+        vm_.row_ = (*evaluated)[lane];
       return !canReplay(postponed, lane) || (runLane(lane), false);
     });
   };

@@ -21,6 +21,9 @@ public:
   size_t startFold(uint32_t position, Interpreter::RunningScan& scan);
   size_t runMembers(uint32_t position, Interpreter::RunningScan& scan, int64_t* registers);
 
+  /// Drops what it has kept of the world.
+  void forget() { running_ = {}; }
+
 private:
   /// What the lanes of a batch may use up between them.
   struct Budget {
@@ -29,6 +32,10 @@ private:
     int64_t base;
     /// A Fold's running sum.
     int64_t sum = 0;
+    /// Those that the lanes have taken.
+    int64_t steps = 0;
+    /// Each lane is an evaluation, and not a member in one.
+    bool areEvaluations = false;
   };
 
   /// Commits lanes from `first` on, and gives the first that it did not.
@@ -36,7 +43,8 @@ private:
   /// Pays for lanes of [first, end), and gives the first that it could not.
   size_t afford(const BatchResult& batch, size_t first, size_t end, Budget& budget) const;
   /// Runs the postponed instructions of those lanes, and gives the first whose it could not.
-  size_t replay(const BatchResult& batch, size_t first, size_t end);
+  /// `evaluated` are the lanes' rows, if each is an evaluation.
+  size_t replay(const BatchResult& batch, size_t first, size_t end, const Cursor::Run* evaluated);
   bool canReplay(std::span<const BatchResult::Postponed> postponed, size_t lane) const;
   void addCosts(const BatchResult& batch, const Mask& lanes);
 

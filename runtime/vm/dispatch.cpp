@@ -6,6 +6,12 @@
 
 #include "runtime/vm/machine.h"
 
+#if __has_cpp_attribute(clang::musttail)
+#define BSM_GO_ON(next) [[clang::musttail]] return (next)->handler(next, r, vm)
+#else
+#define BSM_GO_ON(next) return next
+#endif
+
 namespace bsm {
 namespace {
 
@@ -26,11 +32,17 @@ BSM_HANDLER const Operation* handle(const Operation* i, int64_t* r, Interpreter&
   if constexpr (sizeof...(follower) > 0)
     if (next == i + 1)
       next = machine.step(Is<follower>()..., i + 1, r);
-#if __has_cpp_attribute(clang::musttail)
-  [[clang::musttail]] return next->handler(next, r, vm);
-#else
-  return next;
-#endif
+  BSM_GO_ON(next);
+}
+
+/// A LoadNumber of a column that may be sparse. Other loads are spared the test.
+BSM_HANDLER const Operation* loadHidden(const Operation* i, int64_t* r, [[maybe_unused]] Interpreter& vm) {
+  const Operation* next = Machine::set(i, r, i->column->number(r[i->b]));
+  BSM_GO_ON(next);
+}
+
+bool loadsHidden(const Operation& operation) {
+  return operation.op == Opcode::LoadNumber && operation.column->isHidden;
 }
 
 BSM_HANDLER const Operation* stop(const Operation*, int64_t*, Interpreter&) { return nullptr; }
@@ -54,8 +66,11 @@ Operation::Handler handlerFor(const Operation* code) {
   static constexpr auto kSingles = singles(std::make_index_sequence<kOpcodes.size()>());
   static constexpr auto kPairs = pairs(std::make_index_sequence<kLeaders * kCommon.size()>());
   const auto rank = [&](size_t position) -> size_t {
-    return llvm::find(kCommon, code[position].op) - kCommon.begin();
+    return loadsHidden(code[position]) ? kCommon.size()
+                                       : llvm::find(kCommon, code[position].op) - kCommon.begin();
   };
+  if (loadsHidden(code[0]))
+    return loadHidden;
   // A function ends with a Return, so a leader is never the last.
   if (rank(0) < kLeaders && rank(1) < kCommon.size())
     return kPairs[rank(0) * kCommon.size() + rank(1)];

@@ -4,6 +4,7 @@
 
 #include "runtime/vm/dispatch.h"
 #include "runtime/vm/interpreter.h"
+#include "runtime/vm/step_costs.h"
 
 namespace bsm {
 
@@ -20,11 +21,43 @@ struct Effects {
     return &kStop;
   }
 
+  /// False if `steps` stops the evaluation.
+  [[gnu::always_inline]] bool spend(uint64_t steps, const Operation* i) const {
+    if ((vm.stepsLeft_ -= steps) >= 0) [[likely]]
+      return true;
+    vm.stepsLeft_ = -1;
+    fail(ErrorKind::Steps, i);
+    return false;
+  }
+
+  /// So that rows that come and go take no more memory than those that are there.
+  void compactIfWorthIt(TableId table) const {
+    if (vm.world_.isWorthCompacting(table, /*atEndOfDay=*/false)) [[unlikely]]
+      vm.compact(table);
+  }
+
+  /// Whether `world_mb` lets a row have this many hidden cells more, if it lacks the first.
+  bool hasRoomFor(FieldId first, Slot row, size_t cells) const {
+    const Column& column = vm.world_.column(first);
+    return vm.state_.hasRoomFor(cells * World::kHiddenCellBytes) || !column.isHidden || !column.live[row] ||
+           column.number(row) != 0;
+  }
+
+  [[gnu::noinline]] Next storeGuarded(const Operation* i, int64_t row, int64_t value) const {
+    if (!hasRoomFor(FieldId(i->x), row, 1))
+      return fail(ErrorKind::WorldMemory, i);
+    vm.world_.set(FieldId(i->x), row, value);
+    return i + 1;
+  }
+
   template <typename Cell>
   [[gnu::always_inline]] Next store(const Operation* i, int64_t row, int64_t value) const {
     const Column& column = *i->column;
-    if (!column.open) [[unlikely]]
+    if (!column.open) [[unlikely]] {
+      if (column.isGuarded())
+        return storeGuarded(i, row, value);
       vm.world_.open(FieldId(i->x));
+    }
     if (column.live[row]) [[likely]]
       column.cells<Cell>()[row] = static_cast<Cell>(value);
     return i + 1;
@@ -49,6 +82,8 @@ struct Effects {
     // A system's links are indexed again when all its portions are done.
     if (vm.portion)
       return store<Slot>(i, r[i->b], r[i->a]);
+    if (!spend(step_costs::kLink, i))
+      return &kStop;
     vm.world_.set(FieldId(i->x), r[i->b], r[i->a]);
     return i + 1;
   }
@@ -56,9 +91,14 @@ struct Effects {
   /// For a live row. `country` is as in Timer.
   [[gnu::noinline]] Next startTimer(const Operation* i, Slot row, int64_t days,
                                     std::optional<uint64_t> country) const {
-    if (vm.state_.timers.isFull())
-      return fail(ErrorKind::Timers, i);
     const EntryId entry(i->x);
+    if (vm.state_.timers.room() == 0)
+      return fail(ErrorKind::Timers, i);
+    if (vm.saved_.size() + (country ? vm.bundle_.entries[entry].options.size() : 0) >
+        vm.state_.timers.roomForNames())
+      return fail(ErrorKind::TimerNames, i);
+    if (!spend(step_costs::ofTimer(vm.saved_.size()), i))
+      return &kStop;
     const uint64_t serial = vm.world_.rows(vm.bundle_.entries[entry].scope).serials[row];
     vm.state_.timers.add({entry, serial, vm.state_.day + days, vm.saved_.pack(vm.world_), country});
     return i + 1;
@@ -73,13 +113,18 @@ struct Effects {
   }
 
   [[gnu::noinline]] Next step(Is<Opcode::Create>, const Operation* i, int64_t* r) const {
-    if (vm.state_.isFull(TableId(i->x)))
-      return fail(ErrorKind::TableRows, i);
+    if (const std::optional<ErrorKind> limit = vm.state_.limitOnNewRow(TableId(i->x)))
+      return fail(*limit, i);
+    if (!spend(step_costs::kCreate, i))
+      return &kStop;
+    compactIfWorthIt(TableId(i->x));
     r[i->a] = vm.world_.create(TableId(i->x));
     return i + 1;
   }
 
   Next step(Is<Opcode::Destroy>, const Operation* i, int64_t* r) const {
+    if (!spend(step_costs::ofDestroy(vm.world_.width(TableId(i->x))), i))
+      return &kStop;
     vm.state_.destroy(TableId(i->x), r[i->a]);
     return i + 1;
   }
@@ -90,18 +135,29 @@ struct Effects {
     World& world = vm.world_;
     if (!world.rows(list.owner).isLive(r[i->b]) || !world.rows(list.members).isLive(r[i->a]))
       return i + 1;
-    if (world.listEntries(id) >= vm.limits_.tableRows && !world.members(id, r[i->b]).contains(r[i->a]))
-      return fail(ErrorKind::TableRows, i);
+    const bool isFull = world.listEntries(id) >= vm.limits_.tableRows;
+    if ((isFull || !vm.state_.hasRoomFor(World::kListEntryBytes)) &&
+        !world.members(id, r[i->b]).contains(r[i->a]))
+      return fail(isFull ? ErrorKind::TableRows : ErrorKind::WorldMemory, i);
+    if (!spend(step_costs::kList, i))
+      return &kStop;
     world.addMember(id, r[i->b], r[i->a]);
     return i + 1;
   }
 
   Next step(Is<Opcode::RemoveMember>, const Operation* i, int64_t* r) const {
+    if (!spend(step_costs::kList, i))
+      return &kStop;
     vm.world_.removeMember(CollectionId(i->x), r[i->b], r[i->a]);
     return i + 1;
   }
 
   Next setModifierEnd(const Operation* i, int64_t* r, int64_t day) const {
+    const ModifierFields& modifier = vm.bundle_.modifiers[i->x];
+    if (day != 0 && !hasRoomFor(modifier.end, r[i->a], 1 + modifier.amounts.size()))
+      return fail(ErrorKind::WorldMemory, i);
+    if (!spend(step_costs::ofModifier(modifier.amounts.size()), i))
+      return &kStop;
     vm.state_.modifiers.setEnd(i->x, r[i->a], day);
     return i + 1;
   }
@@ -139,6 +195,8 @@ struct Effects {
       vm.portion->faulted = true;
       return fail(ErrorKind::MoveRequests, i);
     }
+    if (!vm.portion && !spend(step_costs::ofMove(vm.world_.width(move.table)), i))
+      return &kStop;
     ++vm.journal->report.moves.requests;
     (vm.portion ? *vm.portion->queue : vm.moveInHand_).add(move, vm.traits_);
     if (vm.portion) {
@@ -146,12 +204,13 @@ struct Effects {
     } else {
       applyMoves(vm.state_, *vm.journal, {&vm.moveInHand_, 1});
       vm.moveInHand_.truncate(0);
+      compactIfWorthIt(move.table);
     }
     return i + 1;
   }
 
   Next rejectMove(const Operation* i, std::string_view fault) const {
-    vm.journal->error(ErrorKind::BadMove, vm.siteOf(i), fault);
+    vm.journal->error(ErrorKind::BadMove, vm.siteOf(i), vm.currentRow(), fault);
     return i + 1;
   }
 

@@ -4,12 +4,15 @@
 
 #include "runtime/vm/batcher.h"
 
+#include <llvm/Support/MathExtras.h>
+
 namespace bsm {
 
 Interpreter::Interpreter(GameState& state, const Linkage& linkage, const GameOptions& options)
     : costs(state.bundle.entries.size()), state_(state), world_(state.world), bundle_(state.bundle),
       linkage_(linkage), code_(linkage.code.data()), limits_(state.limits()),
-      measure_(options.measureScripts), saved_(bundle_.savedNames.size()) {
+      measure_(options.measureScripts), saved_(bundle_.savedNames.size()),
+      spareRegisters_(bundle_.functions.size()) {
   for (const Kernels* kernels : availableKernels())
     if (!batcher_ && (options.instructionSet.empty() || options.instructionSet == kernels->name))
       batcher_ = std::make_unique<Batcher>(*this, *kernels);
@@ -20,10 +23,11 @@ Interpreter::~Interpreter() = default;
 void Interpreter::select(EntryId entry, uint64_t position) {
   // The verifier lets a function read a register that it has not written, which must not show what ran
   // before.
-  frame_ = {};
+  if (frame_.function)
+    popFrame();
   entry_ = entry;
   selected_ = &bundle_.entries[entry];
-  drawSource_ = Draws::source(state_.seed, state_.day, linkage_.entryHashes[entry], position);
+  drawSource_ = Draws::source(state_.seed, state_.day, state_.verified->entryHashes[entry], position);
   chain_.assign(1, {entry, selected_->canBeTimed() ? 1U : 0U, static_cast<int64_t>(limits_.scan)});
 }
 
@@ -37,22 +41,35 @@ uint64_t Interpreter::run(Slot row, std::span<const SavedValue> saved) {
 }
 
 [[gnu::flatten]] void Interpreter::runRows(Slot first, Slot end, uint64_t allowance) {
-  Cursor rows(world_.rows(selected_->scope), first, end);
+  const Rows& table = world_.rows(selected_->scope);
+  const uint64_t portions = portion ? llvm::divideCeil(table.liveCount, bundle_.settings.portionRows) : 1;
+  const Allowance steps(*this, limits_.steps / portions);
+  const uint64_t endSerial = table.nextSerial;
+  Cursor rows(table, first, end);
   uint64_t spent = 0;
   size_t untilBatch = batcher_ ? 0 : SIZE_MAX;
-  while (!portionFaulted()) {
+  for (rowsHaveMoved_ = false; !isHalted();) {
+    // Never in a system, so the rows end with the last that there was at the start.
+    if (rowsHaveMoved_) [[unlikely]] {
+      rowsHaveMoved_ = false;
+      rows = Cursor(table, table.slotFrom(serial() + 1), table.slotFrom(endSerial));
+    }
     if (untilBatch == 0 && spent <= allowance) {
       untilBatch = batcher_->runRows(rows, spent, allowance);
       continue;
     }
     const Slot row = rows.next();
     if (row == kNoRow)
-      return;
-    if (spent > allowance)
-      return journal->limitError(ErrorKind::DayWork, selected_->site, limits_);
+      break;
+    if (spent > allowance) {
+      journal->limitError(ErrorKind::DayWork, selected_->site, {selected_->scope, table.serials[row]},
+                          limits_);
+      break;
+    }
     spent += run(row);
     --untilBatch;
   }
+  journal->addWork(spent);
 }
 
 void Interpreter::begin(Slot row, std::span<const SavedValue> saved, bool resumed) {
@@ -70,13 +87,13 @@ void Interpreter::begin(Slot row, std::span<const SavedValue> saved, bool resume
 }
 
 std::optional<int64_t> Interpreter::call(FunctionId function) {
-  // A frame's other registers are written before they are read, so the next row can have them as they are.
   if (frame_.function != function) [[unlikely]] {
-    frame_ = {};
+    if (frame_.function)
+      popFrame();
     pushFrame(function);
     start_ = code_ + bundle_.functions[function].begin;
   }
-  registers_[kRoot] = row_;
+  registers_[frame_.registers + kRoot] = row_;
   for (const Operation* next = start_; next;)
     next = next->handler(next, &registers_[frame_.registers], *this);
   return failed_ ? std::nullopt : std::optional(result_);
@@ -91,8 +108,8 @@ uint64_t Interpreter::end() {
 }
 
 [[gnu::noinline]] void Interpreter::unwind() {
-  frame_ = {};
-  callers_.clear();
+  while (frame_.function)
+    popFrame();
   traits_.clear();
   if (portion)
     portion->queue->truncate(queuedBefore_);
@@ -101,7 +118,7 @@ uint64_t Interpreter::end() {
 }
 
 bool Interpreter::isPassedOver(const EntryPoint& entry, Slot row) const {
-  const auto number = [&](FieldId field, Slot of) { return world_.column(field).cells<int64_t>()[of]; };
+  const auto number = [&](FieldId field, Slot of) { return world_.column(field).number(of); };
   return (entry.cooldown && number(entry.cooldown, row) > Fixed::whole(state_.day).raw) ||
          (entry.hasRun && number(entry.hasRun, kWorldRow) != 0);
 }
@@ -130,33 +147,81 @@ void Interpreter::leave() {
 [[gnu::noinline]] int64_t* Interpreter::pushFrame(FunctionId function) {
   if (frame_.function) {
     callers_.push_back(frame_);
-    frame_.registers += linkage_.frames[frame_.function].registers.size();
     frame_.scans += linkage_.frames[frame_.function].scans;
   }
   frame_.function = function;
-  const Linkage::Frame& fresh = linkage_.frames[function];
-  if (registers_.size() < frame_.registers + fresh.registers.size())
-    registers_.resize(frame_.registers + fresh.registers.size());
-  if (scans_.size() < frame_.scans + fresh.scans)
-    scans_.resize(frame_.scans + fresh.scans);
-  std::ranges::copy(fresh.registers, &registers_[frame_.registers]);
-  return &registers_[frame_.registers];
+  auto& spare = spareRegisters_[function];
+  frame_.registers = spare.empty() ? makeRegisters(function) : spare.pop_back_val();
+  if (const size_t scans = frame_.scans + linkage_.frames[function].scans; scans_.size() < scans)
+    scans_.resize(scans);
+  int64_t* registers = &registers_[frame_.registers];
+  for (const Register variable : linkage_.frames[function].variables)
+    registers[variable] = 0;
+  return registers;
+}
+
+[[gnu::noinline]] size_t Interpreter::makeRegisters(FunctionId function) {
+  const size_t first = registers_.size();
+  llvm::append_range(registers_, linkage_.frames[function].registers);
+  registerOwners_.push_back(function);
+  return first;
+}
+
+void Interpreter::relink() {
+  frame_ = {};
+  registers_.clear();
+  for (const FunctionId function : std::exchange(registerOwners_, {}))
+    spareRegisters_[function].clear();
+  scans_.clear();
+  saved_.clear();
+  row_ = kNoRow;
+  if (batcher_)
+    batcher_->forget();
+}
+
+void Interpreter::compact(TableId table) {
+  serialOfGoneRow_ = serial();
+  const Renumbering renumbered = world_.compact(table);
+  int64_t* value = registers_.data();
+  for (const FunctionId function : registerOwners_) {
+    for (const Function::Slot& slot : bundle_.functions[function].registers) {
+      *value = slot.type == Type::link(table) ? renumbered(*value) : *value;
+      ++value;
+    }
+  }
+  for (RunningScan& scan : scans_)
+    scan.cursor.renumber(world_.rows(table), renumbered, scan.copy);
+  saved_.renumber(renumbered);
+  if (selected_->scope == table) {
+    row_ = renumbered(row_);
+    rowsHaveMoved_ = true;
+  }
+  afterCompaction();
+}
+
+uint64_t Interpreter::serial() const {
+  return row_ == kNoRow ? serialOfGoneRow_ : world_.rows(selected_->scope).serials[row_];
+}
+
+RowRef Interpreter::currentRow() const {
+  const Link& innermost = chain_.back();
+  return {bundle_.entries[innermost.entry].scope, chain_.size() > 1 ? innermost.serial : serial()};
 }
 
 [[gnu::noinline]] void Interpreter::fail(ErrorKind limit, SiteId site) {
-  journal->limitError(limit, site, limits_);
+  journal->limitError(limit, site, currentRow(), limits_);
   failed_ = true;
 }
 
 void Interpreter::failArithmetic(const Operation* operation, bool byZero) {
-  journal->error(ErrorKind::Arithmetic, siteOf(operation),
+  journal->error(ErrorKind::Arithmetic, siteOf(operation), currentRow(),
                  byZero ? "division by zero" : "the result is too large for a number");
   failed_ = true;
 }
 
 Draws& Interpreter::draws() {
   if (!draws_)
-    draws_.emplace(drawSource_, world_.rows(selected_->scope).serials[row_]);
+    draws_.emplace(drawSource_, serial());
   return *draws_;
 }
 

@@ -9,6 +9,8 @@
 #include "runtime/vm/pace.h"
 #include "support/stopwatch.h"
 
+#include <functional>
+
 namespace bsm {
 
 class Batcher;
@@ -43,13 +45,31 @@ public:
     std::optional<Stopwatch> clock_;
   };
 
+  /// What is run while it lives shares this many steps, which are then added to the journal's. Once they are
+  /// used up, every statement that counts stops its evaluation.
+  class Allowance {
+  public:
+    Allowance(Interpreter& interpreter, uint64_t steps) : interpreter_(interpreter), steps_(steps) {
+      interpreter.stepsLeft_ = steps;
+    }
+    Allowance(const Allowance&) = delete;
+    ~Allowance() { interpreter_.journal->steps += steps_ - interpreter_.stepsLeft_; }
+
+  private:
+    Interpreter& interpreter_;
+    const int64_t steps_;
+  };
+  bool isOutOfSteps() const { return stepsLeft_ < 0; }
+  /// Uses up steps outside an evaluation.
+  void takeSteps(uint64_t steps) { stepsLeft_ = std::max<int64_t>(stepsLeft_ - steps, -1); }
+
   /// Names the entry point of the evaluations that follow. `position` is 0, or tells a day's commands and
   /// timers from one another.
   void select(EntryId entry, uint64_t position = 0);
   /// One whole evaluation on a live row, unless the event is passed over there. Gives its members plus work.
   uint64_t run(Slot row, std::span<const SavedValue> saved = {});
   /// An evaluation on each live row of the slots [first, end), until their members plus work pass
-  /// `allowance`.
+  /// `allowance`. They have an Allowance of steps of their own.
   void runRows(Slot first, Slot end, uint64_t allowance);
 
   /// An evaluation in parts. One that is `resumed` was entered when its event began to wait.
@@ -58,8 +78,11 @@ public:
   std::optional<int64_t> call(FunctionId function);
   uint64_t end();
 
-  /// Forgets the slots that registers hold.
-  void relink() { frame_ = {}; }
+  /// Between evaluations: forgets every slot that it holds.
+  void relink();
+
+  /// Called when it has compacted a table in an evaluation, for others who hold slots.
+  std::function<void()> afterCompaction;
 
   Journal* journal = nullptr;
   /// Set while a system runs.
@@ -87,6 +110,8 @@ private:
     EntryId entry;
     uint64_t level = 0;
     int64_t membersLeft = 0;
+    /// Of the row that it was fired on.
+    uint64_t serial = 0;
   };
   struct alignas(kCacheLine) RunningScan {
     Cursor cursor;
@@ -98,14 +123,27 @@ private:
     BatchPace pace;
   };
 
-  bool portionFaulted() const { return portion && portion->faulted; }
+  /// Whether the rest of the rows are not to be run.
+  bool isHalted() const { return isOutOfSteps() || (portion && portion->faulted); }
+  /// Of the row that the evaluation began on.
+  uint64_t serial() const;
+  /// That of the innermost event or action, for an error.
+  RowRef currentRow() const;
   bool isPassedOver(const EntryPoint& entry, Slot row) const;
   /// Counts an event or action as entered at `level`. False if a limit stops that.
   bool charge(uint64_t level, SiteId site);
   void leave();
+  /// Compacts a table in the middle of an evaluation, and renumbers every slot that it holds.
+  void compact(TableId table);
   /// Drops what an evaluation that has failed leaves behind.
   void unwind();
   int64_t* pushFrame(FunctionId function);
+  size_t makeRegisters(FunctionId function);
+  /// Leaves the running frame for its caller's, or for none.
+  void popFrame() {
+    spareRegisters_[frame_.function].push_back(frame_.registers);
+    frame_ = callers_.empty() ? Frame() : callers_.pop_back_val();
+  }
   [[gnu::cold]] void fail(ErrorKind limit, SiteId site);
   [[gnu::cold]] void failArithmetic(const Operation* operation, bool byZero);
   uint32_t positionOf(const Operation* operation) const { return operation - code_; }
@@ -125,8 +163,15 @@ private:
   const EntryPoint* selected_ = nullptr;
   uint64_t drawSource_ = 0;
 
+  /// -1 once a statement has been refused.
+  int64_t stepsLeft_ = 0;
+  /// The table that runRows() walks has been compacted.
+  bool rowsHaveMoved_ = false;
+
   // The running evaluation.
+  /// kNoRow once that row has been destroyed and its slot given up.
   Slot row_ = kNoRow;
+  uint64_t serialOfGoneRow_ = 0;
   int64_t membersLeft_ = 0;
   int64_t workLeft_ = 0;
   bool failed_ = false;
@@ -143,11 +188,16 @@ private:
 
   /// Between calls, the outermost stays for the next row.
   Frame frame_;
-  std::vector<Frame> callers_;
+  llvm::SmallVector<Frame, 0> callers_;
   /// The selected entry point, then those that it has fired.
   std::vector<Link> chain_;
   std::vector<Stopwatch> clocks_;
+  /// A function keeps its registers from one call to the next, so that a call does not cost the number of its
+  /// constants.
   std::vector<int64_t> registers_;
+  /// Whose they all are, in order; and where those start that each function is not using.
+  std::vector<FunctionId> registerOwners_;
+  IdVector<FunctionId, llvm::SmallVector<size_t, 1>> spareRegisters_;
   std::vector<RunningScan> scans_;
   /// The first instruction of the outermost frame's function.
   const Operation* start_ = nullptr;

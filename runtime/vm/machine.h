@@ -86,8 +86,9 @@ struct Machine : Effects {
     scan.cursor = Cursor(vm.world_, CollectionId(i->x), r[i->b]);
     scan.charge = 1;
     scan.untilBatch = 0;
-    if (vm.state_.verified->scanNeedsCopy(vm.positionOf(i)))
-      scan.cursor.detach(scan.copy);
+    if (vm.state_.verified->scanNeedsCopy(vm.positionOf(i)) && scan.cursor.detach(scan.copy))
+      if (const uint64_t steps = step_costs::ofCopy(scan.copy.size()); steps > 0 && !spend(steps, i))
+        return &kStop;
     prefetchMembers(i, scan.cursor);
     return i->target;
   }
@@ -106,8 +107,10 @@ struct Machine : Effects {
 
   [[gnu::noinline]] Next step(Is<Opcode::Fold>, const Operation* i, int64_t* r) const {
     const Next next = step(Is<Opcode::Scan>(), i, r);
+    if (next == &kStop)
+      return next;
     if (Interpreter::RunningScan& scan = scanOf(next);
-        vm.batcher_ && scan.cursor.left() >= BatchPace::kFewestLanes)
+        vm.batcher_ && scan.cursor.left() >= BatchPace::kFewestLanes && !scan.cursor.isThin())
       scan.untilBatch = vm.batcher_->startFold(vm.positionOf(i), scan) + 1;
     return next;
   }
@@ -154,6 +157,10 @@ struct Machine : Effects {
     return i->target;
   }
 
+  Next step(Is<Opcode::Charge>, const Operation* i, int64_t*) const {
+    return spend(i->x, i) ? i + 1 : &kStop;
+  }
+
   [[gnu::always_inline]] Next enter(const Operation* i, int64_t*& r, FunctionId function,
                                     int64_t root) const {
     vm.frame_.call = i;
@@ -186,7 +193,7 @@ struct Machine : Effects {
         entry.levelAfter(outer.level, vm.bundle_.entries[outer.entry].kind == EntryPoint::Kind::Action);
     if (!vm.charge(level, vm.siteOf(i)))
       return &kStop;
-    vm.chain_.emplace_back(id, level, vm.membersLeft_);
+    vm.chain_.emplace_back(id, level, vm.membersLeft_, vm.world_.rows(entry.scope).serials[row]);
     if (vm.measure_) {
       ++vm.costs[id].calls;
       vm.clocks_.emplace_back();
@@ -200,8 +207,7 @@ struct Machine : Effects {
       vm.result_ = result;
       return &kStop;
     }
-    vm.frame_ = vm.callers_.back();
-    vm.callers_.pop_back();
+    vm.popFrame();
     r = &vm.registers_[vm.frame_.registers];
     const Operation* call = vm.frame_.call;
     if (call->op == Opcode::Call)

@@ -2,6 +2,9 @@
 
 #include <llvm/Support/Alignment.h>
 
+#include <array>
+#include <cstring>
+
 #if __has_include(<sys/mman.h>)
 #include <sys/mman.h>
 #endif
@@ -21,12 +24,24 @@ void askForHugePages([[maybe_unused]] char* memory, [[maybe_unused]] size_t byte
 
 } // namespace
 
-ColumnMemory::ColumnMemory(size_t slots, size_t size) : memory_(std::calloc(slots * size + kCacheLine, 1)) {
+ColumnMemory::ColumnMemory(size_t slots, size_t size, bool hugePages)
+    : memory_(std::calloc(slots * size + kCacheLine, 1)) {
   if (!memory_)
     throw std::bad_alloc();
   cells_ = static_cast<char*>(memory_.get());
   cells_ += llvm::offsetToAlignedAddr(cells_ + size, llvm::Align(kCacheLine));
-  askForHugePages(cells_, slots * size);
+  if (hugePages)
+    askForHugePages(cells_, slots * size);
+}
+
+void ColumnMemory::fill(const void* from, size_t bytes) const {
+  static constexpr std::array<char, 4096> kZeros{};
+  for (size_t done = 0; done < bytes; done += kZeros.size()) {
+    const char* part = static_cast<const char*>(from) + done;
+    if (const size_t size = std::min(kZeros.size(), bytes - done);
+        std::memcmp(part, kZeros.data(), size) != 0)
+      std::memcpy(cells_ + done, part, size);
+  }
 }
 
 } // namespace bsm

@@ -4,6 +4,8 @@
 #include "support/model/schema.h"
 #include "support/prefetch.h"
 
+#include <llvm/ADT/DenseMap.h>
+
 #include <memory>
 
 namespace bsm {
@@ -22,18 +24,33 @@ inline int64_t readCell(const void* cells, size_t size, size_t position) {
       size, [&]<typename Cell>(Cell) -> int64_t { return static_cast<const Cell*>(cells)[position]; });
 }
 
+/// The cells of a hidden column that are not 0.
+using SparseCells = llvm::DenseMap<Slot, int64_t>;
+
 /// One field of every slot. A number or int is its Fixed::raw, and a link is a slot of the linked table,
 /// which is empty unless that slot is live. Slots that are not live hold 0.
 struct Column {
-  /// Valid until a row is created or the day ends. Columns that were never written share their zeros.
+  /// Valid until a row is created or the day ends, or for a hidden column until one is written.
+  /// Columns that were never written share their zeros.
   void* data = nullptr;
   /// Its table's Rows::live.
   const uint8_t* live = nullptr;
   /// Whether it has been written since its World::version() was last taken. Only then may `data` be written.
   bool open = false;
   uint8_t size = 0;
+  /// It holds a modifier or a cooldown, of which a game may have thousands, each on a few rows.
+  bool isHidden = false;
+  /// It holds a population's place or a trait, by which movers find their group.
+  bool isKey = false;
   TableId table;
   Type type;
+  /// Unless it is null, this holds a hidden column's cells, and `data` only zeros.
+  const SparseCells* sparse = nullptr;
+
+  /// Whether a write must go through World::set().
+  bool isGuarded() const { return !open && (isHidden || isKey); }
+  /// A cell of a number or an int, hidden or not.
+  int64_t number(Slot slot) const { return sparse ? sparse->lookup(slot) : cells<int64_t>()[slot]; }
 
   template <typename Cell>
   Cell* cells() const {
@@ -51,7 +68,11 @@ struct Column {
 class ColumnMemory {
 public:
   ColumnMemory() = default;
-  ColumnMemory(size_t slots, size_t size);
+  /// Huge pages make reads quicker, but then one write takes 2 MB.
+  ColumnMemory(size_t slots, size_t size, bool hugePages = true);
+
+  /// Copies in the first bytes of other cells, without taking memory for long runs of zeros.
+  void fill(const void* from, size_t bytes) const;
 
   /// Null if it has none.
   void* cells() const { return cells_; }

@@ -2,72 +2,84 @@
 
 #include "runtime/world/world.h"
 
+#include <llvm/ADT/STLExtras.h>
+
+#include <numeric>
+
 namespace bsm {
-namespace {
 
-/// Compaction costs the size of the table, so it waits until that is paid for by the rows destroyed.
-bool isWorthCompacting(const Rows& rows) {
+bool World::isWorthCompacting(TableId table, bool atEndOfDay) const {
   constexpr Slot kFewestGaps = 32;
-  const Slot gaps = rows.slots - 1 - rows.liveCount;
-  return gaps >= kFewestGaps && gaps >= rows.slots / 4;
+  constexpr Slot kFewestGapsWithinADay = 16'384;
+  const TableState& state = tables_[table];
+  const Slot gaps = state.rows.slots - 1 - state.rows.liveCount;
+  if (gaps < (atEndOfDay ? kFewestGaps : kFewestGapsWithinADay) || gaps < state.rows.slots / 4)
+    return false;
+  if (atEndOfDay)
+    return true;
+  // All that names a row of the table is renumbered too.
+  uint64_t references = 0;
+  for (const FieldId link : state.incomingLinks)
+    references += isStored(link) ? rows(columns_[link].table).slots : 0;
+  for (const CollectionId list : llvm::concat<const CollectionId>(state.ownedLists, state.containingLists))
+    references += lists_[list].sets.size() + 8 * lists_[list].entries;
+  return gaps >= references / 8;
 }
 
-} // namespace
-
-bool World::compact() {
-  bool changed = false;
-  for (const TableId table : tables_.ids()) {
-    if (isWorthCompacting(rows(table))) {
-      compact(table);
-      changed = true;
-    }
-  }
-  return changed;
-}
-
-void World::compact(TableId table) {
+Renumbering World::compact(TableId table) {
   TableState& state = tables_[table];
   Rows& rows = state.rows;
-  std::vector<Slot> newSlots(rows.slots, kNoRow);
-  Slot used = 1;
-  rows.forEach([&](Slot row) { newSlots[row] = used++; });
+  Renumbering renumbered{table, std::vector<Slot>(rows.slots + 1)};
+  std::exclusive_scan(rows.live.begin(), rows.live.begin() + rows.slots + 1, renumbered.boundaries.begin(),
+                      Slot{1}, [](Slot sum, Slot live) { return sum + live; });
 
-  for (const FieldId field : state.storedFields) {
-    const Column column = open(field);
-    rows.forEach([&](Slot row) { column.put(newSlots[row], column.get(row)); });
-    for (Slot row = used; row < rows.slots; ++row)
-      column.put(row, 0);
-  }
-  rows.forEach([&](Slot row) { rows.serials[newSlots[row]] = rows.serials[row]; });
-  std::ranges::fill(rows.live, 0);
-  std::fill_n(rows.live.begin() + 1, rows.liveCount, 1);
-  rows.slots = used;
-  rows.firstLive = 1;
+  for (const FieldId field : state.storedFields)
+    renumberCells(field, renumbered);
+  rows.forEach([&](Slot row) { rows.serials[renumbered(row)] = rows.serials[row]; });
+  fillWithRows(table, rows.liveCount);
+  if (rows.live.size() > 4 * size_t{rows.slots} + 65'536)
+    reserve(table, 2 * size_t{rows.slots});
 
   for (const FieldId link : state.incomingLinks) {
     if (!isStored(link))
       continue;
-    Slot* targets = open(link).cells<Slot>();
-    this->rows(columns_[link].table).forEach([&](Slot row) { targets[row] = newSlots[targets[row]]; });
+    const Column& column = touch(link);
+    Slot* targets = column.cells<Slot>();
+    this->rows(column.table).forEach([&](Slot row) { targets[row] = renumbered(targets[row]); });
+    tables_[column.table].regrouped.all |= column.isKey;
     buildIndex(link);
   }
   for (const FieldId field : state.storedFields)
     buildIndex(field);
-  renumberLists(table, newSlots);
+  renumberLists(renumbered);
+  return renumbered;
 }
 
-void World::renumberLists(TableId table, std::span<const Slot> newSlots) {
+void World::renumberCells(FieldId field, const Renumbering& renumbered) {
+  if (storage_[field].sparse) {
+    SparseCells cells;
+    forEachNumber(field, [&](Slot row, int64_t value) { cells[renumbered(row)] = value; });
+    return makeSparse(field, std::move(cells));
+  }
+  const Rows& old = rows(renumbered.table);
+  const Column column = touch(field);
+  old.forEach([&](Slot row) { column.put(renumbered.boundaries[row], column.get(row)); });
+  std::fill(column.address(old.liveCount + 1), column.address(old.slots), 0);
+}
+
+void World::renumberLists(const Renumbering& renumbered) {
   for (const CollectionId id : lists_.ids()) {
     const Collection& collection = schema_.collections[id];
-    if (collection.owner != table && collection.members != table)
+    if (collection.owner != renumbered.table && collection.members != renumbered.table)
       continue;
-    const auto renumber = [&](TableId of, Slot slot) {
-      return of == table ? newSlots[slot] : rows(of).isLive(slot) ? slot : kNoRow;
+    const auto slotOf = [&](TableId of, Slot slot) {
+      return of == renumbered.table ? renumbered(slot) : slot;
     };
-    const List old = std::exchange(lists_[id], {});
+    const List old = std::exchange(lists_[id], List());
+    bytes_ -= old.entries * kListEntryBytes;
     for (Slot owner = 1; owner < old.sets.size(); ++owner)
       old.sets[owner].forEach([&](Slot member) {
-        addMember(id, renumber(collection.owner, owner), renumber(collection.members, member));
+        addMember(id, slotOf(collection.owner, owner), slotOf(collection.members, member));
       });
   }
 }

@@ -43,6 +43,11 @@ uint64_t World::hash(FieldId field) {
     });
   }
   return storage_[field].hash.at(version(field), [&] {
+    if (column.sparse) {
+      uint64_t sum = 0;
+      forEachNumber(field, [&](Slot row, int64_t value) { sum += hashCell(owners.serials[row], value); });
+      return sum;
+    }
     return withCellType(column.size, [&]<typename Cell>(Cell) {
       return hashCells(owners, column.cells<Cell>(), std::identity());
     });
@@ -62,8 +67,7 @@ void World::forEachEntry(CollectionId list, llvm::function_ref<void(uint64_t, ui
   const Collection& collection = schema_.collections[list];
   for (Slot owner = 1; owner < lists_[list].sets.size(); ++owner)
     lists_[list].sets[owner].forEach([&](Slot member) {
-      if (rows(collection.members).isLive(member))
-        visit(rows(collection.owner).serials[owner], rows(collection.members).serials[member]);
+      visit(rows(collection.owner).serials[owner], rows(collection.members).serials[member]);
     });
 }
 

@@ -14,6 +14,7 @@ std::vector<SlotRange> cutIntoPortions(const Rows& rows, uint32_t portionRows) {
     left -= wanted;
     // Takes as many slots as rows are wanted, then as many again as were gaps.
     while (wanted > 0) {
+      end = rows.liveFrom(end);
       const uint8_t* live = &rows.live[std::exchange(end, end + wanted)];
       wanted = rows.hasGaps() ? std::count(live, live + wanted, 0) : 0;
     }

@@ -8,7 +8,7 @@
 
 namespace bsm {
 
-/// Where a row is stored. Slots are in serial order, and change only between days.
+/// Where a row is stored. Slots are in serial order, and change only when a table is compacted.
 using Slot = uint32_t;
 
 /// The slot of the empty row, which is never live.

@@ -1,32 +1,44 @@
 #include "runtime/world/world.h"
 
+#include <llvm/ADT/STLExtras.h>
+
 #include <algorithm>
-#include <cstring>
 #include <numeric>
 
 namespace bsm {
+namespace {
+
+/// Of a table's stored columns, only the first ask for huge pages.
+constexpr size_t kColumnsOnHugePages = 32;
+/// A row's serial and its mark, and each collection or list that it owns.
+constexpr uint64_t kBytesOfARow = 9;
+constexpr uint64_t kBytesOfASet = 40;
+
+} // namespace
+
+Slot Rows::slotFrom(uint64_t serial) const {
+  return std::lower_bound(serials.begin() + 1, serials.begin() + slots, serial) - serials.begin();
+}
 
 Slot Rows::find(uint64_t serial) const {
   // Until slots are given up, a row's slot follows from its serial.
   Slot slot = static_cast<Slot>(serial + 1);
   if (slot >= slots || serials[slot] != serial)
-    slot = std::lower_bound(serials.begin() + 1, serials.begin() + slots, serial) - serials.begin();
+    slot = slotFrom(serial);
   return slot < slots && serials[slot] == serial && isLive(slot) ? slot : kNoRow;
 }
 
-World::World(const Schema& schema)
-    : schema_(schema), tables_(schema.tables.size()), columns_(schema.fields.size()),
-      storage_(schema.fields.size()), indexes_(schema.fields.size()), lists_(schema.collections.size()) {
-  for (const FieldId id : schema.fields.ids()) {
-    const Field& field = schema.fields[id];
-    columns_[id] = {
-        .size = static_cast<uint8_t>(cellSize(field.type)), .table = field.table, .type = field.type};
-    tables_[field.table].fields.push_back(id);
-    if (field.type.isLink())
-      tables_[field.type.table()].incomingLinks.push_back(id);
-  }
-  for (const CollectionId id : schema.collections.ids()) {
-    const Collection& collection = schema.collections[id];
+World::World(const Schema& schema) : schema_(schema), columns_(schema.fields.size()) { clear(); }
+
+void World::clear() {
+  tables_ = IdVector<TableId, TableState>(schema_.tables.size());
+  storage_ = IdVector<FieldId, Storage>(schema_.fields.size());
+  indexes_ = IdVector<FieldId, std::vector<RowSet>>(schema_.fields.size());
+  lists_ = IdVector<CollectionId, List>(schema_.collections.size());
+  bytes_ = denseHiddenCells_ = 0;
+  describeColumns();
+  for (const CollectionId id : schema_.collections.ids()) {
+    const Collection& collection = schema_.collections[id];
     if (collection.kind == Collection::Kind::Linked) {
       storage_[collection.link].indexed = true;
     } else if (collection.kind == Collection::Kind::List) {
@@ -34,11 +46,49 @@ World::World(const Schema& schema)
       tables_[collection.members].containingLists.push_back(id);
     }
   }
-  for (const TableId id : schema.tables.ids()) {
-    if (const auto& population = schema.tables[id].population)
-      storage_[population->place].indexed = true;
+  for (const TableId id : schema_.tables.ids()) {
+    TableState& table = tables_[id];
+    table.rowBytes = kBytesOfARow + kBytesOfASet * table.ownedLists.size();
+    for (const FieldId field : table.fields)
+      table.rowBytes += columns_[field].isHidden ? 0 : columns_[field].size;
+    for (const FieldId link : table.incomingLinks)
+      table.rowBytes += storage_[link].indexed ? kBytesOfASet : 0;
     reserve(id, 1);
   }
+}
+
+void World::describeColumns() {
+  for (const FieldId id : schema_.fields.ids()) {
+    const Field& field = schema_.fields[id];
+    columns_[id] = {.size = static_cast<uint8_t>(cellSize(field.type)),
+                    .isHidden = field.type.isNumeric() && field.table != kWorld,
+                    .table = field.table,
+                    .type = field.type};
+    tables_[field.table].fields.push_back(id);
+    if (field.type.isLink())
+      tables_[field.type.table()].incomingLinks.push_back(id);
+  }
+  for (const Table& table : schema_.tables) {
+    std::vector<FieldId> visible = table.fields;
+    if (const std::optional<Population>& population = table.population) {
+      const std::array own{population->size, population->place};
+      llvm::append_range(visible, llvm::concat<const FieldId>(own, population->traits, population->sums,
+                                                              population->averages));
+      for (const FieldId key : llvm::concat<const FieldId>(population->traits, llvm::drop_begin(own))) {
+        columns_[key].isKey = true;
+        // Groups become alike when a row that a trait links to is destroyed.
+        storage_[key].indexed = columns_[key].type.isLink();
+      }
+    }
+    for (const FieldId field : visible)
+      columns_[field].isHidden = false;
+  }
+}
+
+size_t World::width(TableId table) const {
+  const TableState& state = tables_[table];
+  return state.fields.size() + state.incomingLinks.size() + state.ownedLists.size() +
+         state.containingLists.size();
 }
 
 void World::populate(const Setup& setup) {
@@ -60,34 +110,73 @@ void World::populate(const Setup& setup) {
 void World::reserve(TableId table, size_t slots) {
   TableState& state = tables_[table];
   const size_t capacity = slots + Rows::kPadding;
-  state.rows.live.resize(capacity);
-  state.rows.serials.resize(capacity);
+  const size_t before = state.rows.live.size();
+  const auto fit = [](auto& items, size_t size) {
+    items.reserve(size);
+    items.resize(size);
+    items.shrink_to_fit();
+  };
+  fit(state.rows.live, capacity);
+  fit(state.rows.serials, capacity);
+  state.rows.liveBits.resize(capacity);
   state.zeros = ColumnMemory(capacity, sizeof(int64_t));
   for (const FieldId field : state.fields) {
     Column& column = columns_[field];
-    if (isStored(field)) {
-      ColumnMemory larger(capacity, column.size);
-      std::memcpy(larger.cells(), column.data, size_t{state.rows.slots} * column.size);
-      storage_[field].memory = std::move(larger);
-    }
-    column.data = (isStored(field) ? storage_[field].memory : state.zeros).cells();
     column.live = state.rows.live.data();
+    if (!storage_[field].memory.cells())
+      column.data = state.zeros.cells();
+    else if (column.isHidden)
+      denseHiddenCells_ += capacity - before;
+  }
+  for (const auto [position, field] : llvm::enumerate(state.storedFields)) {
+    Column& column = columns_[field];
+    if (!column.sparse) {
+      ColumnMemory resized(capacity, column.size, position < kColumnsOnHugePages);
+      resized.fill(column.data, size_t{state.rows.slots} * column.size);
+      column.data = resized.cells();
+      storage_[field].memory = std::move(resized);
+    }
+    if (column.isHidden)
+      arrange(field);
   }
   for (const FieldId link : state.incomingLinks)
     if (storage_[link].indexed)
-      indexes_[link].resize(slots);
+      fit(indexes_[link], slots);
+}
+
+void World::fillWithRows(TableId table, uint32_t count) {
+  TableState& state = tables_[table];
+  Rows& rows = state.rows;
+  std::fill_n(rows.live.begin(), rows.slots, 0);
+  std::fill_n(rows.live.begin() + 1, count, 1);
+  rows.liveBits = {};
+  rows.liveBits.resize(rows.live.size());
+  for (Slot row = 1; row <= count; ++row)
+    rows.liveBits.insert(row);
+  rows.liveCount = count;
+  rows.slots = count + 1;
+  rows.firstLive = 1;
+  state.regrouped.all = true;
+  ++revision_;
+}
+
+const Column& World::touch(FieldId field) {
+  Column& column = columns_[field];
+  if (!isStored(field)) {
+    TableState& table = tables_[column.table];
+    storage_[field].memory =
+        ColumnMemory(table.rows.live.size(), column.size, table.storedFields.size() < kColumnsOnHugePages);
+    column.data = storage_[field].memory.cells();
+    table.storedFields.push_back(field);
+  }
+  ++storage_[field].version;
+  return column;
 }
 
 const Column& World::reopen(FieldId field) {
-  Column& column = columns_[field];
-  if (!isStored(field)) {
-    storage_[field].memory = ColumnMemory(rows(column.table).live.size(), column.size);
-    column.data = storage_[field].memory.cells();
-    tables_[column.table].storedFields.push_back(field);
-  }
-  column.open = true;
-  ++storage_[field].version;
-  return column;
+  touch(field);
+  columns_[field].open = true;
+  return columns_[field];
 }
 
 uint64_t World::version(FieldId field) {
@@ -97,18 +186,37 @@ uint64_t World::version(FieldId field) {
 
 int64_t World::get(FieldId field, Slot row) const {
   const Column& column = columns_[field];
-  const int64_t value = column.get(row);
+  const int64_t value = column.sparse ? column.number(row) : column.get(row);
   return column.type.isLink() && !rows(column.type.table()).isLive(value) ? kNoRow : value;
 }
 
 void World::set(FieldId field, Slot row, int64_t value) {
   const Column& column = columns_[field];
+  if (!column.live[row])
+    return;
+  if (column.isKey && column.get(row) != value)
+    noteRegrouped(column.table, row);
+  change(field, row, value);
+}
+
+void World::change(FieldId field, Slot row, int64_t value) {
+  const Column& column = columns_[field];
+  if (column.isHidden)
+    return changeHidden(field, row, value);
   const int64_t old = column.get(row);
-  if (old == value || !column.live[row])
+  if (old == value)
     return;
   if (storage_[field].indexed)
     relink(field, row, old, value);
-  open(field).put(row, value);
+  (column.isKey ? touch(field) : open(field)).put(row, value);
+}
+
+void World::noteRegrouped(TableId table, Slot group) {
+  constexpr size_t kFewGroups = 1024;
+  Regrouped& regrouped = tables_[table].regrouped;
+  regrouped.all |= regrouped.groups.size() > rows(table).liveCount + kFewGroups;
+  if (!regrouped.all)
+    regrouped.groups.push_back(group);
 }
 
 void World::relink(FieldId link, Slot row, Slot from, Slot to) {
@@ -130,10 +238,14 @@ int64_t World::fromLogical(Type type, int64_t value) const {
 
 Slot World::create(TableId table) {
   Rows& rows = tables_[table].rows;
-  if (rows.slots + Rows::kPadding == rows.live.size())
-    reserve(table, size_t{rows.slots} + rows.slots / 2 + 16);
+  if (rows.slots + Rows::kPadding == rows.live.size()) {
+    constexpr uint64_t kLargestGrowth = 256 << 20;
+    reserve(table, rows.slots + std::min<size_t>(rows.slots / 2, kLargestGrowth / rowBytes(table)) + 16);
+  }
   const Slot row = rows.slots++;
   rows.live[row] = 1;
+  rows.liveBits.insert(row);
+  bytes_ += rowBytes(table);
   rows.serials[row] = rows.nextSerial++;
   ++rows.liveCount;
   ++rows.version;
@@ -146,9 +258,8 @@ void World::restoreRows(TableId table, std::span<const uint64_t> serials, uint64
   reserve(table, serials.size() + serials.size() / 8 + 1);
   Rows& rows = tables_[table].rows;
   std::ranges::copy(serials, rows.serials.begin() + 1);
-  std::fill_n(rows.live.begin() + 1, serials.size(), 1);
-  rows.liveCount = serials.size();
-  rows.slots = rows.liveCount + 1;
+  fillWithRows(table, serials.size());
+  bytes_ += serials.size() * rowBytes(table);
   rows.nextSerial = nextSerial;
   ++rows.version;
 }
@@ -157,7 +268,12 @@ void World::restoreColumn(FieldId field, std::span<const int64_t> values) {
   const Type type = columns_[field].type;
   if (std::ranges::all_of(values, [&](int64_t value) { return fromLogical(type, value) == 0; }))
     return;
-  const Column column = open(field);
+  if (columns_[field].isHidden) {
+    for (Slot row = 1; row <= values.size(); ++row)
+      changeHidden(field, row, values[row - 1]);
+    return;
+  }
+  const Column column = touch(field);
   for (Slot row = 1; row <= values.size(); ++row)
     column.put(row, fromLogical(type, values[row - 1]));
   buildIndex(field);
@@ -171,26 +287,30 @@ void World::destroy(TableId table, Slot row) {
     const RowSet set = lists_[id].sets[row];
     set.forEach([&](Slot member) { removeMember(id, row, member); });
   }
-  // Lists and links keep the slot, and read it as empty, until it is given up.
   for (const CollectionId id : state.containingLists) {
-    if (List& list = lists_[id]; row < list.memberships.size()) {
-      list.entries -= std::exchange(list.memberships[row], 0);
-      ++list.version;
-    }
+    const RowSet owners = lists_[id].owners.lookup(row);
+    owners.forEach([&](Slot owner) { removeMember(id, owner, row); });
   }
   for (const FieldId field : state.storedFields)
-    set(field, row, 0);
-  for (const FieldId link : state.incomingLinks)
-    if (storage_[link].indexed)
-      indexes_[link][row] = {};
+    change(field, row, 0);
+  // Links keep the slot, and read it as empty, until it is given up.
+  for (const FieldId link : state.incomingLinks) {
+    if (!storage_[link].indexed)
+      continue;
+    const RowSet linked = std::exchange(indexes_[link][row], {});
+    if (const Column& column = columns_[link]; column.isKey)
+      linked.forEach([&](Slot group) { noteRegrouped(column.table, group); });
+  }
 
   Rows& rows = state.rows;
   rows.live[row] = 0;
+  rows.liveBits.erase(row);
+  bytes_ -= state.rowBytes;
   --rows.liveCount;
   ++rows.version;
   ++revision_;
-  while (rows.firstLive < rows.slots && !rows.isLive(rows.firstLive))
-    ++rows.firstLive;
+  if (row == rows.firstLive)
+    rows.firstLive = rows.liveFrom(row);
 }
 
 const RowSet& World::members(CollectionId collection, Slot owner) const {
@@ -204,14 +324,8 @@ const RowSet& World::members(CollectionId collection, Slot owner) const {
 
 size_t World::count(CollectionId collection, Slot owner) const {
   const Collection& definition = schema_.collections[collection];
-  const Rows& table = rows(definition.members);
-  if (definition.kind == Collection::Kind::Table)
-    return table.liveCount;
-  if (definition.kind == Collection::Kind::Linked)
-    return members(collection, owner).size();
-  size_t live = 0;
-  members(collection, owner).forEach([&](Slot member) { live += table.isLive(member); });
-  return live;
+  return definition.kind == Collection::Kind::Table ? rows(definition.members).liveCount
+                                                    : members(collection, owner).size();
 }
 
 void World::addMember(CollectionId list, Slot owner, Slot member) {
@@ -219,10 +333,10 @@ void World::addMember(CollectionId list, Slot owner, Slot member) {
     return;
   List& stored = lists_[list];
   stored.sets.resize(std::max<size_t>(stored.sets.size(), owner + 1));
-  stored.memberships.resize(std::max<size_t>(stored.memberships.size(), member + 1));
   if (stored.sets[owner].insert(member)) {
-    ++stored.memberships[member];
+    stored.owners[member].insert(owner);
     ++stored.entries;
+    bytes_ += kListEntryBytes;
     ++stored.version;
     ++revision_;
   }
@@ -230,13 +344,19 @@ void World::addMember(CollectionId list, Slot owner, Slot member) {
 
 void World::removeMember(CollectionId list, Slot owner, Slot member) {
   List& stored = lists_[list];
-  // A destroyed member's entries have been counted off already.
-  if (owner < stored.sets.size() && stored.sets[owner].erase(member) && stored.memberships[member] > 0) {
-    --stored.memberships[member];
-    --stored.entries;
-    ++stored.version;
-    ++revision_;
-  }
+  if (owner >= stored.sets.size() || !stored.sets[owner].erase(member))
+    return;
+  RowSet& owners = stored.owners[member];
+  owners.erase(owner);
+  if (owners.chunks().empty())
+    stored.owners.erase(member);
+  // A map keeps the room that it once needed.
+  if (constexpr size_t kLargeMap = 1 << 16;
+      --stored.entries == 0 && stored.owners.getMemorySize() > kLargeMap)
+    stored.owners = llvm::DenseMap<Slot, RowSet>();
+  bytes_ -= kListEntryBytes;
+  ++stored.version;
+  ++revision_;
 }
 
 void World::buildIndex(FieldId link) {
@@ -258,6 +378,7 @@ void World::buildIndex(FieldId link) {
 
 void World::unindex(FieldId link) {
   const Column& column = open(link);
+  tables_[column.table].regrouped.all |= column.isKey;
   if (storage_[link].indexed)
     storage_[link].indexedAs.assign(column.cells<Slot>(), column.cells<Slot>() + rows(column.table).slots);
 }
@@ -269,6 +390,7 @@ void World::reindex(FieldId link) {
     if (before[row] != now[row])
       relink(link, row, before[row], now[row]);
   before.clear();
+  columns_[link].open = false;
 }
 
 } // namespace bsm

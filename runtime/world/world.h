@@ -1,6 +1,7 @@
 #pragma once
 
 #include "runtime/world/column.h"
+#include "runtime/world/slot_bits.h"
 #include "support/model/setup.h"
 
 #include <llvm/ADT/STLFunctionalExtras.h>
@@ -15,6 +16,8 @@ struct Rows {
   /// By slot. These and the columns may be read for kPadding cells past the last slot.
   std::vector<uint8_t> live;
   std::vector<uint64_t> serials;
+  /// The same as `live`, for passing over gaps.
+  SlotBits liveBits;
   /// Slots in use, kNoRow included.
   Slot slots = 1;
   /// No earlier slot is live.
@@ -32,6 +35,12 @@ struct Rows {
   bool has(Slot slot) const { return hasGaps() ? isLive(slot) : slot != kNoRow; }
   /// kNoRow unless that row is live.
   Slot find(uint64_t serial) const;
+  /// The first slot, live or not, whose serial is at least this.
+  Slot slotFrom(uint64_t serial) const;
+  /// The first live slot from this one on, or `slots`.
+  Slot liveFrom(Slot slot) const { return std::min(liveBits.firstFrom(slot), slots); }
+  /// Most of its slots are gaps, so a pass over them all would cost far more than its rows do.
+  bool isThin() const { return liveCount < (slots - firstLive) / 4; }
 
   void forEach(auto visit) const {
     for (Slot slot = firstLive; slot < slots; ++slot)
@@ -40,11 +49,30 @@ struct Rows {
   }
 };
 
+/// What has become of a table's slots in a compaction.
+struct Renumbering {
+  TableId table;
+  /// For each old slot, and one past the last: the new slot of the first row from there on.
+  std::vector<Slot> boundaries;
+
+  /// kNoRow for a slot that was given up.
+  Slot operator()(Slot old) const { return boundaries[old + 1] > boundaries[old] ? boundaries[old] : kNoRow; }
+};
+
+/// The groups of a population whose place or traits have changed.
+struct Regrouped {
+  std::vector<Slot> groups;
+  /// Any may have, and `groups` tells nothing.
+  bool all = false;
+};
+
 /// The tables of a game, as columns. It keeps collections right, and knows nothing of rules or limits.
 class World {
 public:
   /// With no rows, not even the world's. The schema must outlive it.
   explicit World(const Schema& schema);
+  /// Makes it as new. Only each Column stays where it is.
+  void clear();
   /// Adds the rows that a new game starts with.
   void populate(const Setup& setup);
 
@@ -53,16 +81,37 @@ public:
   const Column& column(FieldId field) const { return columns_[field]; }
   const Column* columns() const { return columns_.data(); }
   /// False for a column that has never been written, and so is all 0.
-  bool isStored(FieldId field) const { return storage_[field].memory.cells() != nullptr; }
+  bool isStored(FieldId field) const { return storage_[field].memory.cells() || storage_[field].sparse; }
 
   /// A cell, with a link to a row that is not live as kNoRow.
   int64_t get(FieldId field, Slot row) const;
   /// Does nothing to a row that is not live.
   void set(FieldId field, Slot row, int64_t value);
-  /// Allows direct writes to the column's live slots; to a link's, only while it is unindexed.
+  /// Visits the slot and value of each cell of a numeric column that is not 0, in no order.
+  void forEachNumber(FieldId field, auto visit) const {
+    const Column& column = columns_[field];
+    if (column.sparse) {
+      for (const auto [row, value] : *column.sparse)
+        visit(row, value);
+    } else if (isStored(field)) {
+      for (Slot row = 1, end = rows(column.table).slots; row < end; ++row)
+        if (const int64_t value = column.cells<int64_t>()[row])
+          visit(row, value);
+    }
+  }
+  /// Allows direct writes to the live slots of a column that is not guarded; to a link's, only while it is
+  /// unindexed.
   const Column& open(FieldId field) { return columns_[field].open ? columns_[field] : reopen(field); }
-  /// Grows with the first write to the column after each call. Not while a system runs.
-  uint64_t version(FieldId field);
+  /// For whoever finds the table's groups, who empties it.
+  Regrouped& regrouped(TableId table) { return tables_[table].regrouped; }
+
+  /// What the rows, lists and hidden cells count toward `world_mb`. It depends on logical state alone.
+  uint64_t bytes() const { return bytes_; }
+  uint64_t rowBytes(TableId table) const { return tables_[table].rowBytes; }
+  static constexpr uint64_t kHiddenCellBytes = 16;
+  static constexpr uint64_t kListEntryBytes = 64;
+  /// How many columns, links and lists have to do with each row of the table.
+  size_t width(TableId table) const;
 
   /// A value as Setup and saves hold it, where a row is its serial or Setup::kEmptyLink, and back.
   int64_t toLogical(Type type, int64_t value) const;
@@ -78,7 +127,7 @@ public:
   void destroy(TableId table, Slot row);
 
   std::span<const CollectionId> listsOf(TableId owner) const { return tables_[owner].ownedLists; }
-  /// The members of a linked collection or a list. A list's may include rows that are no longer live.
+  /// The members of a linked collection or a list.
   const RowSet& members(CollectionId collection, Slot owner) const;
   /// The live members of any collection.
   size_t count(CollectionId collection, Slot owner) const;
@@ -92,16 +141,18 @@ public:
   uint64_t listEntries(CollectionId list) const { return lists_[list].entries; }
   /// Visits the serials of each owner and member, in order.
   void forEachEntry(CollectionId list, llvm::function_ref<void(uint64_t, uint64_t)> visit) const;
-  /// Grows whenever a row or a list's entry comes or goes.
+  /// Grows whenever a row or a list's entry comes or goes, or slots change.
   uint64_t revision() const { return revision_; }
 
   /// Between these two calls, threads may write the field's cells on different rows. If it is a link, none
-  /// may walk its collections.
+  /// may walk its collections. It must not be a hidden column.
   void unindex(FieldId link);
   void reindex(FieldId link);
 
-  /// Gives up the slots of destroyed rows, where there are many. Returns whether any slot changed.
-  bool compact();
+  /// Whether so many rows have been destroyed that they pay for compact(). Once a day, fewer will do.
+  bool isWorthCompacting(TableId table, bool atEndOfDay) const;
+  /// Gives up the slots of destroyed rows.
+  Renumbering compact(TableId table);
 
   /// Hashes of logical state, which is 0 for what is all 0 or empty. Each is kept until its part changes.
   uint64_t hash(TableId table);
@@ -128,10 +179,15 @@ private:
     std::vector<FieldId> incomingLinks;
     std::vector<CollectionId> ownedLists;
     std::vector<CollectionId> containingLists;
+    uint64_t rowBytes = 0;
+    Regrouped regrouped;
     CachedHash hash;
   };
   struct Storage {
     ColumnMemory memory;
+    /// A hidden column has these in place of `memory` while it is `filled` in few cells.
+    std::unique_ptr<SparseCells> sparse;
+    uint64_t filled = 0;
     uint64_t version = 0;
     bool indexed = false;
     /// A link's cells as its index knows them, while it is unindexed.
@@ -139,20 +195,37 @@ private:
     CachedHash hash;
   };
   struct List {
-    /// By owner and by member, as far as any has been used.
+    /// By owner, as far as any has been used.
     std::vector<RowSet> sets;
-    std::vector<uint32_t> memberships;
+    /// By member.
+    llvm::DenseMap<Slot, RowSet> owners;
     uint64_t entries = 0;
     uint64_t version = 0;
     CachedHash hash;
   };
 
+  void describeColumns();
   void reserve(TableId table, size_t slots);
+  /// Makes the slots from 1 on live, and no other.
+  void fillWithRows(TableId table, uint32_t count);
+  /// Grows with the first write to the column after each call. Not while a system runs.
+  uint64_t version(FieldId field);
+  /// Readies a column that is not sparse for writes that are about to be made.
+  const Column& touch(FieldId field);
+  /// As set(), but unknown to regrouped().
+  void change(FieldId field, Slot row, int64_t value);
+  void noteRegrouped(TableId table, Slot group);
   const Column& reopen(FieldId field);
   void relink(FieldId link, Slot row, Slot from, Slot to);
   void buildIndex(FieldId link);
-  void compact(TableId table);
-  void renumberLists(TableId table, std::span<const Slot> newSlots);
+  void renumberCells(FieldId field, const Renumbering& renumbered);
+  void renumberLists(const Renumbering& renumbered);
+
+  // hidden_columns.cpp
+  void changeHidden(FieldId field, Slot row, int64_t value);
+  /// Makes a hidden column that is stored dense or sparse, as suits it now.
+  void arrange(FieldId field);
+  void makeSparse(FieldId field, SparseCells cells);
 
   const Schema& schema_;
   IdVector<TableId, TableState> tables_;
@@ -162,6 +235,9 @@ private:
   IdVector<FieldId, std::vector<RowSet>> indexes_;
   IdVector<CollectionId, List> lists_;
   uint64_t revision_ = 0;
+  uint64_t bytes_ = 0;
+  /// The cells that dense hidden columns have room for.
+  uint64_t denseHiddenCells_ = 0;
 };
 
 } // namespace bsm

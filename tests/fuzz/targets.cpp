@@ -40,7 +40,7 @@ void play(Game& game, const SharedBundle& bundle) {
     for (const WaitingEvent& event : game.waitingEvents())
       game.submit({"alice",
                    "choose_option",
-                   {{"country", event.country}, {"event", event.event}, {"option", "take"}}});
+                   {{"country", event.country}, {"event", std::string(event.event)}, {"option", "take"}}});
     game.submit({"alice", "raze", {{"country", "red"}, {"target", formatted("p{}", day)}}});
     game.step();
   }

@@ -58,7 +58,7 @@ typedef struct {
   const char* value;
 } bsm_argument;
 
-/* Queues a command for the next step, whose report gives its result. */
+/* Queues a command for the next step, whose report gives its result. A save holds the queue. */
 BSM_API bool bsm_game_submit(bsm_game* game, const char* player, const char* type,
                              const bsm_argument* arguments, size_t argument_count, bsm_error** error);
 
@@ -66,7 +66,7 @@ BSM_API bool bsm_game_submit(bsm_game* game, const char* player, const char* typ
  * memory, the day is half run, and the game refuses all further use. */
 BSM_API bool bsm_game_step(bsm_game* game, bsm_error** error);
 
-/* Covers all that a save holds. */
+/* Covers all that a save holds, but for the queued commands. */
 BSM_API bool bsm_game_checksum(bsm_game* game, uint64_t* checksum, bsm_error** error);
 
 typedef struct {
@@ -84,6 +84,8 @@ typedef struct {
   uint32_t line;
   uint32_t column;
   uint64_t count;
+  /* The row of the first, such as "country:blue", or "world". */
+  const char* row;
 } bsm_script_error;
 
 /* An event that waits for the command `choose_option`. */

@@ -6,7 +6,6 @@
 
 #include <algorithm>
 #include <bit>
-#include <numeric>
 
 namespace bsm::wasm {
 namespace {
@@ -38,11 +37,10 @@ Slot RowFinder::recall(const Rows& table, uint64_t serial) {
 }
 
 Slot slotFrom(const Rows& table, bsm_row serial) {
-  const auto first = table.serials.begin();
   const uint64_t least = std::max<bsm_row>(serial, 0);
   if (isUncompacted(table))
     return std::min<uint64_t>(least + 1, table.slots);
-  return std::lower_bound(first + 1, first + table.slots, least) - first;
+  return table.slotFrom(least);
 }
 
 bool RowFinder::findAll(const Rows& table, std::span<const bsm_row> rows, Slot* slots) {
@@ -95,9 +93,12 @@ RowFinder::Listed RowFinder::list(const Rows& table, const uint8_t* marks, Slot 
     return {};
   Slot* const known = isUncompacted(table) ? nullptr : remembered();
   size_t count = 0;
-  for (Slot base = begin; base < end; base += 64) {
-    uint64_t bits = bitsOf(marks + base) & UINT64_MAX >> (64 - std::min<Slot>(end - base, 64));
-    for (; bits != 0; bits &= bits - 1) {
+  size_t visited = 0;
+  const bool hasGaps = table.hasGaps();
+  const auto pastGaps = [&](Slot slot) { return hasGaps ? table.liveFrom(slot) : slot; };
+  for (Slot base = pastGaps(begin); base < end; base = pastGaps(base + 64)) {
+    const auto beforeEnd = [&] { return UINT64_MAX >> (64 - std::min<Slot>(end - base, 64)); };
+    for (uint64_t bits = bitsOf(marks + base) & beforeEnd(); bits != 0; bits &= bits - 1) {
       const Slot slot = base + std::countr_zero(bits);
       const uint64_t serial = known ? table.serials[slot] : slot - 1;
       if (known)
@@ -108,9 +109,10 @@ RowFinder::Listed RowFinder::list(const Rows& table, const uint8_t* marks, Slot 
         break;
       }
     }
+    visited +=
+        hasGaps ? std::popcount(bitsOf(&table.live[base]) & beforeEnd()) : std::min<Slot>(end - base, 64);
   }
-  const uint8_t* live = table.live.data();
-  return {count, table.hasGaps() ? std::accumulate(live + begin, live + end, Slot{0}) : end - begin};
+  return {count, visited};
 }
 
 } // namespace bsm::wasm

@@ -101,7 +101,7 @@ int32_t Requests::startTimer(Address name, int32_t length, bsm_row row, int64_t 
     return BSM_BAD_ROW;
   if (days < 1 || days > kMaxDelay)
     return BSM_BAD_VALUE;
-  if (transaction.timers.size() >= call_.state.timers.room())
+  if (transaction.timers.size() >= std::min(call_.state.timers.room(), call_.state.timers.roomForNames()))
     return BSM_TOO_MANY_TIMERS;
   transaction.timers.push_back({.entry = EntryId(found),
                                 .row = static_cast<uint64_t>(row),
@@ -116,10 +116,9 @@ int32_t Requests::fireAction(Address name, int32_t length, bsm_row row) {
   const int32_t found = lookUp(call_.names.actions, name, length);
   if (found < 0)
     return found;
-  const Slot slot = slotOf(call_.state.bundle.entries[EntryId(found)].scope, row);
-  if (slot == kNoRow)
+  if (slotOf(call_.state.bundle.entries[EntryId(found)].scope, row) == kNoRow)
     return BSM_BAD_ROW;
-  transaction.actions.push_back({EntryId(found), slot});
+  transaction.actions.push_back({EntryId(found), static_cast<uint64_t>(row)});
   return 0;
 }
 

@@ -10,6 +10,9 @@
 namespace bsm::wasm {
 namespace {
 
+/// Compiled instructions are that much quicker than a script's statements.
+constexpr uint64_t kFuelForAStep = 4;
+
 ErrorKind errorKindOf(Outcome::Kind kind) {
   switch (kind) {
   case Outcome::Kind::OutOfFuel: return ErrorKind::ModFuel;
@@ -61,9 +64,11 @@ public:
     std::vector<Result> results(portions.size());
     sandbox_.run(portions.size(),
                  [&](size_t index) { results[index] = call(id, portions[index], source, {}); });
-    for (Result& result : results)
+    for (Result& result : results) {
+      journal().steps += result.outcome.fuel / kFuelForAStep;
       if (settle(id, result))
         queues.push_back(std::move(result.transaction.moves));
+    }
   }
 
   void onOwnThread(llvm::function_ref<void()> work) override {
@@ -75,6 +80,8 @@ private:
     Outcome outcome;
     Transaction transaction;
     bool tooManyMoves = false;
+    /// The first that it ran on.
+    RowRef row;
   };
 
   Journal& journal() const { return *interpreter_.journal; }
@@ -93,12 +100,14 @@ private:
     const EntryPoint& entry = bundle_.entries[id];
     const Rows& table = state_.world.rows(entry.scope);
     // A portion may start with gaps, which a loaded game would not have.
-    while (!table.isLive(rows.first))
-      ++rows.first;
+    rows.first = table.liveFrom(rows.first);
     Requests requests(
         {state_, names_, entry, rows.first, rows.end, Draws(source, table.serials[rows.first]), saved});
     Outcome outcome = sandbox_.call(entry.wasm->module, entry.wasm->name, requests);
-    return {std::move(outcome), std::move(requests.transaction), requests.halted()};
+    return {std::move(outcome),
+            std::move(requests.transaction),
+            requests.halted(),
+            {entry.scope, table.serials[rows.first]}};
   }
 
   /// Applies a call's writes and log, or reports why not.
@@ -110,14 +119,14 @@ private:
     }
     journal().report.moves.requests += result.transaction.moves.size();
     if (result.outcome.kind != Outcome::Kind::Returned) {
-      journal().error(errorKindOf(result.outcome.kind), entry.site,
+      journal().error(errorKindOf(result.outcome.kind), entry.site, result.row,
                       formatted("`{}` {}, so the mod `{}` is stopped", entry.wasm->name, result.outcome.cause,
                                 nameOfMod(moduleOf(id))));
       state_.world.set(moduleOf(id).stopped, kWorldRow, 1);
       return false;
     }
     if (result.tooManyMoves) {
-      journal().limitError(ErrorKind::MoveRequests, entry.site, state_.limits());
+      journal().limitError(ErrorKind::MoveRequests, entry.site, result.row, state_.limits());
       return false;
     }
     result.transaction.writes.commit(state_.world);
@@ -130,14 +139,17 @@ private:
     for (const auto& [index, action] : llvm::enumerate(actions)) {
       const EntryPoint& entry = bundle_.entries[action.entry];
       if (spent > state_.limits().dayWork) {
-        journal().limitError(ErrorKind::DayWork, entry.site, state_.limits());
+        journal().limitError(ErrorKind::DayWork, entry.site, {entry.scope, action.serial}, state_.limits());
         break;
       }
-      if (!state_.world.rows(entry.scope).isLive(action.row))
+      const Slot row = state_.world.rows(entry.scope).find(action.serial);
+      if (row == kNoRow)
         continue;
       const Interpreter::Timing timing(interpreter_, action.entry);
       interpreter_.select(action.entry, stableHash(source, index));
-      spent += interpreter_.run(action.row);
+      spent += interpreter_.run(row);
+      if (interpreter_.isOutOfSteps())
+        break;
     }
     return spent;
   }

@@ -27,7 +27,8 @@ struct Call {
 struct Transaction {
   struct Action {
     EntryId entry;
-    Slot row;
+    /// Not a slot, which an earlier action may change.
+    uint64_t serial;
   };
 
   PendingWrites writes;

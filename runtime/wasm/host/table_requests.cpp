@@ -119,8 +119,7 @@ int32_t Requests::listMembers(int32_t collection, bsm_row owner, bsm_row from, A
   for (auto chunk = llvm::partition_point(chunks, [&](const auto& slots) { return slots.back() < first; });
        chunk != chunks.end() && count < capacity; ++chunk)
     for (auto slot = llvm::lower_bound(*chunk, first); slot != chunk->end() && count < capacity; ++slot)
-      if (members.isLive(*slot))
-        (*out)[count++] = members.serials[*slot];
+      (*out)[count++] = members.serials[*slot];
   guest.pay(count * sizeof(bsm_row));
   return count;
 }

@@ -100,6 +100,7 @@ TEST_CASE("the C API reports commands, waiting events, errors and the log") {
   const bsm_script_error& error = *report.errors;
   CHECK(bsm::formatted("{}:{}:{} {}", error.file, error.line, error.column, error.kind) ==
         "hooks/more.bsm:1:43 arithmetic");
+  CHECK(std::string(error.row) == "world");
   REQUIRE(report.log_count == 1);
   CHECK(std::string(report.log[0]) == "counted");
   REQUIRE(report.waiting_count == 1);
@@ -125,6 +126,24 @@ TEST_CASE("games in one process do not meet, and a save resumes exactly") {
   const std::string save = saveOf(first);
   CHECK(play({bsm_game_restore(bundle.get(), save.data(), save.size(), 1, nullptr), bsm_game_free}, 25) ==
         alone);
+}
+
+TEST_CASE("a save holds the commands that are queued") {
+  const Bundle bundle = load(bundleBytes());
+  const Game first = create(bundle);
+  const uint64_t before = play(first, 0);
+  const bsm_argument red{"country", "red"};
+  for (const char* player : {"alice", "bob"})
+    REQUIRE(bsm_game_submit(first.get(), player, "choose_country", &red, 1, nullptr));
+  CHECK(play(first, 0) == before);
+
+  const std::string save = saveOf(first);
+  const Game second{bsm_game_restore(bundle.get(), save.data(), save.size(), 1, nullptr), bsm_game_free};
+  CHECK(play(second, 1) == play(first, 1));
+  const bsm_report& report = *bsm_game_report(second.get(), nullptr);
+  REQUIRE(report.command_count == 2);
+  CHECK(bsm::formatted("{} {}", report.commands[1].player, report.commands[1].result) == "bob taken");
+  CHECK(saveOf(second) == saveOf(first));
 }
 
 TEST_CASE("a bundle or save with any byte changed, or cut short, is refused") {

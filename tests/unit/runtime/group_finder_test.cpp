@@ -26,7 +26,7 @@ public:
     case 1: return world_.set(kRank, anyOf(kGroups), anyTraits()[0]);
     case 2: return destroy(kGroups, anyOf(kGroups));
     case 3: world_.create(kFaiths); return destroy(kFaiths, anyOf(kFaiths));
-    case 4: world_.compact(); return;
+    case 4: world_.compact(TableId(1 + below(3))); return;
     default: world_.hash(kRank);
     }
   }
@@ -48,10 +48,10 @@ public:
     REQUIRE((!remembered || recalled == expected));
     REQUIRE(finder_.find(place, traits) == expected);
     if (expected == kNoRow) {
-      finder_.noteMove(create(place, traits));
+      finder_.noteCreated(create(place, traits));
     } else if (below(2) == 0) {
       destroy(kGroups, expected);
-      finder_.noteMove();
+      finder_.catchUp();
     }
     return remembered;
   }
@@ -104,8 +104,9 @@ TEST_CASE("runtime: movers find the first group of their kind, whatever has happ
   for (uint64_t seed = 0; seed < 30; ++seed) {
     CAPTURE(seed);
     Town town(seed);
+    const size_t movesForARule = seed % 2 == 0 ? 60 : 2;
     for (int round = 0; round < 1000; ++round) {
-      if (town.below(60) == 0)
+      if (town.below(movesForARule) == 0)
         town.letRulesRun();
       remembered += town.move();
     }
