@@ -1,129 +1,204 @@
 #include "analysis/wording.h"
 #include "cli/cost/cost_report.h"
 #include "cli/diagnostics/excerpt.h"
-#include "cli/diagnostics/json.h"
 #include "cli/json_text.h"
+#include "frontend/check/context.h"
+#include "frontend/workspace.h"
 #include "support/format.h"
 
 #include <llvm/ADT/MapVector.h>
+#include <llvm/ADT/StringExtras.h>
 
 #include <map>
+#include <set>
 
 namespace bsm {
 namespace {
 
 constexpr unsigned char kPage[] = {
-#include "generated/cost/flame_graph.html.inc"
+#include "generated/cost/page.html.inc"
+};
+constexpr unsigned char kPageScripts[] = {
+#include "generated/cost/page_shares.js.inc"
+#include "generated/cost/page_view.js.inc"
 };
 
-/// The page's data: the cost graph itself, which the page unfolds only as far as it draws.
-class FlameData {
+constexpr uint32_t kLinesBefore = 3;
+constexpr uint32_t kLinesAfter = 12;
+
+std::string_view viewOf(const cost::EntryPoint& entry) {
+  if (entry.hasPeriod())
+    return "daily";
+  return entry.cadence == cost::EntryPoint::Cadence::Unknown ? "unknown" : "once";
+}
+
+/// The page's data, which page_shares.js describes: the cost graph itself, unfolded only as far as it is drawn.
+class PageData {
 public:
-  explicit FlameData(const CostReport& report)
-      : report_(report), graph_(report.model.graph), places_(report.sources) {}
+  explicit PageData(const CostReport& report) : report_(report), graph_(report.model.graph) {}
 
   Json make() && {
-    Json entries = Json::array();
-    for (const cost::EntryCost& line : report_.entries) {
-      if (line.membersPerRun == 0)
-        continue;
-      const Rule& rule = report_.program.rule(line.entry->rule);
-      Json& frame = entries.emplace_back(frameAt(rule.range, "entry", rule.name, line.membersPerRun));
-      frame["about"] = formatted("{}, {}", rule.entry->label, cadenceOf(*line.entry));
-      frame["times"] = line.runsPerDay.value_or(1);
-      frame["daily"] = line.runsPerDay.has_value();
-      frame["rule"] = indexOf(line.outline);
-    }
+    Json views{{"daily", Json::array()}, {"unknown", Json::array()}, {"once", Json::array()}};
+    for (const cost::EntryCost& line : report_.entries)
+      views[viewOf(*line.entry)].push_back(frameOfEntry(line));
     // The list grows as it is read.
-    Json rules = Json::array();
-    while (rules.size() < outlines_.size())
-      rules.push_back(framesInside(graph_.outlines[outlines_[rules.size()]].first));
-    Json sources = Json::object();
-    for (const auto& [file, lines] : lines_)
-      sources[places_.path(file)] = lines;
-    return {{"name", report_.program.settings.name},
+    Json bodies = Json::array();
+    while (bodies.size() < bodies_.size())
+      bodies.push_back(bodyOf(bodies_[bodies.size()]));
+    Json uncounted = uncountedScans();
+    return {{"name", projectName()},
+            {"errors", report_.workspace.diagnostics().size()},
             {"placed", report_.placedShare},
-            {"entries", std::move(entries)},
-            {"rules", std::move(rules)},
-            {"sources", std::move(sources)}};
+            {"top", report_.top},
+            {"views", std::move(views)},
+            {"bodies", std::move(bodies)},
+            {"uncounted", std::move(uncounted)},
+            {"scripts", std::move(scripts_)},
+            {"files", files()}};
   }
 
 private:
-  size_t indexOf(cost::OutlineId outline) {
-    const auto [known, added] = indexes_.try_emplace(outline, outlines_.size());
-    if (added)
-      outlines_.push_back(outline);
-    return known->second;
+  using Kind = cost::Step::Kind;
+
+  const std::vector<Package>& packages() const { return report_.workspace.context().project.packages; }
+
+  std::string projectName() const {
+    const auto own = std::ranges::find(packages(), false, &Package::base);
+    return own == packages().end() ? "" : own->name;
   }
 
-  Json framesInside(cost::StepId parent) {
+  Json frameOfEntry(const cost::EntryCost& line) {
+    const double runs = line.entry->hasPeriod() ? line.runsPerDay.value_or(0) : 1;
+    const std::string about =
+        line.entry->hasPeriod()
+            ? formatted("Runs {}: {} a day, of {} each.", cadenceOf(*line.entry), counted(runs, "run"),
+                        counted(line.membersPerRun, "member"))
+            : formatted("Runs {}.", cadenceOf(*line.entry));
+    return frame("entry", scriptOf(report_.program.rule(line.entry->rule)),
+                 cost::product(runs, line.membersPerRun),
+                 line.outline ? graph_.outlines[line.outline].first : cost::StepId(), about);
+  }
+
+  Json bodyOf(cost::StepId id) {
     Json frames = Json::array();
-    addFrames(parent, 1, frames);
-    return frames;
+    addFrames(id, 1, frames);
+    return {{"members", graph_.costs[id].expected},
+            {"own", graph_.steps[id].kind == Kind::Scan ? graph_.steps[id].size : 0},
+            {"frames", std::move(frames)}};
   }
 
   void addFrames(cost::StepId parent, double parentTimes, Json& frames) {
     for (const cost::StepId id : graph_.childrenOf(parent)) {
       const cost::Step& step = graph_.steps[id];
       const double times = cost::product(parentTimes, step.times.expected);
-      const double members = graph_.costs[id].expected;
-      if (times == 0 || members == 0)
+      const double weight = cost::product(times, graph_.costs[id].expected);
+      if (weight == 0)
         continue;
-      if (!step.runsAtOnce() && step.kind != cost::Step::Kind::Scan && step.kind != cost::Step::Kind::Loop) {
+      if (step.runsAtOnce()) {
+        const bool call = step.kind == Kind::Call;
+        frames.push_back(frame(call ? "call" : "fire", scriptOf(graph_.ruleOf(step.target)), weight,
+                               graph_.outlines[step.target].first,
+                               formatted("{} at {}.", call ? "Called" : "Fired", placeOf(step.node->range))));
+      } else if (step.kind == Kind::Scan || step.kind == Kind::Loop) {
+        frames.push_back(frame(step.kind == Kind::Scan ? "scan" : "loop", scriptOf(*step.node), weight, id,
+                               sizeOf(report_.program, step) + " each time."));
+      } else {
         addFrames(id, times, frames);
-        continue;
       }
-      Json frame = step.runsAtOnce() ? frameOfRule(step, members) : frameOfRepeat(id, members);
-      frame["times"] = times;
-      frames.push_back(std::move(frame));
     }
   }
 
-  Json frameOfRule(const cost::Step& step, double members) {
-    const bool call = step.kind == cost::Step::Kind::Call;
-    Json frame = frameAt(step.node->range, call ? "call" : "fire", graph_.ruleOf(step.target).name, members);
-    frame["about"] = call ? "called here" : "fired here";
-    frame["rule"] = indexOf(step.target);
-    return frame;
+  Json frame(std::string_view kind, size_t script, double weight, cost::StepId body, std::string_view about) {
+    Json result{{"kind", kind}, {"script", script}, {"weight", weight}, {"about", about}};
+    // Most entry points of a large mod cost nothing, and their text would be most of the page.
+    if (weight > 0)
+      addLines(places_[script], kLinesBefore, kLinesAfter);
+    if (body) {
+      const auto [known, added] = bodyIndexes_.try_emplace(body, bodies_.size());
+      if (added)
+        bodies_.push_back(body);
+      result["body"] = known->second;
+    }
+    return result;
   }
 
-  Json frameOfRepeat(cost::StepId id, double members) {
-    const cost::Step& step = graph_.steps[id];
-    const auto* scan = step.node->as<node::Scan>();
-    const Program& program = report_.program;
-    Json frame = frameAt(step.node->range, scan ? "scan" : "loop",
-                         scan ? iteratorName(program, report_.sources, *step.node) : "while", members);
-    frame["about"] = sizeOf(program, step);
-    frame["own"] = scan ? step.size : 0;
-    frame["inside"] = framesInside(id);
-    return frame;
+  /// The scans that are in no frame, so that the page can say why.
+  Json uncountedScans() {
+    std::set<SourceRange> timed;
+    for (const cost::Visit& visit : report_.model.visits)
+      if (graph_.steps[visit.step].kind == Kind::Scan &&
+          report_.model.rules.timerTargets().contains(graph_.outlines[visit.evaluation].rule))
+        timed.insert(graph_.steps[visit.step].node->range);
+    Json scans = Json::array();
+    for (const RuleId rule : report_.program.allRules())
+      for (const Node* scan : report_.model.rules.summaries[rule].scans)
+        if (report_.sources[scan->range.file].reported &&
+            !scriptIndexes_.contains({scan->range, nameOfRepeat(*scan)}))
+          scans.push_back({{"script", scriptOf(*scan)}, {"timed", timed.contains(scan->range)}});
+    return scans;
   }
 
-  Json frameAt(SourceRange range, std::string_view kind, std::string_view name, double members) {
-    Json frame{{"kind", kind}, {"name", name}, {"members", members}};
-    addPlace(frame, places_, range);
-    addLinesAround(range);
-    return frame;
+  std::string nameOfRepeat(const Node& node) const {
+    return node.as<node::Scan>() ? iteratorName(report_.program, report_.sources, node) : "while";
   }
 
-  void addLinesAround(SourceRange range) {
-    constexpr uint32_t kBefore = 3;
-    constexpr uint32_t kAfter = 12;
+  size_t scriptOf(const Node& node) {
+    return scriptAt(node.range, nameOfRepeat(node), node.as<node::Scan>() ? "iterator" : "loop");
+  }
+
+  size_t scriptOf(const Rule& rule) {
+    const SourceRange block = CostReport::blockOf(rule);
+    return scriptAt(block.file ? block : rule.range, report_.titleOf(rule),
+                    rule.entry ? rule.entry->label : nameOf(static_cast<Content>(rule.kind)));
+  }
+
+  size_t scriptAt(SourceRange range, const std::string& name, std::string_view label) {
+    const auto [known, added] = scriptIndexes_.try_emplace({range, name}, scripts_.size());
+    if (added) {
+      addLines(range, 0, 0);
+      places_.push_back(range);
+      scripts_.push_back({{"name", name},
+                          {"label", label},
+                          {"file", lines_.find(range.file) - lines_.begin()},
+                          {"line", report_.sources.begin(range).line}});
+    }
+    return known->second;
+  }
+
+  std::string placeOf(SourceRange range) const {
+    return formatted("{}:{}", report_.sources[range.file].relativePath, report_.sources.begin(range).line);
+  }
+
+  void addLines(SourceRange range, uint32_t before, uint32_t after) {
     const LineMap& lines = report_.sources[range.file].lines();
     const uint32_t at = lines.lineOf(range.begin);
     std::map<uint32_t, std::string>& known = lines_[range.file];
-    for (uint32_t line = std::max(at, kBefore + 1) - kBefore;
-         line <= std::min(at + kAfter, lines.lineCount()); ++line)
+    for (uint32_t line = std::max(at, before + 1) - before;
+         line <= std::min(at + after, lines.lineCount()); ++line)
       if (const auto [text, added] = known.try_emplace(line); added)
         text->second =
             excerptOf(report_.sources, {range.file, lines.lineStart(line), lines.lineStart(line)}).after;
   }
 
+  /// Paths start at their game or mod, so that the page tells nothing of the folders above.
+  Json files() const {
+    Json list = Json::array();
+    for (const auto& [file, lines] : lines_) {
+      const SourceFile& source = report_.sources[file];
+      const std::string& package = packages()[source.package].name;
+      list.push_back(
+          {{"path", source.relativePath}, {"package", package == projectName() ? "" : package}, {"lines", lines}});
+    }
+    return list;
+  }
+
   const CostReport& report_;
   const cost::CostGraph& graph_;
-  Places places_;
-  std::vector<cost::OutlineId> outlines_;
-  llvm::DenseMap<cost::OutlineId, size_t> indexes_;
+  std::vector<cost::StepId> bodies_;
+  llvm::DenseMap<cost::StepId, size_t> bodyIndexes_;
+  Json scripts_ = Json::array();
+  std::vector<SourceRange> places_;
+  std::map<std::pair<SourceRange, std::string>, size_t> scriptIndexes_;
   /// By file and line number.
   llvm::MapVector<FileId, std::map<uint32_t, std::string>> lines_;
 };
@@ -131,13 +206,13 @@ private:
 } // namespace
 
 void renderCostHtml(llvm::raw_ostream& out, const CostReport& report) {
-  const auto [head, tail] =
-      llvm::StringRef(reinterpret_cast<const char*>(kPage), sizeof kPage).split("{{data}}");
+  const auto [head, rest] = llvm::toStringRef(llvm::ArrayRef(kPage)).split("{{data}}");
+  const auto [middle, tail] = rest.split("{{scripts}}");
   out << head;
   // With no `<` in it, nothing in a script's text can end the element that holds the data.
-  for (const char byte : jsonText(FlameData(report).make()))
+  for (const char byte : jsonText(PageData(report).make()))
     byte == '<' ? out << "\\u003c" : out << byte;
-  out << tail;
+  out << middle << llvm::toStringRef(llvm::ArrayRef(kPageScripts)) << tail;
 }
 
 } // namespace bsm

@@ -4,10 +4,8 @@
 #include <cmath>
 
 namespace bsm {
-namespace {
 
-/// A whole number is written as one, even if multiplying shares has left it a hair off.
-Json numberOf(std::optional<double> count) {
+Json countJson(std::optional<double> count) {
   constexpr double kLargestInteger = 9e18;
   if (!count)
     return nullptr;
@@ -17,26 +15,27 @@ Json numberOf(std::optional<double> count) {
   return *count;
 }
 
-} // namespace
-
-void renderCostJson(llvm::raw_ostream& out, const CostReport& report) {
+Json costJson(const CostReport& report, std::span<const cost::EntryCost> entries) {
   Places places(report.sources);
   Json document{{"version", 1},
-                {"members_per_day", numberOf(report.membersPerDay)},
-                {"placed_share", numberOf(report.placedShare)}};
-  Json& entries = document["entries"] = Json::array();
-  for (const cost::EntryCost& line : report.entries) {
+                {"members_per_day", countJson(report.membersPerDay)},
+                {"placed_share", countJson(report.placedShare)},
+                {"entry_count", report.entries.size()}};
+  Json& list = document["entries"] = Json::array();
+  for (const cost::EntryCost& line : entries) {
     const Rule& rule = report.program.rule(line.entry->rule);
-    Json& entry = entries.emplace_back();
+    Json& entry = list.emplace_back();
     entry["kind"] = rule.entry->label;
     entry["name"] = rule.name;
+    const SourceRange block = CostReport::blockOf(rule);
+    entry["block"] = block.file ? Json(report.sources.text(block)) : Json();
     addPlace(entry, places, rule.range);
-    entry["runs_per_day"] = numberOf(line.runsPerDay);
-    entry["members_per_run"] = numberOf(line.membersPerRun);
-    entry["members_bound"] = numberOf(line.membersBound);
-    entry["members_per_day"] = numberOf(line.membersPerDay);
+    entry["runs_per_day"] = countJson(line.runsPerDay);
+    entry["members_per_run"] = countJson(line.membersPerRun);
+    entry["members_bound"] = countJson(line.membersBound);
+    entry["members_per_day"] = countJson(line.membersPerDay);
   }
-  printJson(out, document);
+  return document;
 }
 
 } // namespace bsm

@@ -12,21 +12,17 @@ void renderCostTable(llvm::raw_ostream& out, const CostReport& report) {
   };
   Places places(report.sources);
   row("members/day", "share", "runs/day", "members/run", "bound", "entry point");
-  for (const cost::EntryCost& line : report.entries) {
+  for (const cost::EntryCost& line : report.shown()) {
     const Rule& rule = report.program.rule(line.entry->rule);
-    // One definition of an existing game can have several polled blocks.
-    const SourceRange block = rule.kind == RuleKind::Polled ? rule.entry->triggerKey : SourceRange();
-    const std::string name =
-        block.file ? formatted("{} ({})", rule.name, report.sources.text(block)) : std::string(rule.name);
     const bool hasShare = line.membersPerDay && report.membersPerDay > 0;
     row(cell(line.membersPerDay),
         hasShare ? formatted("{:.0f}%", 100 * *line.membersPerDay / report.membersPerDay) : "",
         cell(line.runsPerDay), figure(line.membersPerRun), cell(line.membersBound),
-        printable(formatted("{} {}  {}", rule.entry->label, name, places.label(rule.range))));
+        printable(formatted("{} {}  {}", rule.entry->label, report.titleOf(rule), places.label(rule.range))));
   }
   out << formatted("\n{} a day from {}{}. It is known when {:.0f}% of the scans run.\n",
-                   counted(report.membersPerDay, "member"), counted(report.entryCount, "entry point"),
-                   report.entries.size() < report.entryCount ? " (--top shows more)" : "",
+                   counted(report.membersPerDay, "member"), counted(report.entries.size(), "entry point"),
+                   report.top < report.entries.size() ? " (--top shows more)" : "",
                    100 * report.placedShare);
 }
 

@@ -5,7 +5,7 @@
 namespace bsm {
 
 void addFormatOption(CLI::App& command, Format& format, std::initializer_list<Format> choices) {
-  static constexpr std::array kNames{"text", "json", "sarif", "github", "html"};
+  static constexpr std::array kNames{"text", "json", "sarif", "github", "html", "markdown"};
   std::vector<std::string> names;
   for (const Format choice : choices)
     names.emplace_back(kNames[static_cast<size_t>(choice)]);

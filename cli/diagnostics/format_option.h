@@ -7,7 +7,7 @@
 
 namespace bsm {
 
-enum class Format : uint8_t { Text, Json, Sarif, Github, Html };
+enum class Format : uint8_t { Text, Json, Sarif, Github, Html, Markdown };
 
 /// --format, which takes one of `choices`. `format` holds the default, and must outlive the command.
 void addFormatOption(CLI::App& command, Format& format, std::initializer_list<Format> choices);
