@@ -11,6 +11,7 @@
 #include "support/files.h"
 #include "support/text.h"
 
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/Path.h>
 
@@ -21,28 +22,10 @@ namespace {
 
 /// Where any of the existing games keeps script. Formatting needs no profile, so it serves games that have
 /// none.
-constexpr std::string_view kGamesFolders[] = {"common",
-                                              "content_source",
-                                              "decisions",
-                                              "dlc",
-                                              "events",
-                                              "flags",
-                                              "gfx",
-                                              "gui",
-                                              "history",
-                                              "in_game",
-                                              "interface",
-                                              "loading_screen",
-                                              "main_menu",
-                                              "map",
-                                              "map_data",
-                                              "missions",
-                                              "music",
-                                              "portraits",
-                                              "prescripted_countries",
-                                              "setup",
-                                              "sound",
-                                              "tests"};
+constexpr llvm::StringRef kGamesFolders =
+    "common content_source customizable_localization data_binding decisions dlc events flags gfx gui history "
+    "in_game interface loading_screen main_menu map map_data missions music notifications portraits "
+    "prescripted_countries setup sound tests tutorial";
 
 /// A game or a mod.
 struct Root {
@@ -57,7 +40,7 @@ struct Root {
   bool loads(llvm::StringRef path) const {
     if (builtOnBsm)
       return isInContentFolder(relative(path));
-    return llvm::is_contained(kGamesFolders, relative(path).split('/').first.lower());
+    return llvm::is_contained(llvm::split(kGamesFolders, ' '), relative(path).split('/').first.lower());
   }
 };
 

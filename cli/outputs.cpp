@@ -38,7 +38,8 @@ bool isScriptOrSource(const std::string& path) {
   if (llvm::is_contained({".bsm", ".wat", ".wasm"}, extension))
     return true;
   return llvm::sys::fs::is_regular_file(path) &&
-         (llvm::is_contained({".commands", ".mod", ".gui", ".gfx", ".yml"}, extension) ||
+         (llvm::is_contained({".commands", ".mod", ".gui", ".gfx"}, extension) ||
+          (extension == ".yml" && llvm::StringRef(path).contains_insensitive("/locali")) ||
           path.ends_with(kModMetadata) || (extension == ".txt" && startsLikeScript(path)));
 }
 

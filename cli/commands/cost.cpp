@@ -29,7 +29,8 @@ ExitCode printComparison(const CostOptions& options, const CostReport& report, c
     document["comparison"] = comparisonJson(comparison, report.top);
     printJson(llvm::outs(), document);
   } else {
-    (options.format == Format::Markdown ? renderComparisonMarkdown : renderComparisonText)(llvm::outs(), comparison, report.top);
+    (options.format == Format::Markdown ? renderComparisonMarkdown
+                                        : renderComparisonText)(llvm::outs(), comparison, report.top);
   }
   if (!comparison.exceedsLimit())
     return ExitCode::Done;
@@ -61,7 +62,8 @@ ExitCode printCost(const CostOptions& options) {
 
   constexpr uint32_t kTableRows = 20;
   const bool isTable = options.format == Format::Text || options.format == Format::Markdown;
-  const CostReport report(workspace, analyzer.costs(), options.top.value_or(isTable ? kTableRows : UINT32_MAX));
+  const CostReport report(workspace, analyzer.costs(),
+                          options.top.value_or(isTable ? kTableRows : UINT32_MAX));
   if (earlier)
     return printComparison(options, report, *earlier);
   if (options.format == Format::Json)
@@ -93,12 +95,15 @@ CommandBody costCommand(CLI::App& command) {
   bsm cost --compare old.json               ...and what it did to the cost)");
   const auto options = std::make_shared<CostOptions>();
   addProjectOptions(command, options->project);
-  command.add_option("--top", options->top, "Show only the N dearest (default: 20 in a table, otherwise all)")
+  command
+      .add_option("--top", options->top, "Show only the N dearest (default: 20 in a table, otherwise all)")
       ->type_name("N");
   CLI::Option* compare =
       command.add_option("--compare", options->compare, "List what has changed since this JSON report")
           ->type_name("FILE");
-  command.add_option("--max-growth", options->maxGrowth, "Exit with 1 if the members a day grew by more than this")
+  command
+      .add_option("--max-growth", options->maxGrowth,
+                  "Exit with 1 if the members a day grew by more than this")
       ->type_name("PERCENT")
       ->transform(readPercent)
       ->needs(compare);

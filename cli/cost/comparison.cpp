@@ -54,12 +54,14 @@ CostSnapshot CostSnapshot::read(const std::string& path) try {
   if (report.at("version") != 1)
     throw Failure("the report {} has a version that this bsm cannot read", displayPath(path));
   if (report.contains("diagnostics"))
-    throw Failure("{} holds errors in place of costs, so there is nothing to compare with", displayPath(path));
+    throw Failure("{} holds errors in place of costs, so there is nothing to compare with",
+                  displayPath(path));
   CostSnapshot snapshot(report);
   double listed = 0;
   for (const Entry& entry : snapshot.entries)
     listed += entry.perDay.value_or(0);
-  if (report.value("entry_count", size_t{0}) > snapshot.entries.size() || differ(listed, snapshot.membersPerDay))
+  if (report.value("entry_count", size_t{0}) > snapshot.entries.size() ||
+      differ(listed, snapshot.membersPerDay))
     throw Failure("{} lists only some of the entry points; write it without --top", displayPath(path));
   return snapshot;
 } catch (const Json::exception& error) {
@@ -73,11 +75,11 @@ CostSnapshot::CostSnapshot(const Json& report) : membersPerDay(report.at("member
     namesBlocks &= item.contains("block");
     const Json block = item.value("block", Json());
     const Json& runs = item.at("runs_per_day");
-    entries.push_back({text(item.at("kind")), text(item.at("name")), block.is_null() ? "" : text(block),
-                       text(item.at("file")), item.at("line").get<uint32_t>(),
-                       runs.is_null() || runs == 0 ? std::nullopt
-                                                   : std::optional(item.at("members_per_day").get<double>()),
-                       item.at("members_per_run").get<double>()});
+    entries.push_back(
+        {text(item.at("kind")), text(item.at("name")), block.is_null() ? "" : text(block),
+         text(item.at("file")), item.at("line").get<uint32_t>(),
+         runs.is_null() || runs == 0 ? std::nullopt : std::optional(item.at("members_per_day").get<double>()),
+         item.at("members_per_run").get<double>()});
   }
 }
 

@@ -50,8 +50,10 @@ std::string tally(const CostComparison& comparison, size_t top) {
     return "No entry point changed.";
   std::vector<std::string> parts;
   for (const std::string_view verb : {"grew", "shrank", "came", "went"})
-    if (const auto count = static_cast<double>(std::ranges::count(comparison.changes, verb, &Change::verb)); count > 0)
-      parts.push_back((parts.empty() ? counted(count, "entry point") : figure(count)) + ' ' + std::string(verb));
+    if (const auto count = static_cast<double>(std::ranges::count(comparison.changes, verb, &Change::verb));
+        count > 0)
+      parts.push_back((parts.empty() ? counted(count, "entry point") : figure(count)) + ' ' +
+                      std::string(verb));
   return llvm::join(parts, ", ") + (top < comparison.changes.size() ? " (--top shows more)." : ".");
 }
 
@@ -75,7 +77,8 @@ Json sideJson(const std::optional<CostSnapshot::Entry>& entry) {
 } // namespace
 
 std::string describeExcess(const CostComparison& comparison) {
-  return formatted("the cost grew by more than the {}% that --max-growth allows", comparison.maxGrowth.value_or(0));
+  return formatted("the cost grew by more than the {}% that --max-growth allows",
+                   comparison.maxGrowth.value_or(0));
 }
 
 void renderComparisonText(llvm::raw_ostream& out, const CostComparison& comparison, size_t top) {
@@ -87,7 +90,8 @@ void renderComparisonText(llvm::raw_ostream& out, const CostComparison& comparis
   for (const Change& change : largest(comparison, top))
     row(change.verb, costCell(change.before), costCell(change.after),
         printable(changedName(change) + "  " + changedPlace(change)));
-  out << (comparison.changes.empty() ? "" : "\n") << headline(comparison) << ' ' << tally(comparison, top) << '\n';
+  out << (comparison.changes.empty() ? "" : "\n") << headline(comparison) << ' ' << tally(comparison, top)
+      << '\n';
 }
 
 void renderComparisonMarkdown(llvm::raw_ostream& out, const CostComparison& comparison, size_t top) {

@@ -32,7 +32,8 @@ std::string_view viewOf(const cost::EntryPoint& entry) {
   return entry.cadence == cost::EntryPoint::Cadence::Unknown ? "unknown" : "once";
 }
 
-/// The page's data, which page_shares.js describes: the cost graph itself, unfolded only as far as it is drawn.
+/// The page's data, which page_shares.js describes: the cost graph itself, unfolded only as far as it is
+/// drawn.
 class PageData {
 public:
   explicit PageData(const CostReport& report) : report_(report), graph_(report.model.graph) {}
@@ -69,11 +70,10 @@ private:
 
   Json frameOfEntry(const cost::EntryCost& line) {
     const double runs = line.entry->hasPeriod() ? line.runsPerDay.value_or(0) : 1;
-    const std::string about =
-        line.entry->hasPeriod()
-            ? formatted("Runs {}: {} a day, of {} each.", cadenceOf(*line.entry), counted(runs, "run"),
-                        counted(line.membersPerRun, "member"))
-            : formatted("Runs {}.", cadenceOf(*line.entry));
+    const std::string about = line.entry->hasPeriod()
+                                  ? formatted("Runs {}: {} a day, of {} each.", cadenceOf(*line.entry),
+                                              counted(runs, "run"), counted(line.membersPerRun, "member"))
+                                  : formatted("Runs {}.", cadenceOf(*line.entry));
     return frame("entry", scriptOf(report_.program.rule(line.entry->rule)),
                  cost::product(runs, line.membersPerRun),
                  line.outline ? graph_.outlines[line.outline].first : cost::StepId(), about);
@@ -173,8 +173,8 @@ private:
     const LineMap& lines = report_.sources[range.file].lines();
     const uint32_t at = lines.lineOf(range.begin);
     std::map<uint32_t, std::string>& known = lines_[range.file];
-    for (uint32_t line = std::max(at, before + 1) - before;
-         line <= std::min(at + after, lines.lineCount()); ++line)
+    for (uint32_t line = std::max(at, before + 1) - before; line <= std::min(at + after, lines.lineCount());
+         ++line)
       if (const auto [text, added] = known.try_emplace(line); added)
         text->second =
             excerptOf(report_.sources, {range.file, lines.lineStart(line), lines.lineStart(line)}).after;
@@ -186,8 +186,9 @@ private:
     for (const auto& [file, lines] : lines_) {
       const SourceFile& source = report_.sources[file];
       const std::string& package = packages()[source.package].name;
-      list.push_back(
-          {{"path", source.relativePath}, {"package", package == projectName() ? "" : package}, {"lines", lines}});
+      list.push_back({{"path", source.relativePath},
+                      {"package", package == projectName() ? "" : package},
+                      {"lines", lines}});
     }
     return list;
   }

@@ -11,7 +11,9 @@ class Workspace;
 struct CostReport {
   CostReport(const Workspace& checked, const cost::CostModel& costs, size_t most);
 
-  std::span<const cost::EntryCost> shown() const { return std::span(entries).first(std::min(top, entries.size())); }
+  std::span<const cost::EntryCost> shown() const {
+    return std::span(entries).first(std::min(top, entries.size()));
+  }
 
   /// The key of a polled block, since one definition of an existing game can have several; otherwise nowhere.
   static SourceRange blockOf(const Rule& rule);

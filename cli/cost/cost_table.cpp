@@ -22,8 +22,7 @@ void renderCostTable(llvm::raw_ostream& out, const CostReport& report) {
   }
   out << formatted("\n{} a day from {}{}. It is known when {:.0f}% of the scans run.\n",
                    counted(report.membersPerDay, "member"), counted(report.entries.size(), "entry point"),
-                   report.top < report.entries.size() ? " (--top shows more)" : "",
-                   100 * report.placedShare);
+                   report.top < report.entries.size() ? " (--top shows more)" : "", 100 * report.placedShare);
 }
 
 } // namespace bsm

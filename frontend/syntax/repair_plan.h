@@ -2,7 +2,7 @@
 
 #include "frontend/syntax/lexer.h"
 
-#include <utility>
+#include <map>
 #include <vector>
 
 namespace bsm {
@@ -14,6 +14,8 @@ struct RepairPlan {
   bool ignoreOptionals = false;
   /// In order, the tokens before which a `}` is missing.
   std::vector<uint32_t> closeBefore;
+  /// For a `}` that closes nothing, the earlier one that seems to be the mistake.
+  std::map<uint32_t, uint32_t> earlyBraces;
 };
 
 RepairPlan planRepairs(std::string_view text);

@@ -107,9 +107,13 @@ bool TokenRepair::mendClosing(Token& result) {
     result = take(State::BetweenEntries);
     return true;
   }
-  needsPlan |= !open_.empty();
-  if (!bracesSwallowed_)
+  needsPlan = true;
+  if (!bracesSwallowed_ && diagnostics.size() < kMaxErrors) {
     report(error::kSyntax, current_, formatted("this `{}` closes nothing", spelling(current_)));
+    if (const auto early = plan_.earlyBraces.find(current_.begin); early != plan_.earlyBraces.end())
+      diagnostics.back().notes.push_back({"by the indentation, this `}` is one too many, or has lost its `{`",
+                                          {file_, early->second, early->second + 1}});
+  }
   if (open_.empty())
     surplusBraces.push_back(current_.begin);
   return false;

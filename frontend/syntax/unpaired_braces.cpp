@@ -1,8 +1,9 @@
 // A line that is indented too little may follow a lost `}`, or may only be untidy. What tells them apart is
 // the rest of the file: after a lost brace, the `}` of every block round it pairs with the wrong `{`. So each
-// start of a line is scored by how much better all later braces line up if a `}` is put there.
+// start of a line is scored by how much better all later braces line up if a `}` is put there. A `}` too many
+// is found in the same way.
 
-#include "frontend/syntax/missing_braces.h"
+#include "frontend/syntax/unpaired_braces.h"
 
 #include "frontend/syntax/lexer.h"
 #include "support/text.h"
@@ -10,6 +11,7 @@
 #include <algorithm>
 #include <cstdlib>
 #include <optional>
+#include <utility>
 
 namespace bsm {
 namespace {
@@ -135,7 +137,57 @@ std::optional<size_t> bestPlace(const std::vector<Mark>& marks) {
   return best;
 }
 
+/// A block, with the `}` in or of it whose loss would do most good.
+struct Suspect {
+  size_t opening;
+  size_t brace;
+  int64_t gain;
+};
+
+/// Without a `}` in one of `inside`, the `}` at `closing` would close that block in place of the one it does.
+Suspect likeliest(const std::vector<Mark>& marks, const std::vector<Suspect>& inside, Suspect own) {
+  const Mark& closing = marks[own.brace];
+  for (const Suspect& block : inside)
+    if (const int64_t gain = block.gain - (closing.startsLine ? misfit(closing, marks[block.opening]) : 0);
+        gain > own.gain)
+      own = {own.opening, block.brace, gain};
+  return own;
+}
+
 } // namespace
+
+std::map<uint32_t, uint32_t> findEarlyBraces(std::string_view text) {
+  const std::vector<Mark> marks = marksOf(text);
+  std::map<uint32_t, uint32_t> early;
+  std::vector<size_t> open;
+  // For the file and each open block, the blocks that have ended in it.
+  std::vector<std::vector<Suspect>> ended(1);
+  for (size_t at = 0; at < marks.size(); ++at) {
+    const Mark& mark = marks[at];
+    if (mark.kind == Mark::Kind::Open) {
+      open.push_back(at);
+      ended.emplace_back();
+    } else if (mark.kind == Mark::Kind::Close && open.empty()) {
+      if (const size_t brace = likeliest(marks, std::exchange(ended.back(), {}), {at, at, 0}).brace;
+          brace != at)
+        early[mark.offset] = marks[brace].offset;
+    } else if (mark.kind == Mark::Kind::Close) {
+      const Mark& opening = marks[open.back()];
+      const Mark& next = marks[at + 1];
+      const bool goesOn = next.startsLine && next.indent > opening.indent;
+      Suspect block = likeliest(marks, ended.back(),
+                                {open.back(), at,
+                                 goesOn            ? 1
+                                 : mark.startsLine ? 0
+                                                   : -1});
+      block.gain += mark.startsLine ? misfit(mark, opening) : 0;
+      open.pop_back();
+      ended.pop_back();
+      ended.back().push_back(block);
+    }
+  }
+  return early;
+}
 
 std::vector<uint32_t> findMissingBraces(std::string_view text) {
   std::vector<Mark> marks = marksOf(text);
