@@ -122,6 +122,7 @@ void Workspace::State::learnGame() {
   if (std::exchange(lessonChanged, false) || !loaded->knowledge) {
     loaded->knowledge = games::learn(loaded->project, store);
     loaded->names = games::NameIndex();
+    loaded->costRules.reset();
   }
   loaded->mod.emplace(loaded->project, store, loaded->definitions, *loaded->knowledge).names = &loaded->names;
   loaded->names.update(*loaded->mod);

@@ -146,7 +146,7 @@ void CostRules::reachAll(llvm::ArrayRef<uint32_t> changedNames) {
 }
 
 uint64_t CostRules::textStampOf(const Instance& instance) const {
-  uint64_t stamp = llvm::hash_combine(mod_->definitions[instance.form.definition].stamp, mod_->lesson,
+  uint64_t stamp = llvm::hash_combine(mod_->definitions[instance.form.definition].stamp,
                                       instance.pruned.readsSharedText ? sharedStamp_ : 0);
   for (const DefinitionId other : instance.pruned.alsoRead)
     stamp = llvm::hash_combine(stamp, mod_->definitions[other].stamp);
