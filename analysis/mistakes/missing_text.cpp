@@ -10,7 +10,7 @@ Finding* reportText(llvm::StringRef key, SourceRange range, Report& report) {
   Finding& finding = report.addFor(key, range, "there is no {} text `{}`",
                                    report.mod.project.lint.languages[*language], key);
   finding.fits = [](const Mod& mod, llvm::StringRef word) { return !mod.names->languageWithout(Name(word)); };
-  finding.doubtful = !report.knowsAllNames() || !report.names.gameHasTexts();
+  finding.doubtful = finding.mayBeElsewhere = !report.knowsAllNames() || !report.names.gameHasTexts();
   return &finding;
 }
 

@@ -14,9 +14,10 @@ struct Finding {
   std::string word;
   /// Whether another word would be right in its place, for "did you mean".
   std::function<bool(const Mod&, llvm::StringRef)> fits;
-  /// The word may be right, for all that is loaded. It is reported only if the mod owns it, or if it is rare
-  /// and a near miss of one that fits.
+  /// The word may be right, so it is reported only if it is rare and a near miss of one that fits.
   bool doubtful = false;
+  /// The doubt is that something that is not loaded defines it, so there is none if the mod owns the word.
+  bool mayBeElsewhere = false;
   /// It is reported only if it is made once or twice: what a mod does often, its author has seen work.
   bool onlyIfRare = false;
   /// It rests on the logs, and may be wrong if they are of another patch than the mod.

@@ -15,6 +15,9 @@ enum class Slips : uint8_t {
 /// each slip, and never walks the names.
 std::string nearMiss(llvm::StringRef word, Slips slips, llvm::function_ref<bool(llvm::StringRef)> fits);
 
+/// Whether the mod writes `word` only a few times, and it or the game `meant` several times as often.
+bool isFarMoreUsual(llvm::StringRef meant, llvm::StringRef word, const Mod& mod);
+
 /// Whether the mod writes the word once or twice, and the game never.
 bool isRare(llvm::StringRef word, const Mod& mod);
 

@@ -19,7 +19,7 @@ void checkReads(Report& report) {
       Finding& finding =
           report.addFor(word, read.range, "`{}` is read here, but nothing sets or saves it", word);
       finding.fits = [](const Mod& checked, llvm::StringRef meant) { return mayBeSet(Name(meant), checked); };
-      finding.doubtful = !report.knowsAllNames();
+      finding.doubtful = finding.mayBeElsewhere = !report.knowsAllNames();
       finding.mayBeMade = true;
     }
 }

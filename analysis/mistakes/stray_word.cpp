@@ -3,10 +3,16 @@
 namespace bsm::games {
 namespace {
 
+/// Stellaris's `optimize_memory`.
+bool isLoneWord(const Statement& statement, const Report& report) {
+  const Word* word = report.knowledge.term(Name(statement.value)).word;
+  return word && word->keyword == Keyword::Plain;
+}
+
 void checkStrayWord(const Statement& statement, Report& report) {
   if (!statement.node->isBare() || !statement.node->isScalar() || !statement.parent ||
-      usesParameter(statement) || statement.holder->sort != Shape::Sort::Plain ||
-      statement.parent->node->kind == SyntaxKind::TaggedBlock)
+      usesParameter(statement) || isLoneWord(statement, report) ||
+      statement.holder->sort != Shape::Sort::Plain || statement.parent->node->kind == SyntaxKind::TaggedBlock)
     return;
   // An argument may be an operator, and stray words in a row are one mistake.
   const std::span<const Statement> siblings = statement.parent->children();

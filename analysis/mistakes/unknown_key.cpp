@@ -23,8 +23,8 @@ void checkLoneWord(const Statement& statement, Report& report) {
   constexpr uint32_t kLeastBlocks = 20;
   const Shape& shape = *statement.holder;
   const uint32_t others = report.knowledge.fromGame ? 0 : 1;
-  if (statement.node->isScalar() && statement.parent && !usesParameter(statement) &&
-      shape.blocks >= kLeastBlocks && (!statement.known || statement.known->holders.count <= others) &&
+  if (statement.node->isScalar() && !usesParameter(statement) && shape.blocks >= kLeastBlocks &&
+      (!statement.known || statement.known->holders.count <= others) &&
       (&statement == statement.parent->first || !(&statement - 1)->node->isBare()) &&
       llvm::any_of(statement.parent->children(),
                    [](const Statement& sibling) { return !sibling.node->isBare(); }))
@@ -32,9 +32,43 @@ void checkLoneWord(const Statement& statement, Report& report) {
                statement.value);
 }
 
+/// The entry just before this one at the top of its file, if that is a block that starts its line.
+const SyntaxNode* blockBefore(const SyntaxTree& tree, const SyntaxNode& node) {
+  const SyntaxNode* before = nullptr;
+  for (const SyntaxNode& other : tree.root().children()) {
+    if (&other == &node)
+      break;
+    before = &other;
+  }
+  return before && before->isBlock() &&
+                 (before->keyBegin == 0 || !llvm::StringRef(" \t").contains(tree.text[before->keyBegin - 1]))
+             ? before
+             : nullptr;
+}
+
+/// What is no block, at the top of a file of blocks: a stray word, or an entry that a `}` has cut loose.
+void checkTop(const Statement& statement, Report& report) {
+  const SyntaxTree& tree = statement.tree();
+  const llvm::StringRef word = statement.node->isBare() ? statement.value : statement.key;
+  const Term& term = report.knowledge.term(Name(withoutOverride(word)));
+  if (!statement.node->isScalar() || statement.namedRule || term.is(Dialect::Trait::LocalTrigger) ||
+      term.is(Dialect::Trait::LocalEffect) || !isWithin(report.file->path(), "common") ||
+      statement.reading->includer || !llvm::any_of(tree.root().children(), std::mem_fn(&SyntaxNode::isBlock)))
+    return;
+  const uint32_t begin = statement.node->keyBegin;
+  if (statement.node->isBare())
+    report.add(statement.valueRange(), "`{}` stands alone between definitions", word);
+  else if (const SyntaxNode* block =
+               begin > 0 && tree.text[begin - 1] == '\t' ? blockBefore(tree, *statement.node) : nullptr)
+    report.add({tree.file, block->valueEnd - 1, block->valueEnd},
+               "this `}}` ends `{}`, so `{}` stands outside it", tree.key(*block), word);
+}
+
 void checkKey(const Statement& statement, Report& report) {
   const Knowledge& knowledge = report.knowledge;
   const Shape* shape = statement.holder;
+  if (!statement.parent)
+    return checkTop(statement, report);
   if (statement.keyUnresolved || shape->sort == Shape::Sort::Plain || statement.keyword() == Keyword::Include)
     return;
   if (statement.is == Meaning::Is::Argument)
@@ -46,8 +80,7 @@ void checkKey(const Statement& statement, Report& report) {
   const Name name(statement.key);
   const bool ownWords = statement.role == Holds::Data || statement.role == Holds::Value ||
                         (statement.role == Holds::Modifiers && !isNumeric(statement.value));
-  if (!ownWords || !statement.parent ||
-      (statement.is != Meaning::Is::Unknown && statement.is != Meaning::Is::Field) ||
+  if (!ownWords || (statement.is != Meaning::Is::Unknown && statement.is != Meaning::Is::Field) ||
       knowledge.trusts(statement.known) || !isPlainName(statement.key) || !llvm::isAlpha(statement.key[0]) ||
       knowledge.trusts(statement.term->modifier) || report.names.defines(name))
     return;

@@ -1,12 +1,12 @@
+#include "analysis/mistakes/ownership.h"
 #include "analysis/mistakes/statements.h"
-#include "analysis/mistakes/verdict.h"
 
 namespace bsm::games {
 namespace {
 
 /// The name is surely missing if the whole game is loaded, and may be the game's if it is not.
 void weighByWhatIsLoaded(Finding& finding, bool ownsFolder, const Report& report) {
-  finding.doubtful = !report.knowsAllNames() && !ownsFolder;
+  finding.doubtful = finding.mayBeElsewhere = !report.knowsAllNames() && !ownsFolder;
   if (!finding.doubtful || isOwned(finding.word, report.mod))
     finding.diagnostic.severity = Severity::Error;
 }
@@ -100,6 +100,8 @@ void checkKeyOfFolder(const Statement& statement, const NameUse& use, Report& re
       finding, report.mod.project.replaces(folder) && values->exceptions.size() * 30 < values->differentWords,
       report);
   finding.doubtful |= takesMore || (elsewhere && values->differentWords < 20);
+  finding.mayBeElsewhere &=
+      !takesMore && !elsewhere && values->exceptions.size() * 30 < values->differentWords;
   if (!fromGame || elsewhere || takesMore || values->differentWords < 20 || !values->exceptions.empty())
     finding.diagnostic.severity = Severity::Warning;
   if (fromGame)

@@ -1,5 +1,5 @@
+#include "analysis/mistakes/ownership.h"
 #include "analysis/mistakes/statements.h"
-#include "analysis/mistakes/verdict.h"
 
 namespace bsm::games {
 namespace {
@@ -20,6 +20,9 @@ void checkStatement(const Statement& statement, Report& report) {
   const Holds role = iterates ? statement.shape->holds : statement.role;
   const Content content = role == Holds::Triggers ? Content::Condition : Content::Effect;
   const bool mayBeCall = statement.isBlock() || parseFlag(statement.value) || statement.valueUnresolved;
+  const bool comparesNumbers =
+      role == Holds::Triggers &&
+      (statement.valuePath.empty() || (statement.valuePath.back().to->kinds & knowledge.valueScope).any());
   Finding& finding = report.addFor(statement.key, statement.keyRange(), "there is no {} `{}`",
                                    iterates ? "iterator" : nounOf(role), statement.key);
   finding.fits = [role, content, holder = statement.holder,
@@ -33,8 +36,9 @@ void checkStatement(const Statement& statement, Report& report) {
   const bool isPlain = statement.holder->sort == Shape::Sort::Plain;
   const bool mayBeScope = statement.isBlock() && !iterates && report.dialect.bareVariables;
   const bool sure = report.knowsAllNames() ? isSettled(*statement.holder) && !mayBeScope
-                                           : isPlain && role == Holds::Effects && !mayBeCall;
+                                           : isPlain && !mayBeCall && !comparesNumbers;
   finding.doubtful = !knowledge.hasLogs || !sure;
+  finding.mayBeElsewhere = isPlain && !mayBeScope;
   finding.byLogs = !finding.doubtful && !parseFlag(statement.value);
   finding.onlyIfRare = !isPlain && !parseFlag(statement.value);
   if (isPlain && (finding.doubtful ? isOwned(statement.key, report.mod) : report.knowsAllNames()))
@@ -79,14 +83,17 @@ void checkModifier(const Statement& statement, Report& report) {
 void checkLinks(const Statement& statement, std::span<const Step> path, SourceRange whole, Report& report) {
   for (const Step& step : path) {
     const llvm::StringRef word = step.text.split(':').first;
-    if (step.is != Step::Is::Unknown || !isPlainName(word) || !llvm::isAlpha(word[0]) ||
-        report.names.defines(Name(word)) || report.knowledge.identifiers.contains(Name(word)))
+    const bool strange = step.is == Step::Is::Unknown ||
+                         (step.is == Step::Is::Prefixed && !isUsual(step.known, report.knowledge));
+    if (!strange || !isPlainName(word) || !llvm::isAlpha(word[0]) ||
+        (step.data.empty() &&
+         (report.names.defines(Name(word)) || report.knowledge.identifiers.contains(Name(word)))))
       continue;
     Finding& finding =
         report.addFor(word, rangeOfPart(statement, word, whole), "there is no link or value `{}`", word);
     finding.fits = [file = statement.tree().file](const Mod& mod, llvm::StringRef meant) {
       const Term& term = mod.knowledge.term(Name(meant));
-      return term.link || term.prefix || term.word || term.traits != 0 ||
+      return term.link || isUsual(term.prefix, mod.knowledge) || term.word || term.traits != 0 ||
              mod.knowledge.trusts(term.trigger) || mod.definitions.find(meant, Content::Formula, file);
     };
     finding.doubtful = !report.knowsAllNames() || !report.knowledge.hasLogs || report.dialect.bareVariables ||

@@ -2,6 +2,7 @@
 
 #include "analysis/mistakes/linter.h"
 #include "analysis/mistakes/near_miss.h"
+#include "analysis/mistakes/ownership.h"
 #include "support/parallel.h"
 
 #include <llvm/ADT/MapVector.h>
@@ -30,15 +31,28 @@ std::vector<Cause> gather(llvm::ArrayRef<const Finding*> findings) {
   return causes;
 }
 
-void weigh(Cause& cause, const Mod& mod) {
+/// In short words, and between words that are both used elsewhere, one letter is no sign of a slip.
+std::string slipIn(const Finding& finding, const Mod& mod) {
+  constexpr size_t kShortestName = 6;
+  const llvm::StringRef word = finding.word;
+  const auto fits = [&](llvm::StringRef other) { return finding.fits(mod, other); };
+  if (isRare(word, mod) && hasStrangeSyllable(word, mod))
+    return nearMiss(word, word.size() < kShortestName ? Slips::Swaps : Slips::All, fits);
+  return nearMiss(word, Slips::Swaps,
+                  [&](llvm::StringRef other) { return fits(other) && isFarMoreUsual(other, word, mod); });
+}
+
+void weigh(Cause& cause, llvm::StringRef usualPrefix, const Mod& mod) {
   const Finding& finding = cause.first();
-  const bool doubtful = finding.doubtful && !isOwned(finding.word, mod);
-  cause.stands = !doubtful || (isRare(finding.word, mod) && hasStrangeSyllable(finding.word, mod));
-  if (cause.stands && finding.fits)
-    cause.meant =
-        nearMiss(finding.word, Slips::All, [&](llvm::StringRef word) { return finding.fits(mod, word); });
-  cause.stands &= !cause.meant.empty() || (!doubtful && (!finding.onlyIfRare || cause.places.size() <= 2));
-  cause.stands = cause.stands && !(finding.mayBeMade && mod.names->isMade(finding.word));
+  const bool owned = isOwned(finding.word, mod) ||
+                     (!usualPrefix.empty() && llvm::StringRef(finding.word).starts_with(usualPrefix));
+  const bool doubtful = finding.doubtful && !(finding.mayBeElsewhere && owned);
+  if (finding.fits)
+    cause.meant = doubtful ? slipIn(finding, mod)
+                           : nearMiss(finding.word, Slips::All,
+                                      [&](llvm::StringRef word) { return finding.fits(mod, word); });
+  cause.stands = (!cause.meant.empty() || (!doubtful && (!finding.onlyIfRare || cause.places.size() <= 2))) &&
+                 !(finding.mayBeMade && mod.names->isMade(finding.word));
 }
 
 /// Nearly every statement of the game's own scripts is in them.
@@ -56,12 +70,16 @@ bool logsFitGame(const Knowledge& knowledge) {
 }
 
 /// A slip is made once. Several words that the logs lack, and that are no slips, are words of another patch.
-std::optional<Diagnostic> findOtherPatch(llvm::ArrayRef<Cause> causes) {
-  constexpr size_t kLeastWords = 6;
+std::vector<const Cause*> signsOfOtherPatch(llvm::ArrayRef<Cause> causes) {
   std::vector<const Cause*> unexplained;
   for (const Cause& cause : causes)
     if (cause.stands && cause.first().byLogs && cause.first().fits && cause.meant.empty())
       unexplained.push_back(&cause);
+  return unexplained;
+}
+
+std::optional<Diagnostic> findOtherPatch(std::vector<const Cause*> unexplained) {
+  constexpr size_t kLeastWords = 6;
   if (unexplained.size() < kLeastWords)
     return std::nullopt;
   std::ranges::stable_sort(unexplained, std::greater(),
@@ -141,18 +159,20 @@ Diagnostics giveVerdict(std::vector<const Finding*> findings, const Mod& mod,
                 .second;
   });
   std::vector<Cause> causes = gather(findings);
-  forEachInParallel(causes.size(), [&](size_t at) { weigh(causes[at], mod); });
+  const std::string usualPrefix = findUsualPrefix(mod);
+  forEachInParallel(causes.size(), [&](size_t at) { weigh(causes[at], usualPrefix, mod); });
 
   Diagnostics diagnostics;
-  std::optional<Diagnostic> otherPatch = logsFitGame(mod.knowledge) ? std::nullopt : findOtherPatch(causes);
+  const std::vector<const Cause*> signs =
+      logsFitGame(mod.knowledge) ? std::vector<const Cause*>() : signsOfOtherPatch(causes);
+  std::optional<Diagnostic> otherPatch = findOtherPatch(signs);
   if (otherPatch && admit(*otherPatch))
     diagnostics.push_back(*otherPatch);
   // The same word may be at fault by several rules, and the first says it best.
   llvm::DenseSet<std::pair<FileId, uint32_t>> taken;
   for (Cause& cause : causes) {
     const Finding& first = cause.first();
-    if (!cause.stands ||
-        (otherPatch && first.byLogs && first.fits && (cause.meant.empty() || !isRare(first.word, mod))))
+    if (!cause.stands || (otherPatch && first.byLogs && first.fits && cause.meant.empty()))
       continue;
     if (!first.word.empty())
       llvm::erase_if(cause.places, [&](const Finding* place) {
@@ -160,22 +180,17 @@ Diagnostics giveVerdict(std::vector<const Finding*> findings, const Mod& mod,
         const bool quoted = sources.text(range).starts_with('"');
         return !taken.insert({range.file, range.begin + (quoted ? 1 : 0)}).second;
       });
-    fold(cause, otherPatch.has_value(), mod, admit, diagnostics);
+    fold(cause, /*logsAreStale=*/!signs.empty(), mod, admit, diagnostics);
   }
   std::ranges::stable_sort(diagnostics, {}, [&](const Diagnostic& found) { return placeOf(found.range); });
   foldByFile(diagnostics, mistake::kMissingText.kind);
   return diagnostics;
 }
 
-bool isOwned(llvm::StringRef word, const Mod& mod) {
-  return llvm::any_of(mod.project.lint.prefixes,
-                      [&](llvm::StringRef prefix) { return word.starts_with_insensitive(prefix); });
-}
-
 const DiagnosticKind kOtherPatch{
     "other-patch", Severity::Warning, "The logs seem to be of another patch than the mod.",
     R"(The mod uses six or more triggers, effects or modifiers that the logs lack and that are no near misses. Those are
-then not reported one by one, and what rests on the logs is a warning and no error. Run `script_docs` in the patch that
+then not reported one by one. Even one such word makes what rests on the logs a warning, and no error. Run `script_docs` in the patch that
 the mod is for.
 
 Needs: the logs.)"};

@@ -11,7 +11,4 @@ extern const DiagnosticKind kOtherPatch;
 Diagnostics giveVerdict(std::vector<const Finding*> findings, const Mod& mod,
                         llvm::function_ref<bool(Diagnostic&)> admit);
 
-/// Whether the word starts with one of the `prefixes` of lint.bsm.
-bool isOwned(llvm::StringRef word, const Mod& mod);
-
 } // namespace bsm::games

@@ -26,7 +26,7 @@ void reportScope(llvm::StringRef word, SourceRange range, Scopes wanted, const S
     notes.push_back({formatted("`{}` {} {}", scope.word,
                                scope.reason == Scope::Reason::Saved ? "is saved here, as" : "gives", here),
                      scope.range});
-  if (scope.reason == Scope::Reason::Learnt)
+  if (scope.reason == Scope::Reason::Learnt || (!because.empty() && !report.knowledge.fromGame))
     finding.diagnostic.severity = Severity::Warning;
 }
 

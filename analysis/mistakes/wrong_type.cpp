@@ -4,7 +4,7 @@ namespace bsm::games {
 namespace {
 
 void checkComparison(const Statement& statement, Report& report) {
-  if (!hasOperand(statement) || statement.isBlock())
+  if (!hasOperand(statement) || statement.holder->sort == Shape::Sort::Guessed)
     return;
   const bool compares = statement.is == Meaning::Is::Path;
   const bool takesScope = statement.is == Meaning::Is::Builtin && statement.known->documented &&
@@ -51,7 +51,12 @@ void checkWord(const Statement& statement, const NameUse& use, Report& report) {
     return;
   const bool mayBeVariable = report.dialect.bareVariables && values->numbers + values->paths > 0;
   Finding& finding = report.addFor(use.word, use.range, "`{}` means nothing for `{}`", use.word, use.place);
-  finding.diagnostic.notes.push_back({formatted("the game gives it only {}", describe(*values))});
+  if (values->words == 0 && values->numbers > 0) {
+    finding.diagnostic.kind = &error::kUnknownName;
+    finding.diagnostic.message = formatted("there is no script value `{}`", use.word);
+  }
+  finding.diagnostic.notes.push_back(
+      {formatted("the game gives `{}` only {}", use.place, describe(*values))});
   finding.fits = [values](const Mod& mod, llvm::StringRef word) {
     const Term& term = mod.knowledge.term(Name(word));
     return values->isException(word) || term.link || term.word ||
@@ -63,8 +68,25 @@ void checkWord(const Statement& statement, const NameUse& use, Report& report) {
                      statement.known->description.find(use.word) != std::string::npos;
 }
 
+/// `is_vassal_of = { target = x }`, where the logs and the game know only `is_vassal_of = x`.
+void checkBlock(const Statement& statement, Report& report) {
+  constexpr uint32_t kLeastUses = 20;
+  if (statement.is != Meaning::Is::Builtin || !statement.isBlock() || statement.count == 0 ||
+      statement.shape->holds != Holds::Data || statement.first->node->isBare() ||
+      !statement.known->documented || llvm::StringRef(statement.known->description).contains('{'))
+    return;
+  const Key& known = *statement.known;
+  const uint32_t blocks = known.shape ? known.shape->blocks : 0;
+  if (known.uses >= kLeastUses && blocks <= (report.knowledge.fromGame ? 0 : 1) && !known.targets.all())
+    report
+        .add(statement.keyRange(), "`{}` takes {}, and no block", statement.key,
+             report.knowledge.scopeKinds.describe(known.targets))
+        .diagnostic.severity = Severity::Warning;
+}
+
 void checkType(const Statement& statement, Report& report) {
   checkComparison(statement, report);
+  checkBlock(statement, report);
   forEachNameUse(statement, [&](const NameUse& use) { checkWord(statement, use, report); });
 }
 

@@ -111,7 +111,9 @@ private:
       vote.count(expander_.children(blocks[at].entry), expander_, *blocks[at].place);
     // Whatever an event or an on_action holds, it is a definition.
     const bool isEntry = blocks.front().depth == 1 && blocks.front().place->content < Content::Polled;
-    const Holds holds = isEntry ? Holds::Data : vote.result();
+    const Holds holds =
+        isEntry ? Holds::Data
+                : vote.result(/*ofArguments=*/gathered.sort == Sort::Arguments && !isConditions(key));
     if (holds == Holds::Value)
       return of(knowledge_.plain, holds);
     const bool named = key.name == "*" || key.name == "0" || key.name.empty();
@@ -120,6 +122,11 @@ private:
     if (holds == Holds::Data)
       partKeys(*shape, blocks);
     return shape;
+  }
+
+  bool isConditions(const Key& key) const {
+    const Word* word = knowledge_.term(Name(key.name)).word;
+    return word && word->keyword == Keyword::Conditions;
   }
 
   /// Gives the shape `others` if many of its keys are names, and then the keys that are none.
@@ -198,6 +205,10 @@ private:
         continue;
       if (!meaning.known)
         addKey(entry, meaning, shape, block);
+      if (block.depth > 0)
+        addPrefix(entry.key);
+      if (entry.node->kind == SyntaxKind::Word)
+        addPrefix(entry.value);
       if (Key* key = meaning.known) {
         ++key->uses;
         key->holders.add(serial);
@@ -239,6 +250,18 @@ private:
       addToLexicon(&Term::modifier);
     else if (shape.sort != Sort::Plain)
       meaning.known = addField(shape, fieldName(entry), block);
+  }
+
+  /// `mio` of `mio:tank_maker`.
+  void addPrefix(llvm::StringRef path) {
+    const auto [word, data] = path.split(':');
+    if (data.empty() || word.empty() ||
+        !llvm::all_of(word, [](char c) { return llvm::isLower(c) || c == '_'; }))
+      return;
+    Term& term = knowledge_.addTerm(word);
+    if (!term.prefix)
+      term.prefix = knowledge_.addKey(word);
+    ++term.prefix->uses;
   }
 
   void enter(const Block& block, Meaning& meaning, const Shape& holder) {

@@ -11,10 +11,12 @@ void addWords(const SyntaxTree& tree, const Knowledge& knowledge, bool keysOnly,
   const auto add = [&](llvm::StringRef text, SyntaxKind kind) {
     forEachIdentifier(text, [&](llvm::StringRef identifier) {
       const Name name(identifier);
-      if (names.words[name]++ > 0 || knowledge.identifiers.contains(name))
+      const uint32_t times = ++names.words[name];
+      if (times > 2 || knowledge.identifiers.contains(name))
         return;
-      for (const llvm::StringRef syllable : llvm::split(identifier, '_'))
-        names.syllables.emplace_back(syllable);
+      if (times == 1)
+        for (const llvm::StringRef syllable : llvm::split(identifier, '_'))
+          names.syllables.emplace_back(syllable);
       if (kind == SyntaxKind::Word && !keysOnly)
         names.lone.emplace_back(name, tree.rangeOf(identifier));
     });
@@ -24,7 +26,7 @@ void addWords(const SyntaxTree& tree, const Knowledge& knowledge, bool keysOnly,
     if (node.isScalar() && !keysOnly)
       add(tree.value(node), node.kind);
   }
-  std::erase_if(names.lone, [&](const auto& word) { return names.words.at(word.first) > 1; });
+  std::erase_if(names.lone, [&](const auto& word) { return names.words.at(word.first) > 2; });
 }
 
 void addStatement(const Statement& statement, const Expansion* expansion, FileId file, FileNames& names) {

@@ -27,7 +27,7 @@ struct FileNames {
   std::vector<Mention> mentions;
   /// How often each identifier is written.
   NameMap<uint32_t> words;
-  /// Those that stand once, with no quotes, and that the game does not have.
+  /// Where those stand that the file has once or twice, with no quotes, and that the game does not have.
   std::vector<std::pair<Name, SourceRange>> lone;
   /// The pieces between `_` of those that the game does not have, each once for a word.
   std::vector<Name> syllables;

@@ -71,7 +71,7 @@ std::optional<Meaning> statementOf(const Entry& entry, Holds holds, const Term& 
     if (const std::optional<Shape*> shape = controlShape(term, holds, knowledge);
         shape && (entry.isBlock() || term.word->keyword != Keyword::Conditions))
       return Meaning{.is = Is::Control, .term = &term, .known = builtin, .shape = *shape};
-  if (holds != Holds::Value && !(builtin && builtin->documented))
+  if (holds != Holds::Value && !term.word && !(builtin && builtin->documented))
     if (const DefinitionId callee =
             place.find(entry.key, holds == Holds::Triggers ? Content::Condition : Content::Effect))
       return Meaning{
@@ -153,7 +153,8 @@ bool isPath(llvm::StringRef word, const Term& term, const Dialect& dialect) {
     return true;
   return llvm::any_of(word, [](char c) { return c == ':' || c == '.' || c == '(' || c == '?'; })
              ? !isNumeric(word)
-             : !dialect.tagScope.empty() && !term.word && isTag(word);
+             : // `NOR` is Norway too.
+             !dialect.tagScope.empty() && isTag(word) && (!term.word || term.word->keyword == Keyword::Nor);
 }
 
 std::optional<Content> namedRuleOf(const Entry* before, const Place& place) {

@@ -17,6 +17,11 @@ bool standsInScript(const Statement& statement) {
   return false;
 }
 
+/// A key that few files have is more likely the name of some scope.
+bool isUsual(const Statement& field) {
+  return field.term->word || field.term->traits != 0 || (field.known && field.known->files.count > 2);
+}
+
 } // namespace
 
 const Statement* Statement::find(llvm::StringRef childKey) const {
@@ -117,10 +122,12 @@ void Resolver::resolveChildren(Statement& block, unsigned depth) {
   constexpr unsigned kDeepest = 512;
   const bool read = depth < kDeepest && !block.term->is(Dialect::Trait::Template);
   const Entries entries = read ? expander_.children(block) : Entries();
-  if (!block.shape) {
+  if (!block.shape && block.keyword() == Keyword::Conditions && block.holder->sort == Shape::Sort::Guessed) {
+    block.shape = of(knowledge_.plain, Holds::Triggers);
+  } else if (!block.shape) {
     RoleVote vote;
     vote.count(entries, expander_, place_);
-    block.shape = of(knowledge_.guessed, vote.result());
+    block.shape = of(knowledge_.guessed, vote.result(/*ofArguments=*/isScript(block.role)));
   }
   if (!block.namedRule)
     block.inner = scopeInside(block, depth - 1);
@@ -145,7 +152,10 @@ void Resolver::resolveValue(Statement& statement) {
     return;
   const Step first =
       readStep(word.take_front(word.find_first_of(".(")), /*first=*/true, firstEnd == llvm::StringRef::npos);
-  if (first.is == Step::Is::Unknown || (first.is == Step::Is::Literal && firstEnd == llvm::StringRef::npos))
+  const bool hasPrefix =
+      !first.data.empty() && statement.node->kind == SyntaxKind::Word && word[firstEnd] == ':';
+  if ((first.is == Step::Is::Unknown && !hasPrefix) ||
+      (first.is == Step::Is::Literal && firstEnd == llvm::StringRef::npos))
     return;
   const std::span<const Step> path = followPath(word, statement.valueRange(), statement.scope);
   // The id of an event or a text may start as a link does: `faith.1`, `war.ended`.
@@ -172,8 +182,8 @@ const Scope* Resolver::scopeInside(const Statement& block, unsigned depth) {
     return isScript(block.shape->holds) ? scopeOfScript(block, depth) : &kUnknownScope;
   }
   // A statement's own blocks of triggers or effects may be for what it makes or names.
-  const bool runsHere =
-      block.is == Is::Control || block.is == Is::Case || (block.is == Is::Field && isScript(block.role));
+  const bool runsHere = block.is == Is::Control || block.is == Is::Case ||
+                        (block.is == Is::Field && isScript(block.role) && isUsual(block));
   if (runsHere || !isScript(block.shape->holds) ||
       (block.shape->holds == Holds::Value && block.is != Is::Unknown))
     return block.is == Is::Unknown ? &kUnknownScope : block.scope;
@@ -191,7 +201,8 @@ const Scope* Resolver::scopeOfScript(const Statement& block, unsigned depth) {
     return root_;
   // The game's other definitions may declare other scopes than this one does.
   const Scopes declared = root_->reason == Reason::Unknown ? Scopes() : root_->kinds;
-  return store({learnt | declared, Reason::Learnt, block.key, block.keyRange(), block.known});
+  return store({learnt | declared, Reason::Learnt, block.key, block.keyRange(),
+                block.is == Is::Named ? nullptr : block.known});
 }
 
 /// The scope of an event or an on_action, or the one that a key of the definition names.

@@ -68,7 +68,7 @@ void RoleVote::countKey(const Entry& entry, const Term& term, const Place& place
     ++links_;
 }
 
-Holds RoleVote::result() const {
+Holds RoleVote::result(bool ofArguments) const {
   const auto atLeast = [&](uint32_t votes, double share) { return votes > 0 && votes >= share * all_; };
   if (steps_ > 0 && atLeast(steps_ + besideSteps_, 0.9) && (surelyScript_ || steps_ >= besideSteps_ / 8))
     return Holds::Value;
@@ -79,7 +79,7 @@ Holds RoleVote::result() const {
   if (effects_ > triggers_ && atLeast(effects_ + either_, surelyScript_ ? 0.15 : 0.5))
     return Holds::Effects;
   if (triggers_ > effects_ && (surelyScript_ ? atLeast(triggers_ + either_ + links_, 0.15)
-                                             : atLeast(triggers_ + either_ + links_, 0.95)))
+                                             : !ofArguments && atLeast(triggers_ + either_ + links_, 0.95)))
     return Holds::Triggers;
   return Holds::Data;
 }

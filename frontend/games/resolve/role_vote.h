@@ -8,7 +8,8 @@ namespace bsm::games {
 class RoleVote {
 public:
   void count(llvm::ArrayRef<Entry> entries, Expander& expander, const Place& place, unsigned depth = 0);
-  Holds result() const;
+  /// A statement's own block often has keys that are spelt like triggers or links: `species = prev`.
+  Holds result(bool ofArguments) const;
 
 private:
   void countKey(const Entry& entry, const Term& term, const Place& place);

@@ -17,7 +17,8 @@ void forEachDemand(const Statement& statement, llvm::function_ref<void(const Dem
         visit({*step.from, *step.known, step.text, rangeOfPart(statement, step.text, whole)});
   };
   follow(statement.keyPath, statement.keyRange());
-  if (hasOperand(statement))
+  // An iterator computes some of its own keys in the scope around it.
+  if (hasOperand(statement) && !(statement.is == Is::Field && isScript(statement.role)))
     follow(statement.valuePath, statement.valueRange());
 }
 
@@ -28,7 +29,8 @@ void forEachCall(const Statement& statement,
   if (!statement.keyPath.empty() && statement.keyPath.back().scriptValue)
     visit(statement.keyPath.back().scriptValue, *statement.keyPath.back().from, statement.keyRange());
   // A statement's own keys may be computed in some other scope.
-  if (isScript(statement.role) && hasOperand(statement) && statement.valuePath.back().scriptValue)
+  if (statement.is != Is::Field && isScript(statement.role) && hasOperand(statement) &&
+      statement.valuePath.back().scriptValue)
     visit(statement.valuePath.back().scriptValue, *statement.valuePath.back().from, statement.valueRange());
 }
 
