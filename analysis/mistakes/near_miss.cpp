@@ -48,6 +48,11 @@ bool isFarMoreUsual(llvm::StringRef meant, llvm::StringRef word, const Mod& mod)
     });
     return least;
   };
+  // `GRE_fascism` is no slip for `GER_fascism` in a mod that is full of `GRE`.
+  for (const llvm::StringRef syllable : llvm::split(word, '_'))
+    if (!meant.contains(syllable) && mod.names->wordsWith(Name(syllable)) > 4 * kMostSlips &&
+        syllable.size() > 2)
+      return false;
   const uint32_t times = leastTimes(word);
   return times <= kMostSlips && leastTimes(meant) >= 3 * times;
 }

@@ -25,6 +25,16 @@ std::optional<Holds> otherRoleOf(const Statement& statement, const Report& repor
   return std::nullopt;
 }
 
+const Statement* firedEvent(const Statement& fire, const Report& report) {
+  if (fire.keyword() != Keyword::Fire || fire.role != Holds::Effects)
+    return nullptr;
+  const Statement* id = &fire;
+  for (const Statement& key : fire.children())
+    if (report.knowledge.profile.costWords.partOf(key.key) == CostWords::Part::EventName)
+      id = &key;
+  return id->node->isScalar() && !id->valueUnresolved ? id : nullptr;
+}
+
 bool isSettled(const Shape& shape) {
   constexpr double kMostNovelty = 0.15;
   return shape.sort == Shape::Sort::Plain || shape.novelty <= kMostNovelty;

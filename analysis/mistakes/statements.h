@@ -15,6 +15,9 @@ bool isStrangeStatement(const Statement& statement, const Knowledge& knowledge);
 /// The other role, if the word is known to be a statement of that.
 std::optional<Holds> otherRoleOf(const Statement& statement, const Report& report);
 
+/// The entry whose value names the event that a statement fires; null if it fires none.
+const Statement* firedEvent(const Statement& fire, const Report& report);
+
 /// Whether blocks of this shape so seldom have a new key that one is worth a warning.
 bool isSettled(const Shape& shape);
 

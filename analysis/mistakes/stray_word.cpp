@@ -18,7 +18,8 @@ void checkStrayWord(const Statement& statement, Report& report) {
   const std::span<const Statement> siblings = statement.parent->children();
   if (&statement != &siblings.back() && (&statement + 1)->node->isBare() && usesParameter(*(&statement + 1)))
     return;
-  if (&statement != &siblings.front() && (&statement - 1)->node->isBare())
+  if (&statement != &siblings.front() &&
+      ((&statement - 1)->node->isBare() || (&statement - 1)->node->kind == SyntaxKind::Optional))
     return;
   report.add(statement.valueRange(), "`{}` stands alone; a{} {} needs `=` and a value", statement.value,
              statement.role == Holds::Effects ? "n" : "", nounOf(statement.role));

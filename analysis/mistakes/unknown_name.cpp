@@ -27,16 +27,6 @@ void checkDefined(const Statement& statement, llvm::StringRef name, SourceRange 
   weighByWhatIsLoaded(finding, folder != folders.end() && report.mod.project.replaces(folder->path), report);
 }
 
-bool firesEvent(const Statement& statement) {
-  const auto fires = [](const Statement& candidate) {
-    return candidate.keyword() == Keyword::Fire && candidate.role == Holds::Effects &&
-           !candidate.key.contains("on_action");
-  };
-  return statement.node->isScalar() && !statement.valueUnresolved &&
-         (fires(statement) ||
-          (statement.parent && fires(*statement.parent) && statement.key.equals_insensitive("id")));
-}
-
 void checkConstant(const Statement& statement, Report& report) {
   const llvm::StringRef name = statement.value;
   if (!statement.valueUnresolved || !name.starts_with("@") || !isPlainName(name.drop_front()) ||
@@ -114,8 +104,8 @@ void checkNames(const Statement& statement, Report& report) {
   checkConstant(statement, report);
   if (statement.keyword() == Keyword::Include)
     return checkInlineScript(statement, report);
-  if (firesEvent(statement))
-    return checkDefined(statement, statement.value, statement.valueRange(), Content::Event, "event", report);
+  if (const Statement* id = firedEvent(statement, report))
+    return checkDefined(*id, id->value, id->valueRange(), Content::Event, "event", report);
   for (const auto& [path, range] :
        {std::pair(statement.keyPath, statement.keyRange()), {statement.valuePath, statement.valueRange()}})
     if (!path.empty() && path.back().is == Step::Is::ScriptValue && !path.back().scriptValue)

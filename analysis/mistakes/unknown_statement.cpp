@@ -19,9 +19,11 @@ void checkStatement(const Statement& statement, Report& report) {
     return;
   const Holds role = iterates ? statement.shape->holds : statement.role;
   const Content content = role == Holds::Triggers ? Content::Condition : Content::Effect;
-  const bool mayBeCall = statement.isBlock() || parseFlag(statement.value) || statement.valueUnresolved;
+  const bool isLoneWord = parseFlag(statement.value) && !statement.key.contains('_');
+  const bool mayBeCall =
+      !isLoneWord && (statement.isBlock() || parseFlag(statement.value) || statement.valueUnresolved);
   const bool comparesNumbers =
-      role == Holds::Triggers &&
+      role == Holds::Triggers && !isLoneWord &&
       (statement.valuePath.empty() || (statement.valuePath.back().to->kinds & knowledge.valueScope).any());
   Finding& finding = report.addFor(statement.key, statement.keyRange(), "there is no {} `{}`",
                                    iterates ? "iterator" : nounOf(role), statement.key);

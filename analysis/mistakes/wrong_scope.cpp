@@ -52,6 +52,25 @@ void checkOwnScope(const Statement& rule, Report& report) {
     });
 }
 
+/// In the older games each type of event has an effect of its own, whose scopes are in the logs.
+void checkFire(const Statement& fire, Report& report) {
+  const Statement* id =
+      fire.keyword() == Keyword::Fire && fire.is == Meaning::Is::Builtin && fire.known->scopes.all()
+          ? firedEvent(fire, report)
+          : nullptr;
+  const DefinitionId event = id ? report.mod.definitions.find(id->value, Content::Event, {}) : DefinitionId();
+  if (!event)
+    return;
+  const Profile& profile = report.knowledge.profile;
+  const llvm::StringRef type = report.mod.definitions[event].declaration().scope;
+  const auto timing = profile.eventTypes.find(type);
+  if (timing == profile.eventTypes.end() || !timing->second.scope || report.knowledge.term(Name(type)).word)
+    return;
+  if (const Scopes wanted = Scopes().set(timing->second.scope.index);
+      cannotBe(*fire.scope, wanted, report.knowledge))
+    reportScope(id->value, id->valueRange(), wanted, *fire.scope, "", report);
+}
+
 void checkScope(const Statement& statement, Report& report) {
   const Knowledge& knowledge = report.knowledge;
   bool found = false;
@@ -63,6 +82,7 @@ void checkScope(const Statement& statement, Report& report) {
   });
   if (report.expansion)
     return;
+  checkFire(statement, report);
   forEachCall(statement, [&](DefinitionId callee, const Scope& scope, SourceRange range) {
     if (const Signature* signature = report.names.signatures.find(callee);
         !found && signature && cannotBe(scope, signature->scopes, knowledge))

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "frontend/games/resolve/fired_scopes.h"
 #include "frontend/games/resolve/resolver.h"
 
 namespace bsm::games {
@@ -13,13 +14,16 @@ struct Mod {
   const Definitions& definitions;
   const Knowledge& knowledge;
   SharedText shared{project, store};
+  NameMap<Scopes> firedScopes = findFiredScopes(definitions, store, knowledge);
   const NameIndex* names = nullptr;
 
   /// Each thread needs its own.
   Resolver resolver() const {
-    return {knowledge, shared, [this](llvm::StringRef name, Content content, FileId from) {
-              return definitions.find(name, content, from);
-            }};
+    Resolver resolver(knowledge, shared, [this](llvm::StringRef name, Content content, FileId from) {
+      return definitions.find(name, content, from);
+    });
+    resolver.firedScopes = &firedScopes;
+    return resolver;
   }
 };
 

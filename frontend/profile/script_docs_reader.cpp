@@ -109,10 +109,13 @@ private:
   }
 
   void describe(llvm::StringRef line) {
-    if (line.starts_with("Traits: "))
+    if (line.consume_front("Traits: ")) {
       entry_.compares = line.contains('<');
-    else if (!line.empty() && !line.starts_with("Reads "))
+      if (line.consume_back(" target"))
+        entry_.targets = scopeNames({line.str()});
+    } else if (!line.empty() && !line.starts_with("Reads ")) {
       entry_.description.append(entry_.description.empty() ? "" : "\n").append(line);
+    }
   }
 
   bool readProperty(llvm::StringRef line) {

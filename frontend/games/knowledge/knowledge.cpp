@@ -121,6 +121,11 @@ void Knowledge::addProfile() {
   }
 }
 
+Scopes Knowledge::scopeOfAction(llvm::StringRef name) const {
+  const Profile::Timing* timing = profile.findAction(name);
+  return timing && timing->scope ? Scopes().set(timing->scope.index) : actions.lookup(Name(name));
+}
+
 const Folder* Knowledge::folderOf(llvm::StringRef path) const {
   const std::string lower = path.lower();
   for (llvm::StringRef folder = lower;; folder = folder.rsplit('/').first) {

@@ -163,6 +163,8 @@ public:
   }
   /// The folder that a file's path from the game's root is in; null if nothing was learnt there.
   const Folder* folderOf(llvm::StringRef path) const;
+  /// None unless the engine runs the on_action, and the profile or the logs say on what.
+  Scopes scopeOfAction(llvm::StringRef name) const;
   /// Whether the game is known to accept it. What only the mod itself has taught may be its mistake.
   bool trusts(const Key* key) const { return key && (key->documented || (fromGame && key->uses > 0)); }
 

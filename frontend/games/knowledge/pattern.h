@@ -11,6 +11,8 @@ struct Pattern {
   Name owner;
 
   bool matches(llvm::StringRef word) const;
+  /// A short one, such as `*_var`, would stand for half of any mod's names.
+  bool isSpecific() const { return text.size() >= 10; }
   auto operator<=>(const Pattern&) const = default;
 };
 

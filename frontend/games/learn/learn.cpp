@@ -63,11 +63,8 @@ std::unique_ptr<Knowledge> learn(const Project& project, const FileStore& store)
   learnNames(lessons, evidence, *knowledge);
   knowledge->identifiers.insert_range(evidence.identifiers);
   knowledge->syllables = std::move(evidence.syllables);
-  // A short pattern, such as `*_var`, would stand for half of any mod's names.
-  constexpr size_t kShortestPattern = 10;
-  for (const Pattern& pattern : evidence.patterns)
-    if (pattern.text.size() >= kShortestPattern)
-      knowledge->patterns.push_back(pattern);
+  llvm::copy_if(evidence.patterns, std::back_inserter(knowledge->patterns),
+                std::mem_fn(&Pattern::isSpecific));
   return knowledge;
 }
 

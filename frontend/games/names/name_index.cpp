@@ -43,6 +43,11 @@ void NameIndex::update(const Mod& mod) {
   const bool allStale = std::exchange(sharedRevision_, shared) != shared;
   bool cameOrWent = false;
   NameSet changed = changedRules(mod, cameOrWent);
+  const NameMap<Scopes> firedBefore = std::exchange(firedScopes_, mod.firedScopes);
+  for (const NameMap<Scopes>* fired : {&firedBefore, &mod.firedScopes})
+    for (const Name action : fired->keys())
+      if (!first && firedBefore.lookup(action) != mod.firedScopes.lookup(action))
+        changed.insert(action);
 
   std::vector<size_t> stale;
   for (const auto [at, file] : llvm::enumerate(all))
@@ -101,7 +106,7 @@ NameSet NameIndex::changedRules(const Mod& mod, bool& cameOrWent) {
   rules_.resize(mod.definitions.size());
   for (const auto [at, known] : llvm::enumerate(rules_)) {
     const Definition& definition = mod.definitions[DefinitionId(at)];
-    uint64_t hash = definition.parts.empty() ? 0 : 1;
+    uint64_t hash = definition.parts.empty() ? 0 : Name(definition.declaration().scope).hash | 1U;
     for (const Declaration* part : definition.parts)
       if (part->hasParameters && isNamedRule(definition.content))
         hash += llvm::xxh3_64bits(
@@ -140,7 +145,7 @@ void NameIndex::add(const FileNames& names, int sign, NameMap<int64_t>& changes)
       change(made_, name, sign);
 }
 
-/// A pattern stands for its words only where the calls do not tell them all.
+/// A short pattern stands for its words only where the calls do not tell them all.
 void NameIndex::findOpenPatterns(const Mod& mod, const llvm::DenseSet<DefinitionId>& called) {
   NameSet known;
   if (llvm::all_of(files, [](const File& file) { return file.names.complete; }))
@@ -152,7 +157,7 @@ void NameIndex::findOpenPatterns(const Mod& mod, const llvm::DenseSet<Definition
   llvm::append_range(openPatterns_, llvm::make_pointer_range(knowledge_->patterns));
   for (const File& file : files)
     for (const Pattern& pattern : file.names.patterns)
-      if (!known.contains(pattern.owner))
+      if (pattern.isSpecific() || !known.contains(pattern.owner))
         openPatterns_.push_back(&pattern);
 }
 

@@ -54,6 +54,7 @@ private:
   std::vector<const Pattern*> openPatterns_;
   /// For each definition, a hash of what its users depend on.
   std::vector<uint64_t> rules_;
+  NameMap<Scopes> firedScopes_;
   uint64_t sharedRevision_ = 0;
 };
 

@@ -223,12 +223,11 @@ const Scope* Resolver::declaredScope(const Statement& definition, unsigned depth
   };
   const llvm::StringRef name = withoutOverride(definition.key);
   if (place_.content == Content::Action && depth == (profile.actionGroup.empty() ? 0 : 1)) {
-    if (const Profile::Timing* timing = profile.findAction(name); timing && timing->scope)
-      return declared(Scopes().set(timing->scope.index), name, definition.keyRange());
-    const auto logged = knowledge_.actions.find(Name(name));
-    return logged != knowledge_.actions.end()
-               ? declared(logged->second, name, definition.keyRange())
-               : store({kAnyScope, Reason::Caller, name, definition.keyRange()});
+    Scopes kinds = knowledge_.scopeOfAction(name);
+    if (kinds.none() && firedScopes)
+      kinds = firedScopes->lookup(Name(name));
+    return kinds.any() ? declared(kinds, name, definition.keyRange())
+                       : store({kAnyScope, Reason::Caller, name, definition.keyRange()});
   }
   if (depth > 0)
     return place_.polled && depth == 1 ? &kUnknownScope : nullptr;

@@ -26,6 +26,9 @@ public:
   const Statement& resolveCall(Content content, const ParsedFile& parsed, const SyntaxNode& definition,
                                const std::vector<Argument>& arguments, const CallerScopes& caller = {});
 
+  /// The scopes of the on_actions that only other on_actions fire; see findFiredScopes().
+  const NameMap<Scopes>* firedScopes = nullptr;
+
 private:
   void begin();
   void resolveNamedRule(Statement& statement, Content content, const CallerScopes& caller);
