@@ -10,7 +10,7 @@ namespace {
 constexpr int64_t kFreeInRule = 32;
 constexpr int64_t kFreeInLoop = 16;
 /// A block of a long body may not run, so it is counted with that body only if it is this short.
-constexpr int64_t kShortBlock = 4;
+constexpr int64_t kShortBlock = 8;
 /// A long body is charged for in runs, since a condition may end at any statement.
 constexpr uint64_t kLongestRun = 32;
 constexpr uint64_t kStepsOfAScan = 4;

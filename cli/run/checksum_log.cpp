@@ -27,11 +27,7 @@ ChecksumLog ChecksumLog::read(const std::string& path) {
 }
 
 void ChecksumLog::write(const std::string& path) const {
-  replaceFile(path, [&](llvm::raw_ostream& out) {
-    for (const auto& [day, parts] : days_)
-      for (const auto& [name, checksum] : parts)
-        out << formatted("{} {:016x} {}\n", day, checksum, name);
-  });
+  replaceFile(path, [&](llvm::raw_ostream& out) { recorded_.printTo(out); });
 }
 
 ChecksumLog::Parts ChecksumLog::partsOf(const Game& game) {
@@ -41,7 +37,10 @@ ChecksumLog::Parts ChecksumLog::partsOf(const Game& game) {
   return parts;
 }
 
-void ChecksumLog::record(const Game& game) { days_[game.day()] = partsOf(game); }
+void ChecksumLog::record(const Game& game) {
+  for (const auto& [name, checksum] : partsOf(game))
+    recorded_.append(formatted("{} {:016x} {}\n", game.day(), checksum, name));
+}
 
 std::optional<Difference> ChecksumLog::compare(const Game& game) const {
   if (!covers(game.day()))

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "cli/run/run_printer.h"
+#include "cli/run/spool.h"
 
 #include <map>
 
@@ -22,7 +23,9 @@ private:
   using Parts = std::map<std::string, uint64_t>;
   static Parts partsOf(const Game& game);
 
+  /// What was read, and what has been recorded.
   std::map<int64_t, Parts> days_;
+  Spool recorded_;
 };
 
 } // namespace bsm

@@ -108,9 +108,11 @@ void Scheduler::runTimers() {
   const Interpreter::Allowance steps(interpreter_, state_.limits().steps);
   uint64_t spent = 0;
   for (uint64_t position = 2; const Timer* first = timers.firstDue(); position += 2) {
-    if (spent > state_.limits().dayWork) {
-      const EntryPoint& entry = state_.bundle.entries[first->entry];
-      journal_.limitError(ErrorKind::DayWork, entry.site, {entry.scope, first->row}, state_.limits());
+    const EntryPoint& entry = state_.bundle.entries[first->entry];
+    interpreter_.takeSteps(entry.wasm ? step_costs::kWasmTimer : 0);
+    if (spent > state_.limits().dayWork || interpreter_.isOutOfSteps()) {
+      journal_.limitError(interpreter_.isOutOfSteps() ? ErrorKind::Steps : ErrorKind::DayWork, entry.site,
+                          {entry.scope, first->row}, state_.limits());
       break;
     }
     runTimer(timers.take(), position, spent);

@@ -43,9 +43,13 @@ struct Effects {
            column.number(row) != 0;
   }
 
-  [[gnu::noinline]] Next storeGuarded(const Operation* i, int64_t row, int64_t value) const {
-    if (!hasRoomFor(FieldId(i->x), row, 1))
-      return fail(ErrorKind::WorldMemory, i);
+  [[gnu::noinline]] static Next storeInClosed(Interpreter& vm, const Operation* i, int64_t row,
+                                              int64_t value) {
+    const Effects effects{vm};
+    if (!i->column->isGuarded())
+      vm.world_.open(FieldId(i->x));
+    else if (!effects.hasRoomFor(FieldId(i->x), row, 1))
+      return effects.fail(ErrorKind::WorldMemory, i);
     vm.world_.set(FieldId(i->x), row, value);
     return i + 1;
   }
@@ -53,11 +57,8 @@ struct Effects {
   template <typename Cell>
   [[gnu::always_inline]] Next store(const Operation* i, int64_t row, int64_t value) const {
     const Column& column = *i->column;
-    if (!column.open) [[unlikely]] {
-      if (column.isGuarded())
-        return storeGuarded(i, row, value);
-      vm.world_.open(FieldId(i->x));
-    }
+    if (!column.open) [[unlikely]]
+      return storeInClosed(vm, i, row, value);
     if (column.live[row]) [[likely]]
       column.cells<Cell>()[row] = static_cast<Cell>(value);
     return i + 1;

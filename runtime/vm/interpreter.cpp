@@ -48,11 +48,15 @@ uint64_t Interpreter::run(Slot row, std::span<const SavedValue> saved) {
   Cursor rows(table, first, end);
   uint64_t spent = 0;
   size_t untilBatch = batcher_ ? 0 : SIZE_MAX;
-  for (rowsHaveMoved_ = false; !isHalted();) {
-    // Never in a system, so the rows end with the last that there was at the start.
-    if (rowsHaveMoved_) [[unlikely]] {
-      rowsHaveMoved_ = false;
-      rows = Cursor(table, table.slotFrom(serial() + 1), table.slotFrom(endSerial));
+  isInterrupted_ = rowsHaveMoved_ = false;
+  for (;;) {
+    if (isInterrupted_) [[unlikely]] {
+      isInterrupted_ = false;
+      if (isHalted())
+        break;
+      // Never in a system, so the rows end with the last that there was at the start.
+      if (std::exchange(rowsHaveMoved_, false))
+        rows = Cursor(table, table.slotFrom(serial() + 1), table.slotFrom(endSerial));
     }
     if (untilBatch == 0 && spent <= allowance) {
       untilBatch = batcher_->runRows(rows, spent, allowance);
@@ -115,12 +119,6 @@ uint64_t Interpreter::end() {
     portion->queue->truncate(queuedBefore_);
   while (chain_.size() > 1)
     leave();
-}
-
-bool Interpreter::isPassedOver(const EntryPoint& entry, Slot row) const {
-  const auto number = [&](FieldId field, Slot of) { return world_.column(field).number(of); };
-  return (entry.cooldown && number(entry.cooldown, row) > Fixed::whole(state_.day).raw) ||
-         (entry.hasRun && number(entry.hasRun, kWorldRow) != 0);
 }
 
 bool Interpreter::charge(uint64_t level, SiteId site) {
@@ -194,7 +192,7 @@ void Interpreter::compact(TableId table) {
   saved_.renumber(renumbered);
   if (selected_->scope == table) {
     row_ = renumbered(row_);
-    rowsHaveMoved_ = true;
+    isInterrupted_ = rowsHaveMoved_ = true;
   }
   afterCompaction();
 }
@@ -210,7 +208,7 @@ RowRef Interpreter::currentRow() const {
 
 [[gnu::noinline]] void Interpreter::fail(ErrorKind limit, SiteId site) {
   journal->limitError(limit, site, currentRow(), limits_);
-  failed_ = true;
+  failed_ = isInterrupted_ = true;
 }
 
 void Interpreter::failArithmetic(const Operation* operation, bool byZero) {

@@ -129,7 +129,10 @@ private:
   uint64_t serial() const;
   /// That of the innermost event or action, for an error.
   RowRef currentRow() const;
-  bool isPassedOver(const EntryPoint& entry, Slot row) const;
+  [[gnu::always_inline]] bool isPassedOver(const EntryPoint& entry, Slot row) const {
+    return (entry.cooldown && world_.column(entry.cooldown).number(row) > Fixed::whole(state_.day).raw) ||
+           (entry.hasRun && world_.column(entry.hasRun).number(kWorldRow) != 0);
+  }
   /// Counts an event or action as entered at `level`. False if a limit stops that.
   bool charge(uint64_t level, SiteId site);
   void leave();
@@ -165,7 +168,8 @@ private:
 
   /// -1 once a statement has been refused.
   int64_t stepsLeft_ = 0;
-  /// The table that runRows() walks has been compacted.
+  /// A limit has been met or slots have changed, so runRows() must see how it is to go on.
+  bool isInterrupted_ = false;
   bool rowsHaveMoved_ = false;
 
   // The running evaluation.

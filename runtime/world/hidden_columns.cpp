@@ -39,7 +39,8 @@ void World::changeHidden(FieldId field, Slot row, int64_t value) {
   const int64_t more = int64_t{value != 0} - int64_t{old != 0};
   storage.filled += more;
   bytes_ += more * kHiddenCellBytes;
-  arrange(field);
+  if (storage.sparse || denseHiddenCells_ > kFreeDenseCells)
+    arrange(field);
 }
 
 void World::arrange(FieldId field) {

@@ -194,6 +194,8 @@ void World::set(FieldId field, Slot row, int64_t value) {
   const Column& column = columns_[field];
   if (!column.live[row])
     return;
+  if (column.isHidden)
+    return changeHidden(field, row, value);
   if (column.isKey && column.get(row) != value)
     noteRegrouped(column.table, row);
   change(field, row, value);

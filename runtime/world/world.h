@@ -91,7 +91,7 @@ public:
   void forEachNumber(FieldId field, auto visit) const {
     const Column& column = columns_[field];
     if (column.sparse) {
-      for (const auto [row, value] : *column.sparse)
+      for (const auto& [row, value] : *column.sparse)
         visit(row, value);
     } else if (isStored(field)) {
       for (Slot row = 1, end = rows(column.table).slots; row < end; ++row)

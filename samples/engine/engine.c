@@ -31,7 +31,8 @@ static void playDay(bsm_game* game) {
   for (size_t i = 0; i < report->command_count; ++i)
     printf("day %" PRId64 ": %s is %s\n", report->day, report->commands[i].type, report->commands[i].result);
   for (size_t i = 0; i < report->error_count; ++i)
-    printf("%s:%" PRIu32 ": %s\n", report->errors[i].file, report->errors[i].line, report->errors[i].message);
+    printf("%s:%" PRIu32 ": %s, on %s\n", report->errors[i].file, report->errors[i].line,
+           report->errors[i].message, report->errors[i].row);
   for (size_t i = 0; i < report->waiting_count; ++i)
     answer(game, &report->waiting[i]);
 }
