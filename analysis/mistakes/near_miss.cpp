@@ -5,7 +5,7 @@ namespace bsm::games {
 std::string nearMiss(llvm::StringRef word, Slips slips, llvm::function_ref<bool(llvm::StringRef)> fits) {
   constexpr size_t kShortest = 4;
   constexpr size_t kLongest = 100;
-  if (word.size() < kShortest || word.size() > kLongest)
+  if (word.size() < kShortest || word.size() > kLongest || !llvm::isASCII(word))
     return {};
   const Name written(word);
   std::string tried;

@@ -39,9 +39,12 @@ void checkStatement(const Statement& statement, Report& report) {
   const bool mayBeScope = statement.isBlock() && !iterates && report.dialect.bareVariables;
   const bool sure = report.knowsAllNames() ? isSettled(*statement.holder) && !mayBeScope
                                            : isPlain && !mayBeCall && !comparesNumbers;
-  finding.doubtful = !knowledge.hasLogs || !sure;
+  // Without the logs, a word may be one that the engine has and the game never uses, but not if it starts as
+  // none of the game's words does.
+  const bool foreign = knowledge.fromGame && !knowledge.syllables.contains(Name(statement.key.split('_').first));
+  finding.doubtful = !sure || !(knowledge.hasLogs || foreign);
   finding.mayBeElsewhere = isPlain && !mayBeScope;
-  finding.byLogs = !finding.doubtful && !parseFlag(statement.value);
+  finding.byLogs = !finding.doubtful && !foreign && !parseFlag(statement.value);
   finding.onlyIfRare = !isPlain && !parseFlag(statement.value);
   if (isPlain && (finding.doubtful ? isOwned(statement.key, report.mod) : report.knowsAllNames()))
     finding.diagnostic.severity = Severity::Error;

@@ -66,7 +66,7 @@ bool logsFitGame(const Knowledge& knowledge) {
       ++used;
       lacking += effect->documented ? 0 : 1;
     }
-  return knowledge.fromGame && lacking <= 0.05 * used;
+  return knowledge.fromGame && lacking <= 0.1 * used;
 }
 
 /// A slip is made once. Several words that the logs lack, and that are no slips, are words of another patch.

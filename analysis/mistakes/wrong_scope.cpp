@@ -26,7 +26,8 @@ void reportScope(llvm::StringRef word, SourceRange range, Scopes wanted, const S
     notes.push_back({formatted("`{}` {} {}", scope.word,
                                scope.reason == Scope::Reason::Saved ? "is saved here, as" : "gives", here),
                      scope.range});
-  if (scope.reason == Scope::Reason::Learnt || (!because.empty() && !report.knowledge.fromGame))
+  // The game itself calls some of its rules in scopes that the logs do not allow.
+  if (scope.reason == Scope::Reason::Learnt || !because.empty())
     finding.diagnostic.severity = Severity::Warning;
 }
 

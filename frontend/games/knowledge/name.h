@@ -64,7 +64,7 @@ inline bool isNameLetter(char c) { return llvm::isAlnum(c) || c == '_' || (c & 0
 
 /// Also a date, and a number with a unit: `1836.1.1`, `2.5f`, `50%`.
 inline bool isNumeric(llvm::StringRef word) {
-  word = word.ltrim("+-");
+  word = word.drop_while([](char c) { return c == '+' || c == '-'; });
   const size_t digits = word.find_if_not([](char c) { return llvm::isDigit(c) || c == '.'; });
   return digits != 0 && !word.empty() && (digits == llvm::StringRef::npos || digits + 1 == word.size());
 }

@@ -32,17 +32,6 @@ public:
       ++evidence_.words[&statement.known->values].flags;
   }
 
-  void seeWords(const SyntaxTree& tree) {
-    std::vector<Pattern> patterns;
-    addPatterns(tree, patterns);
-    llvm::append_range(evidence_.patterns, patterns);
-    forEachIdentifier(tree, [&](llvm::StringRef word) {
-      if (evidence_.identifiers.insert(Name(word)).second)
-        for (const llvm::StringRef syllable : llvm::split(word, '_'))
-          evidence_.syllables.insert(Name(syllable));
-    });
-  }
-
 private:
   void see(const Demand& demand) {
     if (demand.known.scopes.all())
@@ -67,13 +56,12 @@ void merge(Evidence& into, Evidence& from) {
     words.different.insert(more.different.begin(), more.different.end());
   }
   llvm::append_range(into.defined, from.defined);
-  llvm::append_range(into.patterns, from.patterns);
+  
   for (const auto& [demand, count] : from.demands)
     into.demands[demand] += count;
   for (const auto& [key, kinds] : from.undocumentedScopes)
     into.undocumentedScopes[key] |= kinds;
-  into.identifiers.insert_range(from.identifiers);
-  into.syllables.insert_range(from.syllables);
+  
   into.madeWords.push_back(std::move(from.madeWords.front()));
   from = Evidence();
 }
@@ -93,8 +81,7 @@ Evidence gatherEvidence(const Lessons& lessons, const Knowledge& knowledge) {
       resolver.resolveFile(*file, *parsed, [&](const Statement& top) {
         forEachStatement(top, [&](const Statement& statement) { witness.see(statement, file->id); });
       });
-      if (knowledge.fromGame)
-        witness.seeWords(parsed->tree);
+      
     }
   });
   Evidence evidence;

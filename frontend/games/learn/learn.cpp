@@ -1,6 +1,7 @@
 #include "frontend/games/learn/learn.h"
 
 #include "frontend/games/learn/lessons.h"
+#include "support/parallel.h"
 
 namespace bsm::games {
 namespace {
@@ -57,14 +58,11 @@ std::unique_ptr<Knowledge> learn(const Project& project, const FileStore& store)
   }
   lessons.callees = calleesIn(lessons, *knowledge);
 
-  learnShapes(lessons, *knowledge);
-  Evidence evidence = gatherEvidence(lessons, *knowledge);
+  const size_t jobs = knowledge->fromGame ? 2 : 1;
+  ThreadTeam(jobs).run(jobs, [&](size_t job, unsigned) { (job == 0 ? learnShapes : learnWords)(lessons, *knowledge); });
+  const Evidence evidence = gatherEvidence(lessons, *knowledge);
   learnScopes(evidence, *knowledge);
   learnNames(lessons, evidence, *knowledge);
-  knowledge->identifiers.insert_range(evidence.identifiers);
-  knowledge->syllables = std::move(evidence.syllables);
-  llvm::copy_if(evidence.patterns, std::back_inserter(knowledge->patterns),
-                std::mem_fn(&Pattern::isSpecific));
   return knowledge;
 }
 

@@ -20,6 +20,9 @@ struct Lessons {
 /// shapes.cpp: the keys of every place, and the role of every block.
 void learnShapes(const Lessons& lessons, Knowledge& knowledge);
 
+/// words.cpp: the identifiers, syllables and patterns of the game. It touches nothing that shapes need.
+void learnWords(const Lessons& lessons, Knowledge& knowledge);
+
 /// What the files do at the places that are now known.
 struct Evidence {
   struct Words {
@@ -40,9 +43,7 @@ struct Evidence {
   llvm::DenseMap<std::pair<Key*, const Key*>, uint32_t> demands;
   /// The scopes that a statement stands in though the logs say that it cannot.
   llvm::DenseMap<Key*, Scopes> undocumentedScopes;
-  NameSet identifiers;
-  NameSet syllables;
-  std::vector<Pattern> patterns;
+  
   /// Holds the words that stand in no file.
   std::deque<llvm::BumpPtrAllocator> madeWords;
 };
