@@ -27,6 +27,8 @@ std::vector<Finding> checkFile(const Mod& mod, const ProjectFile& file) {
       if (mistake->checkStatement)
         mistake->checkStatement(statement, report);
     }
+    if (!statement.parent)
+      report.topBefore = statement.reading->includer ? nullptr : statement.node;
   });
   return findings;
 }

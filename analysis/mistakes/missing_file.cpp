@@ -5,9 +5,9 @@ namespace {
 
 void checkPath(const Statement& statement, Report& report) {
   const llvm::StringRef path = statement.value;
-  if (statement.known && statement.known->values.are == Values::Are::Files && report.knowsAllNames() && !statement.valueUnresolved &&
-      path.contains('.') && path.find_first_of("[:") == llvm::StringRef::npos && !statement.known->values.isException(path) &&
-      !report.mod.project.hasFile(path))
+  if (statement.known && statement.known->values.are == Values::Are::Files && report.knowsAllNames() &&
+      !statement.valueUnresolved && path.contains('.') && path.find_first_of("[:") == llvm::StringRef::npos &&
+      !statement.known->values.isException(path) && !report.mod.project.hasFile(path))
     report.addFor(path, statement.valueRange(), "there is no file {}", path);
 }
 

@@ -62,6 +62,8 @@ public:
   const ProjectFile* file = nullptr;
   const Statement* statement = nullptr;
   const Expansion* expansion = nullptr;
+  /// The entry at the top of the file before the one that is being checked.
+  const SyntaxNode* topBefore = nullptr;
 
 private:
   Finding& addMessage(SourceRange range, std::string message);

@@ -14,15 +14,13 @@ std::string findUsualPrefix(const Mod& mod) {
   if (mod.knowledge.fromGame || !mod.project.missingDependencies.empty())
     return {};
   llvm::StringMap<size_t> counts;
-  size_t all = 0;
-  for (const auto& mentions : mod.names->mentions.values())
-    if (const auto read = std::ranges::find(mentions, Mention::Is::Read, &Mention::is);
-        read != mentions.end()) {
-      ++all;
-      ++counts[llvm::StringRef(mod.store.sources.text(read->range)).split('_').first];
-    }
+  NameSet all;
+  for (const NameIndex::File& file : mod.names->files)
+    for (const Mention& mention : file.names.mentions)
+      if (mention.is == Mention::Is::Read && all.insert(mention.name).second)
+        ++counts[llvm::StringRef(mod.store.sources.text(mention.range)).split('_').first];
   for (const auto& [prefix, count] : counts)
-    if (count >= kLeastNames && 2 * count > all &&
+    if (count >= kLeastNames && 2 * count > all.size() &&
         (mod.knowledge.profile.dialect.tagScope.empty() || prefix.lower() == prefix))
       return prefix.str() + '_';
   return {};

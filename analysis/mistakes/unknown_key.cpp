@@ -32,36 +32,24 @@ void checkLoneWord(const Statement& statement, Report& report) {
                statement.value);
 }
 
-/// The entry just before this one at the top of its file, if that is a block that starts its line.
-const SyntaxNode* blockBefore(const SyntaxTree& tree, const SyntaxNode& node) {
-  const SyntaxNode* before = nullptr;
-  for (const SyntaxNode& other : tree.root().children()) {
-    if (&other == &node)
-      break;
-    before = &other;
-  }
-  return before && before->isBlock() &&
-                 (before->keyBegin == 0 || !llvm::StringRef(" \t").contains(tree.text[before->keyBegin - 1]))
-             ? before
-             : nullptr;
-}
-
-/// What is no block, at the top of a file of blocks: a stray word, or an entry that a `}` has cut loose.
+/// What is no block, after a block at the top of a file: a stray word, or an entry that a `}` has cut loose.
 void checkTop(const Statement& statement, Report& report) {
-  const SyntaxTree& tree = statement.tree();
-  const llvm::StringRef word = statement.node->isBare() ? statement.value : statement.key;
-  const Term& term = report.knowledge.term(Name(withoutOverride(word)));
-  if (!statement.node->isScalar() || statement.namedRule || term.is(Dialect::Trait::LocalTrigger) ||
-      term.is(Dialect::Trait::LocalEffect) || !isWithin(report.file->path(), "common") ||
-      statement.reading->includer || !llvm::any_of(tree.root().children(), std::mem_fn(&SyntaxNode::isBlock)))
+  const SyntaxNode* block = report.topBefore;
+  if (!block || !block->isBlock() || !statement.node->isScalar() || statement.namedRule ||
+      statement.reading->includer || !isWithin(report.file->path(), "common"))
     return;
-  const uint32_t begin = statement.node->keyBegin;
-  if (statement.node->isBare())
-    report.add(statement.valueRange(), "`{}` stands alone between definitions", word);
-  else if (const SyntaxNode* block =
-               begin > 0 && tree.text[begin - 1] == '\t' ? blockBefore(tree, *statement.node) : nullptr)
-    report.add({tree.file, block->valueEnd - 1, block->valueEnd},
-               "this `}}` ends `{}`, so `{}` stands outside it", tree.key(*block), word);
+  const SyntaxTree& tree = statement.tree();
+  const auto isIndented = [&](const SyntaxNode& node) {
+    return node.keyBegin > 0 && llvm::StringRef(" \t").contains(tree.text[node.keyBegin - 1]);
+  };
+  const Term& term = report.knowledge.term(Name(withoutOverride(statement.value)));
+  if (!statement.node->isBare()) {
+    if (!isIndented(*block) && tree.text[statement.node->keyBegin - 1] == '\t')
+      report.add({tree.file, block->valueEnd - 1, block->valueEnd},
+                 "this `}}` ends `{}`, so `{}` stands outside it", tree.key(*block), statement.key);
+  } else if (!term.is(Dialect::Trait::LocalTrigger) && !term.is(Dialect::Trait::LocalEffect)) {
+    report.add(statement.valueRange(), "`{}` stands alone between definitions", statement.value);
+  }
 }
 
 void checkKey(const Statement& statement, Report& report) {

@@ -27,26 +27,30 @@ void checkDefined(const Statement& statement, llvm::StringRef name, SourceRange 
   weighByWhatIsLoaded(finding, folder != folders.end() && report.mod.project.replaces(folder->path), report);
 }
 
+bool definesConstant(const Constants& constants, llvm::StringRef word) {
+  const Constants::Result result = constants.lookUp(word.drop_front(), UINT32_MAX);
+  const auto* fault = std::get_if<Constants::Fault>(&result);
+  return !fault || fault->kind != &error::kUnknownName;
+}
+
 void checkConstant(const Statement& statement, Report& report) {
   const llvm::StringRef name = statement.value;
   if (!statement.valueUnresolved || !name.starts_with("@") || !isPlainName(name.drop_front()) ||
       report.mod.shared.constants.contains(Name(name)))
     return;
   // An inline script sees the constants of the file that puts it in.
-  std::vector<std::string> known;
   for (const Reading* reading = statement.reading; reading; reading = reading->includer)
-    for (const uint32_t position : reading->file.tree.constants)
-      known.emplace_back(reading->file.tree.key(reading->file.tree.nodes[position]));
-  const auto isKnown = [known](const Mod& mod, llvm::StringRef word) {
-    return mod.shared.constants.contains(Name(word)) ||
-           llvm::any_of(known, [&](llvm::StringRef other) { return word.equals_insensitive(other); });
-  };
-  if (isKnown(report.mod, name) || report.expansion)
-    return;
+    if (report.expansion || definesConstant(reading->file.constants, name))
+      return;
   const bool shared = !report.dialect.sharedConstants.empty();
   Finding& finding = report.addFor(name, statement.valueRange(), "{} `{}`",
                                    shared ? "there is no constant" : "this file defines no constant", name);
-  finding.fits = isKnown;
+  finding.fits = [own = &statement.reading->file.tree](const Mod& mod, llvm::StringRef word) {
+    constexpr size_t kMostSearched = 100;
+    return mod.shared.constants.contains(Name(word)) ||
+           llvm::any_of(llvm::ArrayRef(own->constants).take_front(kMostSearched),
+                        [&](uint32_t at) { return word == llvm::StringRef(own->key(own->nodes[at])); });
+  };
   weighByWhatIsLoaded(finding, !shared, report);
 }
 

@@ -41,7 +41,9 @@ void checkStatement(const Statement& statement, Report& report) {
                                            : isPlain && !mayBeCall && !comparesNumbers;
   // Without the logs, a word may be one that the engine has and the game never uses, but not if it starts as
   // none of the game's words does.
-  const bool foreign = knowledge.fromGame && !knowledge.syllables.contains(Name(statement.key.split('_').first));
+  constexpr size_t kSyllablesOfAGame = 5000;
+  const bool foreign = knowledge.syllables.size() >= kSyllablesOfAGame &&
+                       !knowledge.syllables.contains(Name(statement.key.split('_').first));
   finding.doubtful = !sure || !(knowledge.hasLogs || foreign);
   finding.mayBeElsewhere = isPlain && !mayBeScope;
   finding.byLogs = !finding.doubtful && !foreign && !parseFlag(statement.value);

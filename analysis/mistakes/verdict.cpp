@@ -180,7 +180,7 @@ Diagnostics giveVerdict(std::vector<const Finding*> findings, const Mod& mod,
         const bool quoted = sources.text(range).starts_with('"');
         return !taken.insert({range.file, range.begin + (quoted ? 1 : 0)}).second;
       });
-    fold(cause, /*logsAreStale=*/!signs.empty(), mod, admit, diagnostics);
+    fold(cause, /*logsAreStale=*/signs.size() > 1, mod, admit, diagnostics);
   }
   std::ranges::stable_sort(diagnostics, {}, [&](const Diagnostic& found) { return placeOf(found.range); });
   foldByFile(diagnostics, mistake::kMissingText.kind);
@@ -190,7 +190,7 @@ Diagnostics giveVerdict(std::vector<const Finding*> findings, const Mod& mod,
 const DiagnosticKind kOtherPatch{
     "other-patch", Severity::Warning, "The logs seem to be of another patch than the mod.",
     R"(The mod uses six or more triggers, effects or modifiers that the logs lack and that are no near misses. Those are
-then not reported one by one. Even one such word makes what rests on the logs a warning, and no error. Run `script_docs` in the patch that
+then not reported one by one. Even two such words make what rests on the logs a warning, and no error. Run `script_docs` in the patch that
 the mod is for.
 
 Needs: the logs.)"};

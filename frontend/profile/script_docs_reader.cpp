@@ -1,4 +1,5 @@
 #include "frontend/profile/script_docs.h"
+#include "frontend/read/folder_index.h"
 #include "frontend/source/load.h"
 #include "support/failure.h"
 #include "support/files.h"
@@ -6,7 +7,6 @@
 #include "support/text.h"
 
 #include <llvm/ADT/StringExtras.h>
-#include <llvm/Support/FileSystem.h>
 #include <llvm/Support/Path.h>
 #include <nlohmann/json.hpp>
 
@@ -212,15 +212,18 @@ void parseJson(const std::string& name, llvm::StringRef text, ScriptDocs& docs) 
 } // namespace
 
 void parseScriptDocs(const std::string& name, llvm::StringRef text, ScriptDocs& docs) {
-  (name.ends_with(".json") ? parseJson : parseLog)(name, plainText(name, text), docs);
+  (llvm::StringRef(name).ends_with_insensitive(".json") ? parseJson : parseLog)(name, plainText(name, text),
+                                                                                docs);
 }
 
 ScriptDocs readScriptDocs(const std::string& folder) {
   ScriptDocs docs;
+  const FolderIndex disk;
   for (const char* name : kLogNames) {
-    const std::string path = fileInside(folder, name);
-    if (!llvm::sys::fs::exists(path))
+    const std::optional<std::string> found = disk.find(folder, name);
+    if (!found)
       continue;
+    const std::string path = fileInside(folder, llvm::sys::path::filename(*found));
     const std::unique_ptr<llvm::MemoryBuffer> text = readFile(path, kMaxFileBytes);
     if (!text)
       throw Failure("{} is too large to be a log of a game's `script_docs`", displayPath(path));

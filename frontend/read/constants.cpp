@@ -141,7 +141,10 @@ Constants::Result Constants::evaluate(llvm::StringRef word, uint32_t offset) con
 Constants::Result Constants::lookUp(llvm::StringRef name, uint32_t offset) const {
   const auto found = definitions_.find(name);
   if (found == definitions_.end()) {
-    const std::string meant = closestName(name, definitions_.keys());
+    // Each use of each unknown name would search them all.
+    constexpr size_t kMostSearched = 500;
+    const std::string meant =
+        definitions_.size() > kMostSearched ? "" : closestName(name, definitions_.keys());
     return Fault{&error::kUnknownName, formatted("this file defines no constant `@{}`", name.str()),
                  meant.empty() ? "" : "@" + meant};
   }

@@ -164,9 +164,9 @@ Token TokenRepair::insertClosing() {
   if (!bracesSwallowed_ && diagnostics.size() < kMaxErrors) {
     report(error::kSyntax, opening, formatted("this `{}` is never closed", spelling(opening)));
     if (current_.kind != TokenKind::End)
-      diagnostics.back().notes.push_back({formatted("by its indentation, the block ends before this {}",
-                                                    current_.kind == TokenKind::Close ? "`}`" : "entry"),
-                                          {file_, current_.begin, current_.end}});
+      diagnostics.back().notes.push_back({formatted("by its indentation, the `{}` belongs after this",
+                                                    opening.kind == TokenKind::Open ? '}' : ']'),
+                                          {file_, previous_.begin, previous_.end}});
   }
   state_ = State::BetweenEntries;
   return {closingOf(opening), previous_.end, previous_.end};

@@ -56,12 +56,12 @@ void merge(Evidence& into, Evidence& from) {
     words.different.insert(more.different.begin(), more.different.end());
   }
   llvm::append_range(into.defined, from.defined);
-  
+
   for (const auto& [demand, count] : from.demands)
     into.demands[demand] += count;
   for (const auto& [key, kinds] : from.undocumentedScopes)
     into.undocumentedScopes[key] |= kinds;
-  
+
   into.madeWords.push_back(std::move(from.madeWords.front()));
   from = Evidence();
 }
@@ -81,7 +81,6 @@ Evidence gatherEvidence(const Lessons& lessons, const Knowledge& knowledge) {
       resolver.resolveFile(*file, *parsed, [&](const Statement& top) {
         forEachStatement(top, [&](const Statement& statement) { witness.see(statement, file->id); });
       });
-      
     }
   });
   Evidence evidence;

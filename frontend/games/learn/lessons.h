@@ -43,7 +43,7 @@ struct Evidence {
   llvm::DenseMap<std::pair<Key*, const Key*>, uint32_t> demands;
   /// The scopes that a statement stands in though the logs say that it cannot.
   llvm::DenseMap<Key*, Scopes> undocumentedScopes;
-  
+
   /// Holds the words that stand in no file.
   std::deque<llvm::BumpPtrAllocator> madeWords;
 };

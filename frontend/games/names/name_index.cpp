@@ -121,6 +121,10 @@ NameSet NameIndex::changedRules(const Mod& mod, bool& cameOrWent) {
 /// `changes` sums what is added and taken away, by head, so that only a real change is left.
 void NameIndex::add(const FileNames& names, int sign, NameMap<int64_t>& changes) {
   for (const Mention& mention : names.mentions) {
+    if (mention.is == Mention::Is::Read) {
+      change(reads_, mention.name, sign);
+      continue;
+    }
     auto& known = mentions[mention.name];
     if (sign > 0) {
       known.push_back(mention);
@@ -132,9 +136,9 @@ void NameIndex::add(const FileNames& names, int sign, NameMap<int64_t>& changes)
       if (known.empty())
         mentions.erase(mention.name);
     }
-    if (mention.is != Mention::Is::Read)
-      changes[mention.head] += sign * int64_t{static_cast<uint32_t>(llvm::hash_combine(
-                                          mention.name.hash, mention.is, mention.kind.index))};
+    changes[mention.head] +=
+        sign *
+        int64_t{static_cast<uint32_t>(llvm::hash_combine(mention.name.hash, mention.is, mention.kind.index))};
   }
   for (const auto& [name, times] : names.words)
     change(words_, name, int64_t{sign} * times);
@@ -185,12 +189,16 @@ std::optional<size_t> NameIndex::languageWithout(Name key) const {
 }
 
 size_t NameIndex::count(Name name, Mention::Is is) const {
+  if (is == Mention::Is::Read)
+    return reads_.lookup(name);
   const auto found = mentions.find(name);
   return found == mentions.end() ? 0 : std::ranges::count(found->second, is, &Mention::is);
 }
 
 bool NameIndex::isMade(llvm::StringRef word) const {
-  return made_.contains(Name(word)) ||
+  // The largest mods have a few thousand.
+  constexpr size_t kMostPatterns = 20'000;
+  return made_.contains(Name(word)) || openPatterns_.size() > kMostPatterns ||
          llvm::any_of(openPatterns_, [&](const Pattern* pattern) { return pattern->matches(word); });
 }
 

@@ -34,6 +34,7 @@ public:
 
   /// In the order of the project's files. A game's are empty.
   std::vector<File> files;
+  /// Definitions and texts.
   NameMap<llvm::SmallVector<Mention, 1>> mentions;
   Signatures signatures;
 
@@ -49,6 +50,7 @@ private:
   /// A bit for each language.
   NameMap<uint32_t> gameTexts_;
   NameMap<uint32_t> words_;
+  NameMap<uint32_t> reads_;
   NameMap<uint32_t> syllables_;
   NameMap<uint32_t> made_;
   std::vector<const Pattern*> openPatterns_;

@@ -150,8 +150,8 @@ void Resolver::resolveValue(Statement& statement) {
   const size_t firstEnd = word.find_if_not(isNameLetter);
   if (firstEnd != llvm::StringRef::npos && word.contains(' ') && !word.contains('('))
     return;
-  const Step first =
-      readStep(word.take_until([](char c) { return c == '.' || c == '('; }), /*first=*/true, firstEnd == llvm::StringRef::npos);
+  const Step first = readStep(word.take_until([](char c) { return c == '.' || c == '('; }), /*first=*/true,
+                              firstEnd == llvm::StringRef::npos);
   const bool hasPrefix =
       !first.data.empty() && statement.node->kind == SyntaxKind::Word && word[firstEnd] == ':';
   if ((first.is == Step::Is::Unknown && !hasPrefix) ||
@@ -161,7 +161,8 @@ void Resolver::resolveValue(Statement& statement) {
   // The id of an event or a text may start as a link does: `faith.1`, `war.ended`.
   const bool isId = first.is == Step::Is::Link && path.size() > 1 &&
                     (path[1].text.find_if_not(llvm::isDigit) != 0 ||
-                     ((statement.is == Is::Field || statement.keyword() == Keyword::Group) && path[1].is == Step::Is::Unknown));
+                     ((statement.is == Is::Field || statement.keyword() == Keyword::Group) &&
+                      path[1].is == Step::Is::Unknown));
   if (!isId)
     statement.valuePath = path;
 }
