@@ -116,7 +116,8 @@ private:
   bool readsUnset() {
     for (size_t value = 0; value < function_.registers.size(); ++value) {
       const auto [type, constant] = function_.registers[value];
-      if (liveAt(function_.begin)[value] && !constant && !(value < kParameterCount && type.isLink()))
+      const bool isArgument = value < kParameterCount && type.isLink();
+      if (liveAt(function_.begin)[value] && !constant && !isArgument)
         return true;
     }
     return false;
