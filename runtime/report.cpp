@@ -1,23 +1,52 @@
 #include "runtime/report.h"
 
+#include <llvm/Support/ErrorHandling.h>
+
 namespace bsm {
 
 std::string_view nameOf(CommandResult result) {
-  constexpr std::array kNames{"ok", "invalid", "observer", "not-controller", "trigger", "ironman", "taken"};
-  return kNames[static_cast<size_t>(result)];
+  switch (result) {
+  case CommandResult::Ok: return "ok";
+  case CommandResult::Invalid: return "invalid";
+  case CommandResult::Observer: return "observer";
+  case CommandResult::NotController: return "not-controller";
+  case CommandResult::Trigger: return "trigger";
+  case CommandResult::Ironman: return "ironman";
+  case CommandResult::Taken: return "taken";
+  }
+  llvm_unreachable("not a result");
 }
 
 std::string_view nameOf(ErrorKind kind) {
-  constexpr std::array kNames{"arithmetic", "loop",      "scan",        "action-depth",  "work",
-                              "day-work",   "timers",    "table-rows",  "move-requests", "bad-move",
-                              "steps",      "day-steps", "timer-names", "world-memory",  "mod-fuel",
-                              "mod-memory", "mod-trap"};
-  return kNames[static_cast<size_t>(kind)];
+  switch (kind) {
+  case ErrorKind::Arithmetic: return "arithmetic";
+  case ErrorKind::Loop: return "loop";
+  case ErrorKind::Scan: return "scan";
+  case ErrorKind::ActionDepth: return "action-depth";
+  case ErrorKind::Work: return "work";
+  case ErrorKind::DayWork: return "day-work";
+  case ErrorKind::Timers: return "timers";
+  case ErrorKind::TableRows: return "table-rows";
+  case ErrorKind::MoveRequests: return "move-requests";
+  case ErrorKind::BadMove: return "bad-move";
+  case ErrorKind::Steps: return "steps";
+  case ErrorKind::DaySteps: return "day-steps";
+  case ErrorKind::TimerNames: return "timer-names";
+  case ErrorKind::WorldMemory: return "world-memory";
+  case ErrorKind::ModFuel: return "mod-fuel";
+  case ErrorKind::ModMemory: return "mod-memory";
+  case ErrorKind::ModTrap: return "mod-trap";
+  }
+  llvm_unreachable("not a kind of error");
 }
 
 std::string_view nameOf(PlayerRole role) {
-  constexpr std::array kNames{"human", "ai", "observer"};
-  return kNames[static_cast<size_t>(role)];
+  switch (role) {
+  case PlayerRole::Human: return "human";
+  case PlayerRole::Ai: return "ai";
+  case PlayerRole::Observer: return "observer";
+  }
+  llvm_unreachable("not a role");
 }
 
 std::string idOf(RowRef row, const Bundle& bundle) {

@@ -1,6 +1,7 @@
 #include "cli/scenarios/explanation.h"
 
 #include "cli/diagnostics/render.h"
+#include "frontend/rules/node_groups.h"
 #include "frontend/workspace.h"
 #include "support/format.h"
 #include "support/text.h"
@@ -16,7 +17,10 @@ constexpr size_t kLongestText = 60;
 constexpr size_t kMembersShown = 5;
 constexpr size_t kDeepestIndent = 40;
 
-bool isValue(const Node& node) { return node.what.index() < node::Any(node::Always{}).index(); }
+bool isValue(const Node& node) {
+  return std::visit([]<typename Kind>(const Kind&) { return std::convertible_to<Kind, node::AnyValue>; },
+                    node.what);
+}
 
 /// A long block is shown by what comes before it.
 std::string shortText(llvm::StringRef text) {

@@ -6,6 +6,10 @@ namespace {
 
 bool isNone(llvm::StringRef word) { return word.equals_insensitive("none"); }
 
+bool isOrdering(Comparison comparison) {
+  return comparison != Comparison::Equal && comparison != Comparison::NotEqual;
+}
+
 } // namespace
 
 Comparison RuleChecker::comparisonOf(Operator op) {
@@ -57,7 +61,7 @@ RuleChecker::Statement RuleChecker::comparison(const Item& item, const Typed& le
     return unknown(item, Role::Condition, scope);
   }
   const Comparison comparison = comparisonOf(item.node->op);
-  if (left.type && !left.type->isNumeric() && comparison > Comparison::NotEqual) {
+  if (left.type && !left.type->isNumeric() && isOrdering(comparison)) {
     in_->keyError(error::kWrongType, item, "`{}` is {}, which takes only `=` and `!=`", item.key,
                   model_.describe(*left.type));
     return node::Unknown{};
@@ -78,7 +82,7 @@ RuleChecker::Statement RuleChecker::comparison(const Item& item, const Typed& le
 /// `path = none` or `path != none`, either way round. Any other comparison with an empty path is false.
 RuleChecker::Statement RuleChecker::testForNone(const Item& item, const Typed& left, Comparison comparison,
                                                 Scope scope) {
-  if (comparison != Comparison::Equal && comparison != Comparison::NotEqual) {
+  if (isOrdering(comparison)) {
     in_->keyError(error::kWrongType, item, "`none` is an empty link, which takes only `=` and `!=`");
     return node::Unknown{};
   }

@@ -15,12 +15,12 @@ constexpr uint64_t excessOf(uint64_t sum) { return (sum + kSafeSum) / (2 * kSafe
 /// What a batch found. Nothing has happened yet: whoever asked for it commits its lanes in order.
 struct BatchResult {
   using Buffer = LanePool::Buffer;
-  /// A field of each lane's own row, as the lanes that have `written` it leave it.
+  /// The new values of one field, for the lanes that have `written` it on their own rows.
   struct Shadow {
     FieldId field;
     Buffer cells;
     Mask written;
-    /// The other lanes hold the field too.
+    /// The cells of the other lanes have been filled in with their old values.
     bool isWhole = false;
   };
   /// An instruction that is to be run for some lanes when they commit, with the values of a, b and c.

@@ -99,10 +99,10 @@ Executor::Frame Executor::makeFrame(Group& group, FunctionId function, const Mas
   Frame frame{group, function, active};
   frame.result.size = cellSize(bundle_.functions[function].result);
   frame.registers.resize(initial.size());
-  for (const auto& [lanes, value, slot] :
+  for (const auto& [lanes, value, declared] :
        llvm::zip_first(frame.registers, initial, bundle_.functions[function].registers)) {
     lanes.uniform = value;
-    lanes.size = cellSize(slot.type);
+    lanes.size = cellSize(declared.type);
   }
   return frame;
 }

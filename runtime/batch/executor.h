@@ -13,9 +13,13 @@
 
 namespace bsm {
 
-/// Runs bytecode on many lanes at once, without changing the world. A jump parks its lanes at its target, and
-/// they join again when the rest get there. executor.cpp has the instructions, effects.cpp those that only a
-/// batch's own lanes may run, folds.cpp scans, and memos.cpp what is worked out once for each parent row.
+/// Runs bytecode on many lanes at once, without changing the world. The lanes that take a jump are *parked*
+/// at its target, and join the rest when those get there:
+///   0  IfLess  r3, r4, -> 2     lanes a, b and c are active; b jumps
+///   1  Add     r5, r5, 1        a and c
+///   2  Return  r5               a, b and c
+/// executor.cpp has the instructions, effects.cpp those that only a batch's own lanes may run, folds.cpp
+/// scans, and memos.cpp what is worked out once for each parent row. docs/bytecode.md defines the words.
 class Executor {
 public:
   /// What a run of batches has in common.
@@ -53,17 +57,17 @@ public:
 private:
   using Buffer = LanePool::Buffer;
 
-  /// Each level of nested Folds holds two parts of the true running number: the shares of the members so far,
-  /// and that of the member in hand. With both within kSafeSum, this many levels cannot add up to an
-  /// overflow.
+  /// Folds nest no deeper than this. Each level holds two parts of a sum, both within kSafeSum, and this many
+  /// parts cannot add up to an overflow.
   static constexpr unsigned kDeepestFold = 6;
 
-  /// Every lane of a register that holds rows has a slot of its table, active or not, so loads need no test.
+  /// A register. If it holds rows, even its inactive lanes hold valid slots, so a load need not skip them.
   struct Lanes : Values {
     Buffer storage;
-    /// Each lane holds the row of the batch's lane that it came from.
+    /// Each lane holds the row that it is being run for, so it must see the writes that are kept aside for
+    /// that row.
     bool isOwnRow = false;
-    /// Unless it is kNoRow, the lanes hold the slots from this one on.
+    /// If the lanes hold consecutive slots, the first of them; otherwise kNoRow.
     Slot firstSlot = kNoRow;
 
     Lanes() = default;
@@ -81,10 +85,11 @@ private:
     enum class Kind : uint8_t { Batch, Members, Table };
     Kind kind;
     size_t count;
-    /// How many groups like it are expected.
+    /// How many more groups are likely to run the same code, which tells whether a Memo will pay.
     double repeats;
     unsigned depth = 0;
-    /// For Members, the batch's lane that each came from. Null if that cannot be told.
+    /// For Members: for each member, the batch's lane whose scan it is in. Null if nothing needs that, or
+    /// inside a Table.
     const Slot* origins = nullptr;
     Mask deferred;
     Buffer members;
@@ -96,18 +101,20 @@ private:
     FunctionId function;
     Mask active;
     llvm::SmallVector<Lanes, 32> registers;
-    /// By position, the nearest last.
+    /// The lanes that wait at each position. The nearest position is last.
     llvm::SmallVector<std::pair<uint32_t, Mask>, 4> parked;
     /// The register in which a Fold's lanes add up their share, or 0.
     Register sum = 0;
     Mask returned;
     Lanes result;
-    /// Of the event or action that is running, if it is the batch's own lanes that run it.
+    /// For `action_depth`: the level of the running event or action, and which of the two it is.
     uint64_t level = 0;
     bool inAction = false;
   };
 
-  /// A region's results for every row of a table.
+  /// A region's results for every row of a parent table, by slot. Where a million pops each ask for the
+  /// people in their `location`, one pass finds that for 2,000 provinces, and each pop then looks it up. It
+  /// looks up what the region would have charged too, and whether it would have jumped out or failed.
   struct Memo {
     static constexpr uint8_t kDeferred = UINT8_MAX;
     bool isUsable = true;
@@ -149,7 +156,7 @@ private:
   uint32_t execute(Frame& frame, uint32_t position);
   static void defer(Frame& frame, const Mask& lanes);
   static void park(Frame& frame, uint32_t target, const Mask& lanes);
-  /// Storage for a register, which with `keep` holds its values.
+  /// Gives the register cells of its own to write. With `keep`, they start as its present values.
   template <typename Cell = int64_t>
   Cell* writable(Lanes& lanes, size_t count, bool keep) {
     makeWritable(lanes, count, keep);
@@ -157,7 +164,7 @@ private:
   }
   void makeWritable(Lanes& lanes, size_t count, bool keep);
   int64_t* target(Frame& frame, Register value);
-  /// Makes a register stand for cells that lie elsewhere, or without any, for `uniform`.
+  /// Points a register at cells that it does not own. If `cells` is null, every lane holds `uniform`.
   static void refer(Lanes& lanes, const void* cells, int64_t uniform = 0);
   static void setUniform(Lanes& lanes, int64_t value) { refer(lanes, nullptr, value); }
   void assign(Frame& frame, Register to, Values from);
@@ -168,7 +175,8 @@ private:
   Mask compare(Opcode op, const Values& a, const Values& b, const Mask& active) const;
   /// to = cells[rows], where the cells are of the size of `to`.
   void gather(const Frame& frame, Lanes& to, const void* cells, const Lanes& rows);
-  /// to = the cell of the batch's lane that each lane came from.
+  /// `cells` has one for each lane of the batch. Each member of a scan gets that of the lane whose scan it is
+  /// in.
   void inherit(const Frame& frame, Lanes& to, const void* cells);
   /// The same as gather(), for a column that may be sparse.
   void gatherField(const Frame& frame, Lanes& to, FieldId field, const Lanes& rows);

@@ -7,7 +7,11 @@
 
 namespace bsm {
 
-/// Runs a Fold by laying the members of all active lanes end to end, in groups of lanes of their own.
+/// Runs a Fold by laying the members of all active lanes end to end, in groups of lanes of their own. Each
+/// member works out its *share* of the sum from 0, and the shares are then added to the outer lane:
+///   outer lane   north    south
+///   member       a  b  c  d  e
+///   share        1  2  3  4  5     north gets 6, and south 9
 class Executor::Folder {
 public:
   Folder(Executor& executor, Frame& outer, const Instruction& start, const Region& region)

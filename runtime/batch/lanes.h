@@ -89,7 +89,7 @@ struct Mask {
   bool operator==(const Mask&) const = default;
 };
 
-/// A value for each lane: those of `cells`, which are as a column's, or without any, `uniform` in all.
+/// A value for each lane: a cell of `size` bytes in `cells`. If that is null, every lane holds `uniform`.
 struct Values {
   const void* cells = nullptr;
   int64_t uniform = 0;

@@ -16,7 +16,7 @@ struct Region {
   llvm::SmallVector<Register, 4> inputs;
   /// None of its own instructions changes anything.
   bool isPure = true;
-  /// It holds a scan that is not pure, which every lane reaches and none can run.
+  /// Every lane would be deferred, since the first thing that it reaches is a scan with effects.
   bool defersAll = false;
   /// It can jump past its end.
   bool exits = false;

@@ -4,6 +4,8 @@
 #include "runtime/bundle/mod_set.h"
 #include "runtime/stable_hash.h"
 
+#include <llvm/Support/ErrorHandling.h>
+
 namespace bsm {
 
 // The bundle format. A change here needs a new kBundleFormat.version.
@@ -13,7 +15,7 @@ void transfer(auto& archive, Enum& type) { archive(type.name, type.values); }
 void transfer(auto& archive, Field& field) { archive(field.name, field.table, field.type); }
 void transfer(auto& archive, Site& site) { archive(site.file, site.line, site.column); }
 void transfer(auto& archive, TypedValue& value) { archive(value.type, value.value); }
-void transfer(auto& archive, Function::Slot& slot) { archive(slot.type, slot.constant); }
+void transfer(auto& archive, Function::RegisterInfo& each) { archive(each.type, each.constant); }
 void transfer(auto& archive, Setup& setup) { archive(setup.rowNames, setup.columns, setup.lists); }
 void transfer(auto& archive, ModifierFields::Amount& amount) { archive(amount.sum, amount.value); }
 void transfer(auto& archive, ModifierFields& modifier) { archive(modifier.end, modifier.amounts); }
@@ -82,8 +84,16 @@ Bundle decodeBundle(std::string_view bytes) {
 }
 
 std::string_view nameOf(EntryPoint::Kind kind) {
-  constexpr std::array kNames{"event", "action", "command", "system", "hook", "timer", "probe"};
-  return kNames[static_cast<size_t>(kind)];
+  switch (kind) {
+  case EntryPoint::Kind::Event: return "event";
+  case EntryPoint::Kind::Action: return "action";
+  case EntryPoint::Kind::Command: return "command";
+  case EntryPoint::Kind::System: return "system";
+  case EntryPoint::Kind::Hook: return "hook";
+  case EntryPoint::Kind::Timer: return "timer";
+  case EntryPoint::Kind::Probe: return "probe";
+  }
+  llvm_unreachable("not a kind of entry point");
 }
 
 uint64_t hashEntry(const EntryPoint& entry) {

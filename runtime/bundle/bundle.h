@@ -34,7 +34,7 @@ struct TypedValue {
 
 struct Function {
   /// A register keeps one type, which is never Int. It starts as its constant, which it then keeps, or as 0.
-  struct Slot {
+  struct RegisterInfo {
     Type type;
     ConstantId constant;
   };
@@ -44,7 +44,7 @@ struct Function {
   uint32_t end = 0;
   Type result;
   /// A parameter that it does not use is a Number, which takes any value.
-  std::vector<Slot> registers;
+  std::vector<RegisterInfo> registers;
 };
 
 struct WasmModule {

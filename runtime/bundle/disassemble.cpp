@@ -40,8 +40,12 @@ std::string indexText(const Bundle& bundle, Index index, uint32_t x) {
   case Index::Entry: return bundle.entries[EntryId(x)].name;
   case Index::Modifier: return qualifiedName(schema, bundle.modifiers[x].end);
   case Index::Text: return '"' + bundle.texts[x] + '"';
-  default: return std::to_string(x);
+  case Index::None:
+  case Index::Flag:
+  case Index::Point:
+  case Index::Count: break;
   }
+  return std::to_string(x);
 }
 
 std::string instructionText(const Bundle& bundle, const Function& function, const Instruction& instruction) {

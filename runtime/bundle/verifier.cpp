@@ -16,8 +16,10 @@ constexpr uint64_t kLargestFunction = uint64_t{1} << 27;
 /// Of a function with its calls written out.
 struct Summary {
   uint64_t size = 0;
-  Effect effect = Effect::Pure;
+  bool changesWorld = false;
+  /// It could change the members of a scan that is running.
   bool changesCollections = false;
+  bool isBeyondSystems = false;
 };
 
 using Summaries = IdVector<FunctionId, Summary>;
@@ -44,8 +46,16 @@ std::vector<FunctionId> calleesFirst(const Bundle& bundle) {
 Summary summaryOf(const Instruction& instruction, const Summaries& summaries) {
   if (instruction.op == Opcode::Call)
     return summaries[FunctionId(instruction.x)];
-  const Effect effect = info(instruction.op).effect;
-  return {1, effect, effect >= Effect::Moves || instruction.op == Opcode::StoreLink};
+  switch (info(instruction.op).effect) {
+  case Effect::Pure:
+  case Effect::Local: break;
+  case Effect::Stores:
+    return {.size = 1, .changesWorld = true, .changesCollections = instruction.op == Opcode::StoreLink};
+  case Effect::Moves: return {.size = 1, .changesWorld = true, .changesCollections = true};
+  case Effect::Global:
+    return {.size = 1, .changesWorld = true, .changesCollections = true, .isBeyondSystems = true};
+  }
+  return {.size = 1};
 }
 
 Summaries summarise(const Bundle& bundle) {
@@ -54,8 +64,10 @@ Summaries summarise(const Bundle& bundle) {
     Summary& whole = summaries[id];
     for (const Instruction& instruction : bundle.codeOf(bundle.functions[id])) {
       const Summary part = summaryOf(instruction, summaries);
-      whole = {whole.size + part.size, std::max(whole.effect, part.effect),
-               whole.changesCollections || part.changesCollections};
+      whole.size += part.size;
+      whole.changesWorld |= part.changesWorld;
+      whole.changesCollections |= part.changesCollections;
+      whole.isBeyondSystems |= part.isBeyondSystems;
     }
     if (whole.size > kLargestFunction)
       refuseBundle(formatted("`{}` is too large with its calls written out", bundle.functions[id].name));
@@ -65,12 +77,12 @@ Summaries summarise(const Bundle& bundle) {
 
 void verifyAccess(const Bundle& bundle, const EntryPoint& entry, const Summaries& summaries) {
   for (const EntryPoint::Option& option : entry.options)
-    if (summaries[option.trigger].effect > Effect::Local)
+    if (summaries[option.trigger].changesWorld)
       refuseBundle(formatted("a trigger of event `{}` changes the world", entry.name));
   if (entry.kind != EntryPoint::Kind::System || entry.wasm)
     return;
   const FieldAccess access = findAccess(bundle, bundle.codeOf(bundle.functions[entry.body]), kRoot);
-  if (summaries[entry.body].effect == Effect::Global || access.movesOthers || !access.otherWrites.empty() ||
+  if (summaries[entry.body].isBeyondSystems || access.movesOthers || !access.otherWrites.empty() ||
       !access.rowsAreIndependent())
     refuseBundle(formatted("system `{}` does not keep to its own row", entry.name));
   const std::vector<FieldId>& visible = bundle.schema.tables[entry.scope].fields;

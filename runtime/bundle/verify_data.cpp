@@ -142,14 +142,14 @@ private:
 
   bool isSound(const Function& function) const {
     const auto& registers = function.registers;
-    const auto soundSlot = [&](const Function::Slot& slot) {
-      return isRegisterType(slot.type) &&
-             (!slot.constant ||
-              (bundle_.constants.has(slot.constant) && bundle_.constants[slot.constant].type == slot.type));
+    const auto soundRegister = [&](const Function::RegisterInfo& each) {
+      return isRegisterType(each.type) &&
+             (!each.constant ||
+              (bundle_.constants.has(each.constant) && bundle_.constants[each.constant].type == each.type));
     };
     return function.begin < function.end && function.end <= bundle_.code.size() &&
            isRegisterType(function.result) && registers.size() >= kParameterCount &&
-           registers.size() <= UINT16_MAX && llvm::all_of(registers, soundSlot) &&
+           registers.size() <= UINT16_MAX && llvm::all_of(registers, soundRegister) &&
            !registers[kRoot].constant && !registers[kThis].constant && !registers[kPrev].constant;
   }
 

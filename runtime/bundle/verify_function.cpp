@@ -2,6 +2,7 @@
 
 #include "runtime/bundle/verify_data.h"
 #include "support/format.h"
+#include "support/overloaded.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -83,54 +84,63 @@ private:
     return false;
   }
 
-  bool typesAgree(const Instruction& instruction) const {
-    const auto [op, a, b, c, x, y] = instruction;
-    switch (info(op).index) {
-    case Index::Constant: return typeOf(a) == bundle_.constants[ConstantId(x)].type;
-    case Index::Field: return fitsField(instruction, schema_.fields[FieldId(x)]);
-    case Index::Table: return isRowOf(a, TableId(x)) && fitsTable(instruction, schema_.tables[TableId(x)]);
-    case Index::Collection: return fitsCollection(instruction, schema_.collections[CollectionId(x)]);
-    case Index::Function: return fitsCallee(instruction, bundle_.functions[FunctionId(x)]);
-    case Index::Entry: return fitsEntry(instruction, bundle_.entries[EntryId(x)]);
-    case Index::Modifier: return isRowOf(a, schema_.fields[bundle_.modifiers[x].end].table);
-    default: break;
-    }
-    if (op == Opcode::Return)
-      return typeOf(a) == function_.result;
-    const bool alike = op == Opcode::Copy || op == Opcode::IfEqual || op == Opcode::IfNotEqual;
-    return !alike || typeOf(a) == typeOf(b);
+  /// What the opcode table cannot say of the operands, which are in range.
+  bool typesAgree(const Instruction& i) const {
+    using enum Opcode;
+    using Kind = Type::Kind;
+    const TableId table(i.x);
+    return visitOpcode(
+        i.op,
+        Overloaded{
+            [&](Among<Copy, IfEqual, IfNotEqual>) { return typeOf(i.a) == typeOf(i.b); },
+            [&](Is<Constant>) { return typeOf(i.a) == bundle_.constants[ConstantId(i.x)].type; },
+            [&](Among<LoadNumber, StoreNumber, AddTo>) { return fitsField(i, {Kind::Number, Kind::Int}); },
+            [&](Among<LoadByte, StoreByte>) { return fitsField(i, {Kind::Bool}); },
+            [&](Is<LoadWord>) { return fitsField(i, {Kind::Enum, Kind::Link}); },
+            [&](Is<StoreWord>) { return fitsField(i, {Kind::Enum}); },
+            [&](Is<StoreLink>) { return fitsField(i, {Kind::Link}); },
+            [&](Is<Trait>) { return fitsTrait(i); },
+            [&](Among<IfEmpty, ScanBest>) { return isRowOf(i.a, table); },
+            [&](Among<Create, Destroy>) { return isRowOf(i.a, table) && table != kWorld; },
+            [&](Is<Move>) { return isRowOf(i.a, table) && isPlaceOf(i.b, schema_.tables[table]); },
+            [&](Is<Count>) { return fitsOwner(i); },
+            [&](Among<Scan, Fold>) { return fitsOwner(i) && fitsMember(i); },
+            [&](Among<AddMember, RemoveMember>) {
+              return fitsOwner(i) && fitsMember(i) && collectionOf(i).kind == Collection::Kind::List;
+            },
+            [&](ModifierOpcodes) { return isRowOf(i.a, schema_.fields[bundle_.modifiers[i.x].end].table); },
+            [&](Is<Call>) { return fitsCallee(i, bundle_.functions[FunctionId(i.x)]); },
+            [&](Is<Return>) { return typeOf(i.a) == function_.result; },
+            [&](Among<Fire, Ask>) { return fitsEntry(i, bundle_.entries[EntryId(i.x)]); },
+            [](ArithmeticOpcodes) { return true; },
+            [](Among<Day, Jump, IfLess, IfLessEqual, LoadSaved, Save, Next, Repeat, Hoist, Draw, Chance,
+                     Offer, Pick, RejectMove, Log, Trace, Charge>) { return true; },
+        });
   }
 
-  bool fitsField(const Instruction& instruction, const Field& field) const {
-    if (typeOf(instruction.a) != registerType(field.type))
-      return false;
-    if (instruction.op == Opcode::Trait)
-      return isTrait(FieldId(instruction.x), schema_.tables[field.table]);
-    if (!isRowOf(instruction.b, field.table))
-      return false;
-    switch (instruction.op) {
-    case Opcode::LoadWord: return field.type.isLink() || field.type.kind == Type::Kind::Enum;
-    case Opcode::StoreWord: return field.type.kind == Type::Kind::Enum;
-    case Opcode::LoadByte:
-    case Opcode::StoreByte: return field.type.kind == Type::Kind::Bool;
-    default: return true; // The opcode table has fixed the type of a.
-    }
+  bool fitsField(const Instruction& i, llvm::ArrayRef<Type::Kind> kinds) const {
+    const Field& field = schema_.fields[FieldId(i.x)];
+    return llvm::is_contained(kinds, field.type.kind) && typeOf(i.a) == registerType(field.type) &&
+           isRowOf(i.b, field.table);
   }
 
-  static bool isTrait(FieldId field, const Table& table) {
-    return table.population && llvm::is_contained(table.population->traits, field);
+  bool fitsTrait(const Instruction& i) const {
+    const Field& field = schema_.fields[FieldId(i.x)];
+    const std::optional<Population>& population = schema_.tables[field.table].population;
+    return typeOf(i.a) == registerType(field.type) && population &&
+           llvm::is_contained(population->traits, FieldId(i.x));
   }
 
-  bool fitsTable(const Instruction& instruction, const Table& table) const {
-    if (instruction.op == Opcode::Move)
-      return table.population && typeOf(instruction.b) == schema_.fields[table.population->place].type;
-    return TableId(instruction.x) != kWorld || info(instruction.op).effect != Effect::Global;
+  bool isPlaceOf(Register value, const Table& table) const {
+    return table.population && typeOf(value) == schema_.fields[table.population->place].type;
   }
 
-  bool fitsCollection(const Instruction& instruction, const Collection& collection) const {
-    return (instruction.op == Opcode::Count || isRowOf(instruction.a, collection.members)) &&
-           (collection.kind == Collection::Kind::Table || isRowOf(instruction.b, collection.owner)) &&
-           (collection.kind == Collection::Kind::List || info(instruction.op).effect == Effect::Pure);
+  const Collection& collectionOf(const Instruction& i) const {
+    return schema_.collections[CollectionId(i.x)];
+  }
+  bool fitsMember(const Instruction& i) const { return isRowOf(i.a, collectionOf(i).members); }
+  bool fitsOwner(const Instruction& i) const {
+    return collectionOf(i).kind == Collection::Kind::Table || isRowOf(i.b, collectionOf(i).owner);
   }
 
   bool fitsCallee(const Instruction& call, const Function& callee) const {

@@ -33,8 +33,8 @@ Linkage::Linkage(const Bundle& bundle, const World& world, Operation::Handler (*
     operation.handler = handlerFor(&operation);
   }
   for (const auto& [frame, function] : llvm::zip(frames, bundle.functions)) {
-    for (const auto [value, slot] : llvm::enumerate(function.registers))
-      if (!slot.constant)
+    for (const auto [value, each] : llvm::enumerate(function.registers))
+      if (!each.constant)
         frame.variables.push_back(value);
     for (const Instruction& instruction : bundle.codeOf(function))
       if (instruction.op == Opcode::Next)
@@ -61,8 +61,8 @@ void Linkage::findRows(const Bundle& bundle, const World& world) {
 void Linkage::fillFrames(const Bundle& bundle) {
   for (const auto& [frame, function] : llvm::zip(frames, bundle.functions)) {
     frame.registers.clear();
-    for (const Function::Slot& slot : function.registers)
-      frame.registers.push_back(slot.constant ? constants[slot.constant] : 0);
+    for (const Function::RegisterInfo& each : function.registers)
+      frame.registers.push_back(each.constant ? constants[each.constant] : 0);
   }
 }
 

@@ -2,6 +2,8 @@
 
 #include "support/format.h"
 
+#include <llvm/Support/ErrorHandling.h>
+
 namespace bsm {
 namespace {
 
@@ -31,11 +33,17 @@ std::string limitMessage(ErrorKind kind, const Limits& limits) {
     return passes("timer_names", limits.timerNames,
                   "the names and options that timers and waiting events hold");
   case ErrorKind::WorldMemory: return passes("world_mb", limits.worldMb, "the rows, lists and modifiers");
-  default:
+  case ErrorKind::DayWork:
     return formatted(
         "today's members and work have passed the `day_work` limit of {}; the rest is not run today",
         limits.dayWork);
+  case ErrorKind::Arithmetic:
+  case ErrorKind::BadMove:
+  case ErrorKind::ModFuel:
+  case ErrorKind::ModMemory:
+  case ErrorKind::ModTrap: break;
   }
+  llvm_unreachable("this error brings its own message");
 }
 
 } // namespace

@@ -223,7 +223,7 @@ bool Batcher::canReplay(std::span<const BatchResult::Postponed> postponed, size_
     r[each.operation->c] = each.operands[2][lane];
     r[each.operation->b] = each.operands[1][lane];
     r[each.operation->a] = each.operands[0][lane];
-    [[maybe_unused]] const Operation* next = effects.step(Is<op>(), each.operation, r.data());
+    [[maybe_unused]] const Operation* next = effects.execute(Is<op>(), each.operation, r.data());
     assert(next != &kStop && "canReplay() has ruled out every error");
   };
   const auto runLanes = [&](const Mask& lanes, std::span<const BatchResult::Postponed> postponed,

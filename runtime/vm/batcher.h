@@ -28,7 +28,7 @@ private:
   /// What the lanes of a batch may use up between them.
   struct Budget {
     int64_t left;
-    /// Of each lane, besides its members and work.
+    /// What each lane costs besides its members and work.
     int64_t base;
     /// A Fold's running sum.
     int64_t sum = 0;

@@ -28,10 +28,10 @@ constexpr size_t kLeaders = std::ranges::find(kCommon, Opcode::Jump) - kCommon.b
 template <Opcode op, Opcode... follower>
 BSM_HANDLER const Operation* handle(const Operation* i, int64_t* r, Interpreter& vm) {
   const Machine machine{{vm}};
-  const Operation* next = machine.step(Is<op>(), i, r);
+  const Operation* next = machine.execute(Is<op>(), i, r);
   if constexpr (sizeof...(follower) > 0)
     if (next == i + 1)
-      next = machine.step(Is<follower>()..., i + 1, r);
+      next = machine.execute(Is<follower>()..., i + 1, r);
   BSM_GO_ON(next);
 }
 

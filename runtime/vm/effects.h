@@ -64,22 +64,22 @@ struct Effects {
     return i + 1;
   }
 
-  Next step(Is<Opcode::StoreNumber>, const Operation* i, int64_t* r) const {
+  Next execute(Is<Opcode::StoreNumber>, const Operation* i, int64_t* r) const {
     return store<int64_t>(i, r[i->b], r[i->a]);
   }
-  Next step(Is<Opcode::StoreWord>, const Operation* i, int64_t* r) const {
+  Next execute(Is<Opcode::StoreWord>, const Operation* i, int64_t* r) const {
     return store<uint32_t>(i, r[i->b], r[i->a]);
   }
-  Next step(Is<Opcode::StoreByte>, const Operation* i, int64_t* r) const {
+  Next execute(Is<Opcode::StoreByte>, const Operation* i, int64_t* r) const {
     return store<uint8_t>(i, r[i->b], r[i->a]);
   }
 
-  [[gnu::always_inline]] Next step(Is<Opcode::AddTo>, const Operation* i, int64_t* r) const {
+  [[gnu::always_inline]] Next execute(Is<Opcode::AddTo>, const Operation* i, int64_t* r) const {
     const fixed::Result sum = fixed::add({i->column->cells<int64_t>()[r[i->b]]}, {r[i->a]});
     return sum ? store<int64_t>(i, r[i->b], sum->raw) : failArithmetic(i, false);
   }
 
-  Next step(Is<Opcode::StoreLink>, const Operation* i, int64_t* r) const {
+  Next execute(Is<Opcode::StoreLink>, const Operation* i, int64_t* r) const {
     // A system's links are indexed again when all its portions are done.
     if (vm.portion)
       return store<Slot>(i, r[i->b], r[i->a]);
@@ -105,7 +105,7 @@ struct Effects {
     return i + 1;
   }
 
-  [[gnu::noinline]] Next step(Is<Opcode::Ask>, const Operation* i, int64_t* r) const {
+  [[gnu::noinline]] Next execute(Is<Opcode::Ask>, const Operation* i, int64_t* r) const {
     const EntryPoint& event = vm.bundle_.entries[EntryId(i->x)];
     const Rows& countries = vm.world_.rows(vm.bundle_.schema.playable);
     if (!countries.isLive(r[i->a]) || !vm.world_.rows(event.scope).isLive(r[kRoot]))
@@ -113,7 +113,7 @@ struct Effects {
     return startTimer(i, r[kRoot], event.timeout, countries.serials[r[i->a]]);
   }
 
-  [[gnu::noinline]] Next step(Is<Opcode::Create>, const Operation* i, int64_t* r) const {
+  [[gnu::noinline]] Next execute(Is<Opcode::Create>, const Operation* i, int64_t* r) const {
     if (const std::optional<ErrorKind> limit = vm.state_.limitOnNewRow(TableId(i->x)))
       return fail(*limit, i);
     if (!spend(step_costs::kCreate, i))
@@ -123,14 +123,14 @@ struct Effects {
     return i + 1;
   }
 
-  Next step(Is<Opcode::Destroy>, const Operation* i, int64_t* r) const {
+  Next execute(Is<Opcode::Destroy>, const Operation* i, int64_t* r) const {
     if (!spend(step_costs::ofDestroy(vm.world_.width(TableId(i->x))), i))
       return &kStop;
     vm.state_.destroy(TableId(i->x), r[i->a]);
     return i + 1;
   }
 
-  [[gnu::noinline]] Next step(Is<Opcode::AddMember>, const Operation* i, int64_t* r) const {
+  [[gnu::noinline]] Next execute(Is<Opcode::AddMember>, const Operation* i, int64_t* r) const {
     const CollectionId id(i->x);
     const Collection& list = vm.bundle_.schema.collections[id];
     World& world = vm.world_;
@@ -146,7 +146,7 @@ struct Effects {
     return i + 1;
   }
 
-  Next step(Is<Opcode::RemoveMember>, const Operation* i, int64_t* r) const {
+  Next execute(Is<Opcode::RemoveMember>, const Operation* i, int64_t* r) const {
     if (!spend(step_costs::kList, i))
       return &kStop;
     vm.world_.removeMember(CollectionId(i->x), r[i->b], r[i->a]);
@@ -163,24 +163,24 @@ struct Effects {
     return i + 1;
   }
 
-  Next step(Is<Opcode::RemoveModifier>, const Operation* i, int64_t* r) const {
+  Next execute(Is<Opcode::RemoveModifier>, const Operation* i, int64_t* r) const {
     return setModifierEnd(i, r, 0);
   }
 
-  Next step(Is<Opcode::AddModifier>, const Operation* i, int64_t* r) const {
+  Next execute(Is<Opcode::AddModifier>, const Operation* i, int64_t* r) const {
     return setModifierEnd(i, r, ActiveModifiers::kForever);
   }
 
-  Next step(Is<Opcode::AddModifierFor>, const Operation* i, int64_t* r) const {
+  Next execute(Is<Opcode::AddModifierFor>, const Operation* i, int64_t* r) const {
     return setModifierEnd(i, r, vm.state_.day + std::max<int64_t>(1, Fixed{r[i->b]}.toInteger()));
   }
 
-  [[gnu::noinline]] Next step(Is<Opcode::Trait>, const Operation* i, int64_t* r) const {
+  [[gnu::noinline]] Next execute(Is<Opcode::Trait>, const Operation* i, int64_t* r) const {
     vm.traits_.push_back({FieldId(i->x), r[i->a]});
     return i + 1;
   }
 
-  Next step(Is<Opcode::Move>, const Operation* i, int64_t* r) const {
+  Next execute(Is<Opcode::Move>, const Operation* i, int64_t* r) const {
     const Next next = request(i, {TableId(i->x), static_cast<Slot>(r[i->a]), static_cast<Slot>(r[i->b]),
                                   vm.siteOf(i), Fixed{r[i->c]}.toInteger()});
     vm.traits_.clear();
@@ -215,21 +215,21 @@ struct Effects {
     return i + 1;
   }
 
-  Next step(Is<Opcode::RejectMove>, const Operation* i, int64_t*) const {
+  Next execute(Is<Opcode::RejectMove>, const Operation* i, int64_t*) const {
     return rejectMove(i, i->x == 0 ? kSourceIsGone : "the new value of a trait is empty");
   }
 
-  Next step(Is<Opcode::Offer>, const Operation* i, int64_t* r) const {
+  Next execute(Is<Opcode::Offer>, const Operation* i, int64_t* r) const {
     vm.offers_.add(r[i->a], r[i->b]);
     return i + 1;
   }
 
-  Next step(Is<Opcode::Log>, const Operation* i, int64_t*) const {
+  Next execute(Is<Opcode::Log>, const Operation* i, int64_t*) const {
     vm.journal->log(vm.bundle_.texts[i->x]);
     return i + 1;
   }
 
-  [[gnu::noinline]] Next step(Is<Opcode::Trace>, const Operation* i, int64_t* r) const {
+  [[gnu::noinline]] Next execute(Is<Opcode::Trace>, const Operation* i, int64_t* r) const {
     const auto logical = [&](Register value) {
       return TypedValue{vm.typeOf(value), vm.world_.toLogical(vm.typeOf(value), r[value])};
     };

@@ -182,8 +182,8 @@ void Interpreter::compact(TableId table) {
   const Renumbering renumbered = world_.compact(table);
   int64_t* value = registers_.data();
   for (const FunctionId function : registerOwners_) {
-    for (const Function::Slot& slot : bundle_.functions[function].registers) {
-      *value = slot.type == Type::link(table) ? renumbered(*value) : *value;
+    for (const Function::RegisterInfo& each : bundle_.functions[function].registers) {
+      *value = each.type == Type::link(table) ? renumbered(*value) : *value;
       ++value;
     }
   }
@@ -202,7 +202,7 @@ uint64_t Interpreter::serial() const {
 }
 
 RowRef Interpreter::currentRow() const {
-  const Link& innermost = chain_.back();
+  const RunningEntry& innermost = chain_.back();
   return {bundle_.entries[innermost.entry].scope, chain_.size() > 1 ? innermost.serial : serial()};
 }
 

@@ -106,7 +106,7 @@ private:
     size_t scans = 0;
   };
   /// An entry point that has been entered and not left.
-  struct Link {
+  struct RunningEntry {
     EntryId entry;
     uint64_t level = 0;
     int64_t membersLeft = 0;
@@ -194,7 +194,7 @@ private:
   Frame frame_;
   llvm::SmallVector<Frame, 0> callers_;
   /// The selected entry point, then those that it has fired.
-  std::vector<Link> chain_;
+  std::vector<RunningEntry> chain_;
   std::vector<Stopwatch> clocks_;
   /// A function keeps its registers from one call to the next, so that a call does not cost the number of its
   /// constants.

@@ -11,7 +11,7 @@
 namespace bsm {
 
 struct Machine : Effects {
-  using Effects::step;
+  using Effects::execute;
 
   /// The empty statement keeps this a branch. As a conditional move, it would hold up all that follows.
   [[gnu::always_inline]] Next jumpIf(bool taken, const Operation* i) const {
@@ -26,17 +26,17 @@ struct Machine : Effects {
     return i + 1;
   }
 
-  Next step(Is<Opcode::Copy>, const Operation* i, int64_t* r) const { return set(i, r, r[i->b]); }
-  Next step(Is<Opcode::Day>, const Operation* i, int64_t* r) const {
+  Next execute(Is<Opcode::Copy>, const Operation* i, int64_t* r) const { return set(i, r, r[i->b]); }
+  Next execute(Is<Opcode::Day>, const Operation* i, int64_t* r) const {
     return set(i, r, Fixed::whole(vm.state_.day).raw);
   }
-  Next step(Is<Opcode::Constant>, const Operation* i, int64_t* r) const {
+  Next execute(Is<Opcode::Constant>, const Operation* i, int64_t* r) const {
     return set(i, r, vm.linkage_.constants[ConstantId(i->x)]);
   }
 
   template <Opcode op>
     requires(isArithmetic(op))
-  [[gnu::always_inline]] Next step(Is<op>, const Operation* i, int64_t* r) const {
+  [[gnu::always_inline]] Next execute(Is<op>, const Operation* i, int64_t* r) const {
     if (const fixed::Result result = compute(Is<op>(), {r[i->b]}, {r[i->c]})) [[likely]]
       return set(i, r, result->raw);
     return failArithmetic(i, (op == Opcode::Divide || op == Opcode::Modulo) && r[i->c] == 0);
@@ -47,32 +47,32 @@ struct Machine : Effects {
     return set(i, r, i->column->cells<Cell>()[r[i->b]]);
   }
 
-  Next step(Is<Opcode::LoadNumber>, const Operation* i, int64_t* r) const { return load<int64_t>(i, r); }
-  Next step(Is<Opcode::LoadWord>, const Operation* i, int64_t* r) const { return load<uint32_t>(i, r); }
-  Next step(Is<Opcode::LoadByte>, const Operation* i, int64_t* r) const { return load<uint8_t>(i, r); }
+  Next execute(Is<Opcode::LoadNumber>, const Operation* i, int64_t* r) const { return load<int64_t>(i, r); }
+  Next execute(Is<Opcode::LoadWord>, const Operation* i, int64_t* r) const { return load<uint32_t>(i, r); }
+  Next execute(Is<Opcode::LoadByte>, const Operation* i, int64_t* r) const { return load<uint8_t>(i, r); }
 
   template <Opcode op>
     requires(isComparison(op))
-  Next step(Is<op>, const Operation* i, int64_t* r) const {
+  Next execute(Is<op>, const Operation* i, int64_t* r) const {
     return jumpIf(holds(Is<op>(), r[i->a], r[i->b]), i);
   }
 
   bool isLive(const Operation* i, int64_t* r) const { return vm.world_.rows(TableId(i->x)).isLive(r[i->a]); }
 
-  Next step(Is<Opcode::Jump>, const Operation* i, int64_t*) const { return i->target; }
-  Next step(Is<Opcode::IfEmpty>, const Operation* i, int64_t* r) const { return jumpIf(!isLive(i, r), i); }
-  Next step(Is<Opcode::Hoist>, const Operation* i, int64_t*) const { return i + 1; }
+  Next execute(Is<Opcode::Jump>, const Operation* i, int64_t*) const { return i->target; }
+  Next execute(Is<Opcode::IfEmpty>, const Operation* i, int64_t* r) const { return jumpIf(!isLive(i, r), i); }
+  Next execute(Is<Opcode::Hoist>, const Operation* i, int64_t*) const { return i + 1; }
 
   Next setOrJump(const Operation* i, int64_t* r, std::optional<int64_t> value) const {
     r[i->a] = value.value_or(0);
     return jumpIf(!value, i);
   }
 
-  Next step(Is<Opcode::LoadSaved>, const Operation* i, int64_t* r) const {
+  Next execute(Is<Opcode::LoadSaved>, const Operation* i, int64_t* r) const {
     return setOrJump(i, r, vm.saved_.get(i->x, vm.typeOf(i->a)));
   }
 
-  Next step(Is<Opcode::Save>, const Operation* i, int64_t* r) const {
+  Next execute(Is<Opcode::Save>, const Operation* i, int64_t* r) const {
     vm.saved_.set(i->x, vm.typeOf(i->a), r[i->a]);
     return i + 1;
   }
@@ -81,7 +81,7 @@ struct Machine : Effects {
     return vm.scans_[vm.frame_.scans + next->c];
   }
 
-  [[gnu::noinline]] Next step(Is<Opcode::Scan>, const Operation* i, int64_t* r) const {
+  [[gnu::noinline]] Next execute(Is<Opcode::Scan>, const Operation* i, int64_t* r) const {
     Interpreter::RunningScan& scan = scanOf(i->target);
     scan.cursor = Cursor(vm.world_, CollectionId(i->x), r[i->b]);
     scan.charge = 1;
@@ -105,8 +105,8 @@ struct Machine : Effects {
         __builtin_prefetch(column->address(member));
   }
 
-  [[gnu::noinline]] Next step(Is<Opcode::Fold>, const Operation* i, int64_t* r) const {
-    const Next next = step(Is<Opcode::Scan>(), i, r);
+  [[gnu::noinline]] Next execute(Is<Opcode::Fold>, const Operation* i, int64_t* r) const {
+    const Next next = execute(Is<Opcode::Scan>(), i, r);
     if (next == &kStop)
       return next;
     if (Interpreter::RunningScan& scan = scanOf(next);
@@ -115,7 +115,7 @@ struct Machine : Effects {
     return next;
   }
 
-  [[gnu::noinline]] Next step(Is<Opcode::ScanBest>, const Operation* i, int64_t* r) const {
+  [[gnu::noinline]] Next execute(Is<Opcode::ScanBest>, const Operation* i, int64_t* r) const {
     // Members go uncharged only as far as others have been charged, whatever was offered.
     const int64_t charged = std::exchange(vm.membersLeftAtRanking_, vm.membersLeft_) - vm.membersLeft_;
     Interpreter::RunningScan& scan = scanOf(i->target);
@@ -129,7 +129,7 @@ struct Machine : Effects {
     return i->target;
   }
 
-  [[gnu::always_inline]] Next step(Is<Opcode::Next>, const Operation* i, int64_t* r) const {
+  [[gnu::always_inline]] Next execute(Is<Opcode::Next>, const Operation* i, int64_t* r) const {
     Interpreter::RunningScan& scan = scanOf(i);
     if (--scan.untilBatch == 0) [[unlikely]]
       scan.untilBatch = vm.batcher_->runMembers(i->y - 1, scan, r);
@@ -143,11 +143,11 @@ struct Machine : Effects {
     return i->target;
   }
 
-  Next step(Is<Opcode::Count>, const Operation* i, int64_t* r) const {
+  Next execute(Is<Opcode::Count>, const Operation* i, int64_t* r) const {
     return set(i, r, Fixed::whole(vm.world_.count(CollectionId(i->x), r[i->b])).raw);
   }
 
-  Next step(Is<Opcode::Repeat>, const Operation* i, int64_t* r) const {
+  Next execute(Is<Opcode::Repeat>, const Operation* i, int64_t* r) const {
     if (r[i->a] >= Fixed::whole(vm.limits_.loop).raw) [[unlikely]]
       return fail(ErrorKind::Loop, i);
     if (vm.workLeft_ == 0) [[unlikely]]
@@ -157,7 +157,7 @@ struct Machine : Effects {
     return i->target;
   }
 
-  Next step(Is<Opcode::Charge>, const Operation* i, int64_t*) const {
+  Next execute(Is<Opcode::Charge>, const Operation* i, int64_t*) const {
     return spend(i->x, i) ? i + 1 : &kStop;
   }
 
@@ -169,7 +169,7 @@ struct Machine : Effects {
     return vm.code_ + vm.bundle_.functions[function].begin;
   }
 
-  [[gnu::always_inline]] Next step(Is<Opcode::Call>, const Operation* i, int64_t*& r) const {
+  [[gnu::always_inline]] Next execute(Is<Opcode::Call>, const Operation* i, int64_t*& r) const {
     const int64_t self = r[i->b];
     const int64_t prev = r[i->c];
     const Next first = enter(i, r, FunctionId(i->x), r[kRoot]);
@@ -178,7 +178,7 @@ struct Machine : Effects {
     return first;
   }
 
-  [[gnu::always_inline]] Next step(Is<Opcode::Fire>, const Operation* i, int64_t*& r) const {
+  [[gnu::always_inline]] Next execute(Is<Opcode::Fire>, const Operation* i, int64_t*& r) const {
     const EntryId id(i->x);
     const EntryPoint& entry = vm.bundle_.entries[id];
     const Slot row = r[i->a];
@@ -188,7 +188,7 @@ struct Machine : Effects {
       return startTimer(i, row, Fixed{r[i->b]}.toInteger(), std::nullopt);
     if (vm.isPassedOver(entry, row))
       return i + 1;
-    const Interpreter::Link outer = vm.chain_.back();
+    const Interpreter::RunningEntry outer = vm.chain_.back();
     const uint64_t level =
         entry.levelAfter(outer.level, vm.bundle_.entries[outer.entry].kind == EntryPoint::Kind::Action);
     if (!vm.charge(level, vm.siteOf(i)))
@@ -201,7 +201,7 @@ struct Machine : Effects {
     return enter(i, r, entry.body, row);
   }
 
-  [[gnu::always_inline]] Next step(Is<Opcode::Return>, const Operation* i, int64_t*& r) const {
+  [[gnu::always_inline]] Next execute(Is<Opcode::Return>, const Operation* i, int64_t*& r) const {
     const int64_t result = r[i->a];
     if (vm.callers_.empty()) {
       vm.result_ = result;
@@ -216,15 +216,15 @@ struct Machine : Effects {
     return call + 1;
   }
 
-  Next step(Is<Opcode::Draw>, const Operation* i, int64_t* r) const {
+  Next execute(Is<Opcode::Draw>, const Operation* i, int64_t* r) const {
     return set(i, r, vm.draws().between({r[i->b]}, {r[i->c]}, /*cutBounds=*/i->x == 0).raw);
   }
 
-  Next step(Is<Opcode::Chance>, const Operation* i, int64_t* r) const {
+  Next execute(Is<Opcode::Chance>, const Operation* i, int64_t* r) const {
     return jumpIf(r[i->a] <= vm.draws().percentile().raw, i);
   }
 
-  [[gnu::noinline]] Next step(Is<Opcode::Pick>, const Operation* i, int64_t* r) const {
+  [[gnu::noinline]] Next execute(Is<Opcode::Pick>, const Operation* i, int64_t* r) const {
     const std::optional<int64_t> picked = vm.offers_.pick(vm.draws(), /*orFirst=*/i->x == 1);
     return setOrJump(i, r, picked ? std::optional(fit(vm.typeOf(i->a), *picked)) : std::nullopt);
   }

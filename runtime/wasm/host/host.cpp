@@ -5,6 +5,7 @@
 #include "runtime/world/portions.h"
 #include "support/failure.h"
 
+#include <llvm/Support/ErrorHandling.h>
 #include <llvm/Support/Threading.h>
 
 namespace bsm::wasm {
@@ -17,8 +18,10 @@ ErrorKind errorKindOf(Outcome::Kind kind) {
   switch (kind) {
   case Outcome::Kind::OutOfFuel: return ErrorKind::ModFuel;
   case Outcome::Kind::OutOfMemory: return ErrorKind::ModMemory;
-  default: return ErrorKind::ModTrap;
+  case Outcome::Kind::Trapped: return ErrorKind::ModTrap;
+  case Outcome::Kind::Returned: break;
   }
+  llvm_unreachable("the call did not fail");
 }
 
 class WasmtimeHost : public Host {
