@@ -18,7 +18,7 @@ public:
       : program_(program), termsOf_(std::move(termsOf)) {}
 
   /// Must come before the rule, or one that it calls, is asked about.
-  void plan(RuleId rule);
+  void plan(RuleId id);
   /// The steps to charge before a statement or value runs. For most it is 0.
   uint64_t before(const Node& node) const { return charges_.lookup(&node); }
   /// Those to charge for going through an event's options.

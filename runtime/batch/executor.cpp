@@ -73,7 +73,8 @@ void Executor::begin(const Job& job, Cursor::Run rows) {
 }
 
 bool Executor::spend(int64_t effort) {
-  if ((effortLeft_ -= effort) < 0)
+  effortLeft_ -= effort;
+  if (effortLeft_ < 0)
     job_.fuel = -1;
   return effortLeft_ >= 0;
 }

@@ -62,9 +62,9 @@ void Journal::limitError(ErrorKind kind, SiteId site, RowRef row, const Limits& 
 }
 
 void Journal::log(std::string_view text) {
+  logBytes_ += text.size();
   // What is kept is the start of the log, however threads have shared it.
-  if (report.logDropped == 0 && report.log.size() < DayReport::kLogLines &&
-      (logBytes_ += text.size()) <= DayReport::kLogBytes)
+  if (report.logDropped == 0 && report.log.size() < DayReport::kLogLines && logBytes_ <= DayReport::kLogBytes)
     report.log.emplace_back(text);
   else
     ++report.logDropped;

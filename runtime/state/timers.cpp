@@ -36,7 +36,8 @@ void Timers::add(Timer timer) {
     tally = {tally.count + 1, tally.names + namesOf(timer), tally.hash + hash};
   }
   byDay_[timer.day].push_back(std::move(timer));
-  if (++stored_ > 2 * pending_ + 1024 || droppedNames_ > 2 * stored_ + 65'536)
+  ++stored_;
+  if (stored_ > 2 * pending_ + 1024 || droppedNames_ > 2 * stored_ + 65'536)
     sweep();
 }
 

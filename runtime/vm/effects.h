@@ -23,7 +23,8 @@ struct Effects {
 
   /// False if `steps` stops the evaluation.
   [[gnu::always_inline]] bool spend(uint64_t steps, const Operation* i) const {
-    if ((vm.stepsLeft_ -= steps) >= 0) [[likely]]
+    vm.stepsLeft_ -= steps;
+    if (vm.stepsLeft_ >= 0) [[likely]]
       return true;
     vm.stepsLeft_ = -1;
     fail(ErrorKind::Steps, i);

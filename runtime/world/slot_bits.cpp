@@ -30,7 +30,9 @@ void SlotBits::insert(Slot slot) {
 
 void SlotBits::erase(Slot slot) {
   for (std::vector<uint64_t>& level : levels_) {
-    if ((level[slot / kBitsInAWord] &= ~bitOf(slot)) != 0)
+    uint64_t& word = level[slot / kBitsInAWord];
+    word &= ~bitOf(slot);
+    if (word != 0)
       return;
     slot /= kBitsInAWord;
   }
