@@ -22,13 +22,17 @@ struct Symbol {
     EnumValue,
     Row,
     SavedName,
+    /// For an existing game: a name that a folder defines, a name that scripts set, and a localisation key.
+    Key,
+    Variable,
+    Text,
     Constant,
     Keyword,
   };
   Kind kind;
   std::string name;
   /// The table of a field, collection or row; the enum of a value; the path of the file that a constant or a
-  /// rule is local to.
+  /// rule is local to; the folder of a Key; the sort of a Variable, or of an existing game's Keyword.
   std::string owner;
 
   auto operator<=>(const Symbol&) const = default;
@@ -109,9 +113,13 @@ struct Wanted {
 
 /// A word that may be written somewhere, and the symbol that it is made from.
 struct Candidate {
+  /// Made for this very place, the author's own, or anything else that fits.
+  enum class Rank : uint8_t { Here, Own, Other };
+
   std::string word;
   Symbol symbol;
   std::optional<Type> type;
+  Rank rank = Rank::Other;
 };
 
 } // namespace bsm

@@ -1,7 +1,7 @@
 """Times the language server on a project: loading, diagnostics after a keystroke, completion, and memory.
 
 It types a statement, key by key, into blocks picked at random, and closes the file unsaved. Files are
-picked in proportion to their size.
+picked in proportion to their size. Other options, such as --game and --base, go to the server.
 """
 
 import argparse
@@ -21,9 +21,15 @@ BLOCK = re.compile(r"^\s+[^#]*= \{\s*$")
 
 
 class Server:
-    def __init__(self, bsm: Path) -> None:
-        self.process = subprocess.Popen([bsm, "lsp"], stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+    def __init__(self, bsm: Path, options: list[str], by_cpu: bool) -> None:
+        self.process = subprocess.Popen([bsm, "lsp", *options], stdin=subprocess.PIPE, stdout=subprocess.PIPE)
         self.requests = 0
+        self.by_cpu = by_cpu
+        self.started = 0.0 if by_cpu else self.now()
+
+    def now(self) -> float:
+        """Linux makes the id of a process's CPU clock from the id of the process."""
+        return time.clock_gettime(~self.process.pid << 3 | 2) if self.by_cpu else time.perf_counter()
 
     def send(self, **message: Any) -> None:
         assert self.process.stdin
@@ -42,7 +48,9 @@ class Server:
     def ask(self, method: str, params: Message) -> Any:
         self.requests += 1
         self.send(id=self.requests, method=method, params=params)
-        return self.wait_for(lambda message: message.get("id") == self.requests)["result"]
+        return self.wait_for(lambda message: "method" not in message and message["id"] == self.requests)[
+            "result"
+        ]
 
     def wait_for_diagnostics(self, uri: str, version: int) -> None:
         wanted = {"uri": uri, "version": version}.items()
@@ -74,18 +82,18 @@ class Typist:
             start = {"line": line, "character": column + at}
             change = {"range": {"start": start, "end": start}, "text": key}
             document = {"uri": uri, "version": at + 1}
-            began = time.perf_counter()
+            began = self.server.now()
             self.server.send(
                 method="textDocument/didChange", params={"textDocument": document, "contentChanges": [change]}
             )
             if at % 5 == 4:
                 cursor = {"line": line, "character": column + at + 1}
                 self.server.ask("textDocument/completion", {"textDocument": document, "position": cursor})
-                self.completions.append(time.perf_counter() - began)
+                self.completions.append(self.server.now() - began)
                 self.server.ask("workspace/symbol", {"query": "#"})
             else:
                 self.server.wait_for_diagnostics(uri, at + 1)
-                self.edits.append(time.perf_counter() - began)
+                self.edits.append(self.server.now() - began)
 
 
 def describe(seconds: list[float]) -> str:
@@ -97,9 +105,9 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("build", type=Path, help="the folder that holds bsm")
     parser.add_argument("project", type=Path, nargs="?", default=Path(__file__).parents[2] / "samples/hearth")
-    parser.add_argument("--game", default="")
+    parser.add_argument("--cpu", action="store_true", help="give the server's CPU time, for a busy machine")
     parser.add_argument("--edits", type=int, default=1000)
-    arguments = parser.parse_args()
+    arguments, options = parser.parse_known_args()
     root = arguments.project.resolve()
     scripts = sorted(
         path for path in root.rglob("*") if re.search(r"/(events|\w*effects)/.*\.(txt|bsm)$", path.as_posix())
@@ -107,16 +115,13 @@ def main() -> None:
     sizes = [path.stat().st_size for path in scripts]
     choices = random.Random(0)
 
-    began = time.perf_counter()
-    server = Server(arguments.build / "bsm")
-    server.ask(
-        "initialize",
-        {"capabilities": {}, "rootUri": root.as_uri(), "initializationOptions": {"game": arguments.game}},
-    )
+    server = Server(arguments.build / "bsm", options, arguments.cpu)
+    watches = {"workspace": {"didChangeWatchedFiles": {"dynamicRegistration": True}}}
+    server.ask("initialize", {"capabilities": watches, "rootUri": root.as_uri()})
     server.send(method="initialized", params={})
     typist = Typist(server)
     typist.open(scripts[0])
-    print(f"first diagnostics: {(time.perf_counter() - began) * 1000:.0f} ms")
+    print(f"first diagnostics: {(server.now() - server.started) * 1000:.0f} ms")
     typist.close(scripts[0])
 
     memory = [server.resident_mb()]

@@ -50,6 +50,9 @@ Json codeActions(const Request& request) {
       offer(formatted("Fix this {}", found.kind->name), found.fix, true);
     if (!found.suggestion.empty())
       offer(formatted("Change to `{}`", found.suggestion), TextEdit{found.range, found.suggestion}, true);
+    if (found.kind->name == kMissingText)
+      for (const auto& [title, edit] : file.language().missingTextsAt(found.range))
+        offer(title, edit, found.suggestion.empty());
     if (found.kind->severity == Severity::Warning)
       offer(formatted("Allow {} here", found.kind->name), allowance(found, file.sources()[file.id]), false);
   }

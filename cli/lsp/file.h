@@ -2,20 +2,14 @@
 
 #include "cli/lsp/locator.h"
 #include "cli/lsp/open_project.h"
-#include "frontend/syntax/tree.h"
+#include "frontend/read/file_store.h"
 
 namespace bsm::lsp {
 
 /// A file as it is now, with the project that reads it. It holds until the next edit.
 class File {
-  struct Alone {
-    Sources sources;
-    SyntaxTree tree;
-    Diagnostics errors;
-  };
-  static std::unique_ptr<Alone> parseAlone(const Documents& documents, const std::string& path);
-
-  std::unique_ptr<Alone> alone_;
+  /// Holds just this file, if no project reads it.
+  std::unique_ptr<FileStore> alone_;
 
 public:
   File(const Documents& documents, OpenProject& owner, FileId file);

@@ -8,6 +8,9 @@
 namespace bsm::lsp {
 namespace {
 
+/// Of the protocol's InlayHintKind.
+constexpr int kTypeHint = 1;
+
 std::string costOf(const cost::EntryCost& cost) {
   const std::string cadence = cadenceOf(*cost.entry);
   if (cost.membersPerRun == 0)
@@ -59,6 +62,11 @@ Json inlayHints(const Request& request) {
   Json hints = Json::array();
   if (!file.project)
     return hints;
+  for (const auto& [offset, label] : file.language().scopeHints(asked))
+    hints.push_back({{"position", file.locator.positions(file.id).at(offset)},
+                     {"label", label},
+                     {"kind", kTypeHint},
+                     {"paddingLeft", true}});
   const LineMap& lines = file.sources()[file.id].lines();
   for (const cost::EntryCost& cost : file.project->analysis().costs().entries()) {
     const Rule& rule = file.project->workspace().program().rule(cost.entry->rule);

@@ -23,6 +23,7 @@ constexpr KindInfo infoOf(Symbol::Kind kind) {
   case System:
   case Hook: return {6, 2, "method"};
   case Polled:
+  case Key:
   case Modifier: return {19, 7, "class"};
   case Include: return {1, 17, "function"};
   case ModifierKey: return {7, 10, "property"};
@@ -32,6 +33,8 @@ constexpr KindInfo infoOf(Symbol::Kind kind) {
   case Enum: return {10, 13, "enum"};
   case EnumValue: return {22, 20, "enumMember"};
   case Row: return {19, 12, "enumMember"};
+  case Text: return {15, 1, "property"};
+  case Variable:
   case SavedName: return {13, 6, "variable"};
   case Constant: return {14, 21, "macro"};
   case Keyword: break;

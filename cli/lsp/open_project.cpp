@@ -43,6 +43,32 @@ private:
   uint32_t growth_;
 };
 
+/// A report names a cause once, with its other places as notes. An editor marks each of them.
+Diagnostics atEveryPlace(const Diagnostics& folded) {
+  Diagnostics all;
+  for (const Diagnostic& found : folded) {
+    // The missing texts of one file are folded too, each with a message of its own.
+    const auto isPlace = [&](const Note& note) {
+      return note.message == games::kAlsoHere || (note.range.file && found.kind->name == kMissingText);
+    };
+    Diagnostic place = found;
+    std::erase_if(place.notes, isPlace);
+    all.push_back(place);
+    for (const Note& note : llvm::make_filter_range(found.notes, isPlace)) {
+      place = {found.kind,
+               note.range,
+               note.message == games::kAlsoHere ? place.message : note.message,
+               place.notes,
+               {},
+               note.range.end - note.range.begin == found.range.end - found.range.begin ? found.suggestion
+                                                                                        : "",
+               found.severity};
+      all.push_back(place);
+    }
+  }
+  return all;
+}
+
 } // namespace
 
 bool OpenProject::covers(const std::string& path) const {
@@ -128,11 +154,10 @@ void OpenProject::moveWarnings() {
 }
 
 void OpenProject::check() {
-  language_.reset();
   try {
     workspace_.check();
     errors_ = findErrors(workspace_);
-    language_ = ide::Language::of(workspace_);
+    language_ = ide::Language::of(workspace_, std::move(language_));
     roots_ = language_->roots();
     inputs_ = workspace_.inputs();
     failure.clear();
@@ -165,7 +190,7 @@ bool OpenProject::refresh() {
 const Analyzer& OpenProject::analysis() {
   if (!std::exchange(analyzed_, true)) {
     analyzer_.analyze(workspace_);
-    warnings_ = analyzer_.diagnostics();
+    warnings_ = atEveryPlace(analyzer_.diagnostics());
   }
   return analyzer_;
 }

@@ -10,6 +10,8 @@
 
 namespace bsm::lsp {
 
+inline constexpr std::string_view kMissingText = "missing-text";
+
 /// A game or mod that the editor has opened. After an edit, each stage is redone only once it is asked for.
 class OpenProject {
 public:

@@ -13,15 +13,16 @@ int symbolKindOf(const ide::OutlineEntry& entry) {
   return infoOf(entry.symbol ? entry.symbol->kind : Symbol::Kind::Polled).symbolKind;
 }
 
-Json nestedSymbols(const std::vector<ide::OutlineEntry>& entries, Locator& locator) {
+Json nestedSymbols(const std::vector<ide::OutlineEntry>& entries, File& file) {
+  Locator& locator = file.locator;
   Json symbols = Json::array();
   for (const ide::OutlineEntry& entry : entries)
     symbols.push_back({{"name", entry.name},
-                       {"detail", entry.symbol ? ide::nounOf(*entry.symbol) : ""},
+                       {"detail", entry.symbol ? file.language().nounOf(*entry.symbol) : ""},
                        {"kind", symbolKindOf(entry)},
                        {"selectionRange", locator.range(entry.nameRange)},
                        {"range", locator.range(entry.wholeRange)},
-                       {"children", nestedSymbols(entry.children, locator)}});
+                       {"children", nestedSymbols(entry.children, file)}});
   return symbols;
 }
 
@@ -42,7 +43,7 @@ Json documentSymbols(const Request& request) {
   File file = request.file();
   const std::vector<ide::OutlineEntry> entries = ide::outlineOf(file.tree(), file.names());
   if (request.client.nestsSymbols)
-    return nestedSymbols(entries, file.locator);
+    return nestedSymbols(entries, file);
   Json symbols = Json::array();
   addFlatSymbols(entries, "", file.locator, symbols);
   return symbols;

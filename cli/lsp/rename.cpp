@@ -14,12 +14,34 @@ void heed(const std::string& objection) {
     refuse(objection);
 }
 
-Occurrence renamable(const Request& request, File& file) {
+std::pair<Occurrence, ide::Renaming> renamable(const Request& request, File& file) {
   const std::optional<Occurrence> found = file.nameAt(request.offsetIn(file));
   if (!found)
     refuse("there is no name here");
-  heed(file.language().objectionToRenaming(found->symbol));
-  return *found;
+  ide::Renaming plan = file.language().planRenaming(found->symbol);
+  heed(plan.objection);
+  return {*found, std::move(plan)};
+}
+
+struct FileEdits {
+  Uses in;
+  std::map<SourceRange, std::string> names;
+};
+
+/// By path.
+using Edits = std::map<std::string, FileEdits>;
+
+void addEdits(const Symbol& symbol, const std::string& name, const File& file, const Request& request,
+              Edits& edits) {
+  if (name != symbol.name)
+    heed(file.language().objectionToName(symbol, name));
+  for (const auto& [path, uses] : usesOf(symbol, file, request)) {
+    if (uses.project->language().isInBase(uses.file))
+      refuse(formatted("`{}` is also in {}, which is not part of this mod", symbol.name, path));
+    FileEdits& inFile = edits.try_emplace(path, FileEdits{uses}).first->second;
+    for (const Occurrence& occurrence : uses.occurrences)
+      inFile.names[{inFile.in.file, occurrence.range.begin, occurrence.range.end}] = name;
+  }
 }
 
 /// Names can be pieced together from arguments and can hide one another, so the result is checked first.
@@ -47,33 +69,34 @@ void requireNoNewErrors(const std::map<std::string, std::string>& texts, Session
 
 Json prepareRename(const Request& request) {
   File file = request.file();
-  const Occurrence found = renamable(request, file);
+  const Occurrence found = renamable(request, file).first;
   return {{"range", file.locator.range(found.range)}, {"placeholder", found.symbol.name}};
 }
 
 Json rename(const Request& request) {
   File file = request.file();
-  const Symbol symbol = renamable(request, file).symbol;
+  const auto [found, plan] = renamable(request, file);
   const std::string name = request.params.at("newName");
-  if (name != symbol.name)
-    heed(file.language().objectionToName({symbol.kind, name, symbol.owner}));
+  Edits edits;
+  addEdits(found.symbol, name, file, request, edits);
+  for (const auto& [companion, offset] : plan.companions)
+    addEdits(companion, std::string(companion.name).replace(offset, found.symbol.name.size(), name), file,
+             request, edits);
 
   Json changes = Json::object();
   std::map<std::string, std::string> texts;
-  for (const auto& [path, uses] : usesOf(symbol, file, request)) {
-    const SourceFile& source = uses.project->workspace().sources()[uses.file];
-    if (uses.project->language().isInBase(uses.file))
-      refuse(formatted("`{}` is also in {}, which is not part of this mod", symbol.name, path));
-    Locator locator = locatorOf(uses, request);
-    Json& edits = changes[locator.uri(uses.file)];
+  for (const auto& [path, inFile] : edits) {
+    const std::string_view old = inFile.in.project->workspace().sources()[inFile.in.file].text();
+    Locator locator = locatorOf(inFile.in, request);
+    Json& list = changes[locator.uri(inFile.in.file)];
     std::string& text = texts[path];
     uint32_t copied = 0;
-    for (const Occurrence& occurrence : uses.occurrences) {
-      edits.push_back({{"range", locator.range(occurrence.range)}, {"newText", name}});
-      text.append(source.text({uses.file, copied, occurrence.range.begin})).append(name);
-      copied = occurrence.range.end;
+    for (const auto& [range, newName] : inFile.names) {
+      list.push_back({{"range", locator.range(range)}, {"newText", newName}});
+      text.append(old.substr(copied, range.begin - copied)).append(newName);
+      copied = range.end;
     }
-    text += source.text().substr(copied);
+    text += old.substr(copied);
   }
   requireNoNewErrors(texts, request.session);
   return {{"changes", std::move(changes)}};

@@ -62,7 +62,9 @@ Json semanticTokenLegend() {
 Json semanticTokens(const Request& request) {
   File file = request.file();
   TokenWriter writer(file);
-  for (const auto& [begin, end, look, declares] : ide::highlightsOf(file.tree(), file.names()))
+  for (const auto& [begin, end, look, declares] : ide::holdsTexts(request.path())
+                                                      ? ide::highlightsOfTexts(file.tree())
+                                                      : ide::highlightsOf(file.tree(), file.names()))
     writer.add(begin, end, std::visit([](auto known) { return tokenTypeOf(known); }, look), declares);
   return {{"data", writer.data}};
 }

@@ -45,6 +45,8 @@ class Server {
 public:
   explicit Server(const ProjectOptions& options) {
     session_.options = options;
+    // It is for all that the editor opens, so a mod that tells its own game is not bound by it.
+    session_.options.fallbackGame = std::exchange(session_.options.game, {});
     session_.load = [this](OpenProject& project) { load(project); };
   }
 
@@ -159,7 +161,7 @@ private:
     client_ = Client::from(optionalAt(params, "/capabilities"));
     if (const Json& game = optionalAt(params, "/initializationOptions/game");
         game.is_string() && !game.get<std::string>().empty())
-      session_.options.game = game;
+      session_.options.fallbackGame = game;
     for (const Json& folder : optionalAt(params, "/workspaceFolders"))
       folders_.push_back(pathOfDocument(folder.at("uri")));
     if (const Json& root = optionalAt(params, "/rootUri"); folders_.empty() && root.is_string())

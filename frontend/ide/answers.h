@@ -3,11 +3,9 @@
 // What an editor is told, as plain data. Places are bytes, and no text holds markup.
 
 #include "frontend/symbols.h"
+#include "support/diagnostic.h"
 
 namespace bsm::ide {
-
-/// As messages call it: "formula", "saved name".
-std::string nounOf(const Symbol& symbol);
 
 /// The words that fit at a cursor, those that start as typed first.
 struct Completions {
@@ -45,6 +43,23 @@ struct Hover {
 struct Hint {
   uint32_t offset = 0;
   std::string label;
+};
+
+struct Renaming {
+  /// A symbol that has the renamed one's name at `offset` in its own, and must follow it.
+  struct Companion {
+    Symbol symbol;
+    size_t offset = 0;
+  };
+  /// Why the symbol's occurrences cannot be trusted to be all its uses and nothing else; empty if they can.
+  std::string objection;
+  std::vector<Companion> companions;
+};
+
+/// Text that a quick fix can add.
+struct Addition {
+  std::string title;
+  TextEdit edit;
 };
 
 struct OutlineEntry {

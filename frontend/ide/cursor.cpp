@@ -37,9 +37,16 @@ const SyntaxNode& blockRound(const SyntaxTree& tree, uint32_t offset) {
   return *block;
 }
 
+const SyntaxNode& nodeAt(const SyntaxTree& tree, uint32_t offset) {
+  // The root of a localisation file has its header for a key.
+  return *std::prev(
+      std::ranges::upper_bound(tree.nodes.begin() + 1, tree.nodes.end(), offset, {}, &SyntaxNode::keyBegin));
+}
+
 std::optional<SourceRange> wordAt(const SyntaxTree& tree, uint32_t offset) {
-  const SyntaxNode& node =
-      *std::prev(std::ranges::upper_bound(tree.nodes, offset, {}, &SyntaxNode::keyBegin));
+  const SyntaxNode& node = nodeAt(tree, offset);
+  if (&node == &tree.root())
+    return std::nullopt;
   if (!node.isBare() && offset <= node.keyEnd)
     return tree.keyRange(node);
   if (node.isScalar() && node.valueBegin <= offset && offset <= node.valueEnd)

@@ -12,6 +12,9 @@
 
 namespace bsm::ide {
 
+/// Whether it is an existing game's localisation, which is no script.
+inline bool holdsTexts(llvm::StringRef path) { return path.ends_with_insensitive(".yml"); }
+
 /// What has been typed of a word.
 struct Cursor {
   uint32_t wordBegin = 0;
@@ -25,6 +28,9 @@ std::optional<Cursor> cursorAt(const SyntaxTree& tree, uint32_t offset);
 
 /// The innermost block that holds `offset`, which may be the whole file.
 const SyntaxNode& blockRound(const SyntaxTree& tree, uint32_t offset);
+
+/// The last entry that starts at or before `offset`.
+const SyntaxNode& nodeAt(const SyntaxTree& tree, uint32_t offset);
 
 /// The key or value at or just before `offset`, unless that is a block.
 std::optional<SourceRange> wordAt(const SyntaxTree& tree, uint32_t offset);

@@ -1,7 +1,7 @@
 #include "frontend/ide/language.h"
 
-#include "frontend/check/context.h"
-#include "frontend/ide/own_language.h"
+#include "frontend/ide/mod/mod_language.h"
+#include "frontend/ide/own/own_language.h"
 #include "frontend/syntax/lexer.h"
 #include "support/format.h"
 
@@ -13,10 +13,9 @@ constexpr size_t kMostCompletions = 500;
 
 } // namespace
 
-std::string nounOf(const Symbol& symbol) {
+std::string Language::nounOf(const Symbol& symbol) const {
   using Kind = Symbol::Kind;
   switch (symbol.kind) {
-  case Kind::Polled: return "definition";
   case Kind::ModifierKey: return "modifier key";
   case Kind::Table: return "table";
   case Kind::Field: return "field";
@@ -31,36 +30,38 @@ std::string nounOf(const Symbol& symbol) {
   }
 }
 
-std::unique_ptr<Language> Language::of(Workspace& workspace) {
-  return std::make_unique<OwnLanguage>(workspace);
+std::unique_ptr<Language> Language::of(Workspace& workspace, std::unique_ptr<Language> earlier) {
+  if (!workspace.mod())
+    return std::make_unique<OwnLanguage>(workspace);
+  auto* ofMod = dynamic_cast<ModLanguage*>(earlier.get());
+  return std::make_unique<ModLanguage>(workspace, ofMod ? ofMod->takeCache() : SetNameCache());
 }
 
 std::vector<FileId> Language::files() const {
   std::vector<FileId> ids;
-  for (const ProjectFile& file : workspace_.context().project.files)
+  for (const ProjectFile& file : project_.files)
     ids.push_back(file.id);
   return ids;
 }
 
 std::vector<std::string> Language::roots() const {
   std::vector<std::string> folders;
-  for (const Package& package : workspace_.context().project.packages)
+  for (const Package& package : project_.packages)
     folders.push_back(package.root);
   return folders;
 }
 
 bool Language::isInBase(FileId file) const {
-  return workspace_.context().project.packages[workspace_.sources()[file].package].base;
+  return project_.packages[workspace_.sources()[file].package].base;
 }
 
-const SyntaxTree& Language::tree(FileId file) const { return workspace_.context().store[file].tree; }
+const SyntaxTree& Language::tree(FileId file) const { return store_[file].tree; }
 
-const Diagnostics& Language::syntaxErrors(FileId file) const {
-  return workspace_.context().store[file].syntaxErrors;
-}
+const Diagnostics& Language::syntaxErrors(FileId file) const { return store_[file].syntaxErrors; }
 
 Completions Language::complete(FileId file, uint32_t offset) {
-  const std::optional<Cursor> cursor = cursorAt(tree(file), offset);
+  const std::optional<Cursor> cursor =
+      holdsTexts(store_.path(file)) ? std::nullopt : cursorAt(tree(file), offset);
   if (!cursor)
     return {{file, offset, offset}};
   Completions found = candidatesAt(file, *cursor);
@@ -71,10 +72,11 @@ Completions Language::complete(FileId file, uint32_t offset) {
   const llvm::StringRef typed = workspace_.sources().text(found.replaced);
   if (items.size() > kMostCompletions)
     std::erase_if(items, [&](const Candidate& item) { return !resembles(item.word, typed); });
-  std::ranges::stable_sort(items, {}, [&](const Candidate& item) {
-    return std::pair(!llvm::StringRef(item.word).starts_with(typed), std::string_view(item.word));
-  });
+  std::ranges::stable_sort(items, {}, [](const Candidate& item) { return std::tie(item.word, item.rank); });
   items.erase(std::ranges::unique(items, {}, &Candidate::word).begin(), items.end());
+  std::ranges::stable_sort(items, {}, [&](const Candidate& item) {
+    return std::pair(!llvm::StringRef(item.word).starts_with(typed), item.rank);
+  });
   if (items.size() > kMostCompletions) {
     items.resize(kMostCompletions);
     found.isIncomplete = true;
@@ -82,7 +84,8 @@ Completions Language::complete(FileId file, uint32_t offset) {
   return found;
 }
 
-std::string Language::objectionToName(const Symbol& renamed) {
+std::string Language::objectionToName(const Symbol& symbol, const std::string& name) {
+  const Symbol renamed{symbol.kind, name, symbol.owner};
   const Token word = Lexer(renamed.name).next();
   if (word.kind != TokenKind::Word || word.end - word.begin != renamed.name.size() ||
       renamed.name.find_first_of("@$:") != std::string::npos || Fixed::isLiteral(renamed.name))

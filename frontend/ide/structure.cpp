@@ -12,7 +12,8 @@ class Outliner {
 public:
   Outliner(const SyntaxTree& tree, std::span<const Occurrence> names) : tree_(tree) {
     for (const Occurrence& found : names)
-      if (found.declares && found.symbol.kind != Symbol::Kind::SavedName)
+      if (found.declares && found.symbol.kind != Symbol::Kind::SavedName &&
+          found.symbol.kind != Symbol::Kind::Variable)
         declared_[found.range.end] = &found;
   }
 
@@ -90,6 +91,15 @@ std::vector<Highlight> highlightsOf(const SyntaxTree& tree, std::span<const Occu
     if (const auto spelling = spellingOf(token.kind, text.slice(token.begin, token.end));
         spelling && done == token.begin)
       highlights.push_back({token.begin, token.end, *spelling});
+  }
+  return highlights;
+}
+
+std::vector<Highlight> highlightsOfTexts(const SyntaxTree& tree) {
+  std::vector<Highlight> highlights;
+  for (const SyntaxNode& text : tree.root().children()) {
+    highlights.push_back({text.keyBegin, text.keyEnd, Symbol::Kind::Text, /*declares=*/true});
+    highlights.push_back({text.valueBegin, text.valueEnd, Highlight::Spelling::String});
   }
   return highlights;
 }

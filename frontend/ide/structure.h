@@ -14,5 +14,7 @@ std::vector<OutlineEntry> outlineOf(const SyntaxTree& tree, std::span<const Occu
 
 /// In order of place, as `names` are.
 std::vector<Highlight> highlightsOf(const SyntaxTree& tree, std::span<const Occurrence> names);
+/// The same for a localisation file.
+std::vector<Highlight> highlightsOfTexts(const SyntaxTree& tree);
 
 } // namespace bsm::ide

@@ -59,6 +59,13 @@ struct Dialect {
   bool misleadingNot = false;
   /// Any word may be a variable where a number is wanted.
   bool bareVariables = false;
+
+  /// Each sort of name that scripts set as the game runs, with the statements and prefixes that take one.
+  std::vector<std::pair<std::string, std::vector<std::string>>> setNames;
+  /// Those statements that set the name.
+  std::vector<std::string> setters;
+  /// Such a statement's first key may be the name: `set_variable = { debt = 5 }`.
+  bool keyNamesVariable = false;
 };
 
 Dialect readDialect(KeyedBlock& keys);

@@ -18,11 +18,11 @@ class Watched(dict):
             self.queue.put_nowait(diagnostics)
 
 
-async def fixes(editor, name, only=None):
+async def fixes(editor, name, only=None, changed=None):
     actions = await editor.client.text_document_code_action_async(
         types.CodeActionParams(editor.document(name), editor.whole(name), types.CodeActionContext([], only))
     )
-    return {action.title: editor.applied(action.edit)[name] for action in actions}
+    return {action.title: editor.applied(action.edit).get(changed or name) for action in actions}
 
 
 async def test_loading_is_shown_and_files_are_watched(editor):

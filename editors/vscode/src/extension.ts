@@ -11,7 +11,7 @@ async function restart(): Promise<void> {
     "bsm",
     { command, args: ["lsp"] },
     {
-      documentSelector: [{ scheme: "file", language: "bsm" }],
+      documentSelector: ["bsm", "bsm-texts"].map((language) => ({ scheme: "file", language })),
       initializationOptions: { game: settings.get("game", "") },
     },
   );

@@ -49,7 +49,7 @@ std::string describeAnswers(Workspace& workspace, const std::string& path) {
   const std::unique_ptr<ide::Language> language = ide::Language::of(workspace);
   std::string text;
   for (const Occurrence& name : language->occurrencesIn(file))
-    text += formatted("{} {} {}\n", name.range.begin, ide::nounOf(name.symbol), name.symbol.name);
+    text += formatted("{} {} {}\n", name.range.begin, language->nounOf(name.symbol), name.symbol.name);
   const uint32_t size = workspace.sources()[file].text().size();
   for (uint32_t place = 1; place <= kPlaces; ++place) {
     const uint32_t offset = size * place / (kPlaces + 1);
@@ -142,8 +142,7 @@ void checkEditsAgainstCleanChecks(uint64_t seed, const GameFiles& files, const s
     Analyzer cleanAnalyzer;
     INFO("seed ", seed, ", step ", step, ", ", path);
     REQUIRE(describe(edited, analyzer) == describe(clean, cleanAnalyzer));
-    if (game.empty())
-      REQUIRE(answers == describeAnswers(clean, joinPath(folder.path, path)));
+    REQUIRE(answers == describeAnswers(clean, joinPath(folder.path, path)));
   }
 }
 

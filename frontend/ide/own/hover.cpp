@@ -1,4 +1,4 @@
-#include "frontend/ide/own_language.h"
+#include "frontend/ide/own/own_language.h"
 
 #include <set>
 
@@ -18,10 +18,10 @@ std::string typeName(Type type, const Schema& schema) {
   return type.table() ? schema.tables[type.table()].name : "";
 }
 
-Paragraph headingOf(const Occurrence& found, const CheckContext& context) {
+Paragraph headingOf(const Occurrence& found, const std::string& noun, const CheckContext& context) {
   const auto& [kind, name, owner] = found.symbol;
   Paragraph heading;
-  heading.text(nounOf(found.symbol) + " ").code(name);
+  heading.text(noun + " ").code(name);
   if (kind >= Kind::Field && kind <= Kind::Row && !owner.empty())
     heading.text(" of ").code(owner);
   const std::string type = found.type && kind != Kind::EnumValue && kind != Kind::Row
@@ -68,7 +68,7 @@ std::optional<Hover> OwnLanguage::hover(FileId file, uint32_t offset) {
   Hover hover{.range = *word, .scopes = scopesAt(inspect(file), offset, context_.model)};
   if (const std::optional<Occurrence> found = occurrenceAt(file, offset)) {
     hover.range = found->range;
-    hover.about.push_back(headingOf(*found, context_));
+    hover.about.push_back(headingOf(*found, nounOf(found->symbol), context_));
     if (const std::vector<SourceRange> declared = declarationsOf(found->symbol); !declared.empty()) {
       if (const std::string comment =
               commentOn(workspace_.sources()[declared.front().file], declared.front());

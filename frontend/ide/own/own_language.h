@@ -9,7 +9,9 @@ namespace bsm::ide {
 /// in arguments, spelling decides.
 class OwnLanguage final : public Language {
 public:
-  explicit OwnLanguage(Workspace& workspace) : Language(workspace), context_(workspace.context()) {}
+  explicit OwnLanguage(Workspace& workspace)
+      : Language(workspace, workspace.context().project, workspace.context().store),
+        context_(workspace.context()) {}
 
   std::span<const Occurrence> occurrencesIn(FileId file) override { return inspect(file).occurrences; }
   std::optional<Occurrence> occurrenceAt(FileId file, uint32_t offset) override;
@@ -17,7 +19,7 @@ public:
   std::vector<SourceRange> declarationsOf(const Symbol& symbol) override;
   void forEachDeclaration(llvm::function_ref<void(const Symbol&, SourceRange)> visit) override;
   std::optional<Hover> hover(FileId file, uint32_t offset) override;
-  std::string objectionToRenaming(const Symbol& symbol) override;
+  Renaming planRenaming(const Symbol& symbol) override;
 
 private:
   Completions candidatesAt(FileId file, Cursor cursor) override;

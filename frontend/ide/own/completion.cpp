@@ -1,5 +1,5 @@
 #include "frontend/check/candidates.h"
-#include "frontend/ide/own_language.h"
+#include "frontend/ide/own/own_language.h"
 
 #include <llvm/ADT/StringExtras.h>
 
@@ -79,8 +79,8 @@ private:
         for (const std::string& key : block.keys)
           addKeyword(key);
     for (const Inspection::Block& block : statementBlocks())
-      if (block.range == block_ || context_.profile())
-        addPaths(block.role, block.range == block_ ? block.scope : Scope());
+      if (block.range == block_)
+        addPaths(block.role, block.scope);
   }
 
   void addExpected(Kind kind) {
@@ -132,7 +132,7 @@ private:
       for (const llvm::StringRef segment : llvm::split(typed_.take_front(dot), '.'))
         table = follow(segment, table, scope);
       replacedFrom = cursor_.wordBegin + dot + 1;
-      if (table || context_.profile())
+      if (table)
         add({what, table, /*afterLink=*/true, tree_.file});
     } else if (const TableId table = context_.model.findTable(typed_.split(':').first);
                table && typed_.contains(':')) {

@@ -1,4 +1,4 @@
-#include "frontend/ide/own_language.h"
+#include "frontend/ide/own/own_language.h"
 
 #include "frontend/scenarios/scenario.h"
 #include "support/format.h"
@@ -10,8 +10,7 @@ using Kind = Symbol::Kind;
 
 bool isCall(Kind kind) { return kind == Kind::Condition || kind == Kind::Effect; }
 
-/// Finds a symbol by its spelling, in arguments, in definitions that a mod has replaced, and in the parts of
-/// an existing game's files that mean nothing to bsm.
+/// Finds a symbol by its spelling, in arguments and in definitions that a mod has replaced.
 class SpellingSearch {
 public:
   SpellingSearch(const Symbol& symbol, const CheckContext& context, const Inspection& inspection,
@@ -25,7 +24,7 @@ public:
           llvm::all_of(within(known_, definition.keyBegin, definition.valueEnd),
                        [](const Occurrence& known) { return known.symbol.kind == Kind::Constant; });
       for (const SyntaxNode& node : std::span(&definition, definition.size))
-        searchEntry(node, unread || context_.profile(), &node == &definition);
+        searchEntry(node, unread, &node == &definition);
     }
   }
 
@@ -70,8 +69,7 @@ private:
     const Kind kind = symbol_.kind;
     if (isDefinition(kind))
       return (after.empty() || after.starts_with("|")) &&
-             (before.empty() ||
-              (kind == Kind::Formula && (before.ends_with(".") || before.ends_with("value:"))));
+             (before.empty() || (kind == Kind::Formula && (before.ends_with("."))));
     if (!after.empty() && !after.starts_with(kind == Kind::Table ? ":" : "."))
       return false;
     if (kind == Kind::SavedName || kind == Kind::ModifierKey || kind == Kind::Row)
@@ -193,19 +191,10 @@ void OwnLanguage::forEachDeclaration(llvm::function_ref<void(const Symbol&, Sour
           visit(found.symbol, found.range);
 }
 
-std::string OwnLanguage::objectionToRenaming(const Symbol& symbol) {
-  bool isAuthorsOwn =
-      symbol != Symbol{Kind::Table, context_.model.nameOf(kWorld).str()} && !declarationsOf(symbol).empty();
-  // An existing game knows its own names, and those of decisions and the like, from files that bsm does not
-  // read.
-  if (isAuthorsOwn && context_.profile() && symbol.kind != Kind::Constant) {
-    const DefinitionId id = symbol.kind > Kind::Action
-                                ? DefinitionId()
-                                : context_.definitions.find({symbol.name}, contentOf(symbol.kind),
-                                                            context_.store.find(symbol.owner));
-    isAuthorsOwn = id && (symbol.kind != Kind::Action || !context_.timingOf(context_.definitions[id]));
-  }
-  return isAuthorsOwn ? "" : formatted("`{}` is not a name that this project gives", symbol.name);
+Renaming OwnLanguage::planRenaming(const Symbol& symbol) {
+  if (symbol == Symbol{Kind::Table, context_.model.nameOf(kWorld).str()} || declarationsOf(symbol).empty())
+    return {formatted("`{}` is not a name that this project gives", symbol.name)};
+  return {};
 }
 
 } // namespace bsm::ide
