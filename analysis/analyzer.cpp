@@ -11,12 +11,12 @@ void Analyzer::analyze(const Workspace& workspace) {
   model_.emplace(summaries_);
 
   diagnostics_.clear();
-  const WarningSettings settings(workspace.lintSettings(), diagnostics_);
+  const WarningSettings settings(workspace.lintSettings(), workspace.mod() != nullptr, diagnostics_);
   if (const games::Mod* mod = workspace.mod())
     llvm::append_range(diagnostics_, linter_.check(*mod, [&](Diagnostic& found) {
       return settings.admit(found, workspace.sources());
     }));
-  Findings findings(*model_, settings.thresholds);
+  Findings findings(*model_, settings);
   for (const Warning* warning : allWarnings())
     findings.run(warning->kind, warning->check);
   for (Diagnostic& diagnostic : std::move(findings).ranked())

@@ -2,6 +2,7 @@
 
 #include "support/text.h"
 
+#include <llvm/ADT/ArrayRef.h>
 #include <llvm/ADT/STLExtras.h>
 
 namespace bsm {
@@ -70,13 +71,17 @@ std::vector<TextEdit> moveBefore(const Sources& sources, SourceRange target,
 }
 
 FixedFiles applyFixes(const Sources& sources, const Diagnostics& diagnostics) {
-  // By the range from a fix's first edit to its last.
+  // By the range from a fix's first edit to its last, in each file that it changes.
   std::map<SourceRange, std::vector<TextEdit>> fixes;
   for (const Diagnostic& diagnostic : diagnostics) {
     if (std::vector<TextEdit> edits = diagnostic.fix; !edits.empty()) {
       std::ranges::stable_sort(edits, {}, &TextEdit::range);
-      const SourceRange whole{edits.front().range.file, edits.front().range.begin, edits.back().range.end};
-      fixes.try_emplace(whole, std::move(edits));
+      for (llvm::ArrayRef<TextEdit> rest = edits; !rest.empty();) {
+        const FileId file = rest.front().range.file;
+        const auto inFile = rest.take_while([&](const TextEdit& edit) { return edit.range.file == file; });
+        fixes.try_emplace({file, inFile.front().range.begin, inFile.back().range.end}, inFile.vec());
+        rest = rest.drop_front(inFile.size());
+      }
     }
   }
   FixedFiles result;

@@ -39,9 +39,14 @@ void addGameOptions(CLI::App& command, ProjectOptions& options) {
       ->group(heading);
   command
       .add_option("--base", options.bases,
-                  "Load the installed game or a mod beneath this one; may be repeated")
+                  "Load this game or mod beneath, and not those that are found; may be repeated")
       ->type_name("DIR")
       ->allow_extra_args(false)
+      ->group(heading);
+  command
+      .add_flag("--no-base", options.noBase,
+                "Load no base, and do not look for the game, its logs or other mods")
+      ->excludes("--base")
       ->group(heading);
   command
       .add_option("--script-docs", options.scriptDocs, "Check scopes by the logs of the game's script_docs")

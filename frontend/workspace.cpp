@@ -4,10 +4,13 @@
 #include "frontend/check/large_stack.h"
 #include "frontend/check/wasm_blocks.h"
 #include "frontend/games/cost/cost_rules.h"
+#include "frontend/games/index/game_indexer.h"
 #include "frontend/games/learn/learn.h"
 #include "frontend/games/names/name_index.h"
 #include "frontend/project/digest.h"
+#include "frontend/project/ignored_files.h"
 #include "frontend/project/model_reader.h"
+#include "frontend/project/own_indexer.h"
 #include "frontend/source/listing.h"
 #include "support/files.h"
 
@@ -130,7 +133,10 @@ void Workspace::State::learnGame() {
 
 void Workspace::State::checkRules() {
   const Project& project = loaded->project;
-  std::vector<uint32_t> changedNames = loaded->definitions.update(project, store);
+  OwnIndexer own(project, store);
+  std::optional<games::GameIndexer> ofGame;
+  std::vector<uint32_t> changedNames = loaded->definitions.update(
+      project, store, project.profile ? static_cast<Indexer&>(ofGame.emplace(project, store)) : own);
   if (project.profile)
     learnGame();
   uint64_t modelRevision = 0;
@@ -143,7 +149,8 @@ void Workspace::State::checkRules() {
     checked = std::make_unique<Checked>(project, store, loaded->definitions, modelRevision);
   }
   checked->program.findings = project.findings;
-  llvm::append_range(checked->program.findings.conflicts, loaded->definitions.conflicts);
+  findForeignHeaders(project, store, checked->program.findings);
+  llvm::append_range(checked->program.findings.conflicts, own.conflicts);
 
   diagnostics = project.diagnostics;
   for (const ProjectFile& file : project.files) {
@@ -155,6 +162,7 @@ void Workspace::State::checkRules() {
       llvm::append_range(diagnostics, store[file.id].constantErrors);
   }
   llvm::append_range(diagnostics, loaded->definitions.diagnostics);
+  llvm::append_range(diagnostics, own.duplicates);
   llvm::append_range(diagnostics, checked->modelDiagnostics);
   if (loaded->mod) {
     if (!loaded->costRules)

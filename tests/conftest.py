@@ -8,6 +8,14 @@ def pytest_addoption(parser):
     parser.addoption("--update", action="store_true", help="rewrite expected output instead of comparing")
 
 
+@pytest.fixture(autouse=True)
+def no_installed_games(monkeypatch: pytest.MonkeyPatch, tmp_path: Path) -> None:
+    """bsm would find the games that the developer has installed."""
+    monkeypatch.setenv("HOME", str(tmp_path / "home"))
+    for variable in ("XDG_DATA_HOME", "USERPROFILE", "OneDrive", "ProgramFiles", "ProgramFiles(x86)"):
+        monkeypatch.delenv(variable, raising=False)
+
+
 @pytest.fixture(scope="session")
 def bsm(request):
     return request.config.getoption("--bsm").resolve()

@@ -33,11 +33,24 @@ std::vector<Finding> checkFile(const Mod& mod, const ProjectFile& file) {
   return findings;
 }
 
+std::vector<Finding> checkText(const Mod& mod, const ProjectFile& file) {
+  std::vector<Finding> findings;
+  Report report(mod, findings);
+  for (const Mistake* mistake : kMistakes) {
+    report.rule = mistake->kind;
+    if (mistake->checkText)
+      mistake->checkText(file, report);
+  }
+  return findings;
+}
+
 } // namespace
 
 struct Linter::File {
   uint64_t stamp = 0;
   std::vector<Finding> findings;
+  uint64_t revision = 0;
+  std::vector<Finding> ofText;
 };
 
 Linter::Linter() = default;
@@ -47,16 +60,24 @@ Diagnostics Linter::check(const Mod& mod, const std::function<bool(Diagnostic&)>
   const std::vector<ProjectFile>& all = mod.project.files;
   files_.resize(all.size());
   std::vector<size_t> stale;
+  std::vector<size_t> edited;
   for (const auto [at, file] : llvm::enumerate(all)) {
     const bool checked = file.reported && !file.hidden && isResolved(file) &&
                          !mod.project.profile->files.art.holds(file.path());
-    if (const uint64_t stamp = mod.names->files[at].stamp; !checked)
-      files_[at] = {};
-    else if (std::exchange(files_[at].stamp, stamp) != stamp)
-      stale.push_back(at);
+    if (const uint64_t stamp = checked ? mod.names->files[at].stamp : 0;
+        std::exchange(files_[at].stamp, stamp) != stamp) {
+      files_[at].findings.clear();
+      if (checked)
+        stale.push_back(at);
+    }
+    if (const uint64_t revision = file.reported ? mod.store[file.id].revision : 0;
+        std::exchange(files_[at].revision, revision) != revision)
+      edited.push_back(at);
   }
   forEachInParallel(stale.size(),
                     [&](size_t at) { files_[stale[at]].findings = checkFile(mod, all[stale[at]]); });
+  forEachInParallel(edited.size(),
+                    [&](size_t at) { files_[edited[at]].ofText = checkText(mod, all[edited[at]]); });
 
   std::vector<Finding> ofMod;
   Report report(mod, ofMod);
@@ -66,8 +87,10 @@ Diagnostics Linter::check(const Mod& mod, const std::function<bool(Diagnostic&)>
       mistake->checkMod(report);
   }
   std::vector<const Finding*> findings;
-  for (const File& file : files_)
+  for (const File& file : files_) {
     llvm::append_range(findings, llvm::make_pointer_range(file.findings));
+    llvm::append_range(findings, llvm::make_pointer_range(file.ofText));
+  }
   llvm::append_range(findings, llvm::make_pointer_range(ofMod));
   return giveVerdict(std::move(findings), mod, admit);
 }

@@ -18,7 +18,7 @@ void checkNamespaces(Report& report) {
     if (key.empty() || event.content != Content::Event || event.parts.empty())
       continue;
     const auto [space, number] = event.name.rsplit('.');
-    if (isNumeric(number) && !declared.contains(Name(space)))
+    if (isNumeric(number) && !space.contains(':') && !declared.contains(Name(space)))
       report.addFor(space, event.declaration().nameRange, "no file has `{} = {}`, which this event needs",
                     key, space);
   }

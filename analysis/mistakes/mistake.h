@@ -81,6 +81,8 @@ struct Mistake {
   void (*checkStatement)(const Statement&, Report&) = nullptr;
   /// Runs after every edit.
   void (*checkMod)(Report&) = nullptr;
+  /// Runs on each reported file of any kind, in parallel, and again only when it changes.
+  void (*checkText)(const ProjectFile&, Report&) = nullptr;
 };
 
 namespace mistake {

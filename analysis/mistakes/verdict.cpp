@@ -104,6 +104,7 @@ void fold(const Cause& cause, bool logsAreStale, const Mod& mod, llvm::function_
       continue;
     if (folded) {
       folded->notes.push_back({std::string(kAlsoHere), found.range});
+      llvm::append_range(folded->fix, found.fix);
       continue;
     }
     // An editor puts the suggestion in place of the range.
@@ -117,7 +118,7 @@ void fold(const Cause& cause, bool logsAreStale, const Mod& mod, llvm::function_
 }
 
 /// Many texts that one file lacks have one cause: a text file is missing, or the script is for another
-/// language.
+/// language. So do many duplicates in one file: it is a copy.
 void foldByFile(Diagnostics& diagnostics, const DiagnosticKind* kind) {
   constexpr size_t kMostApart = 8;
   llvm::DenseMap<FileId, size_t> counts;
@@ -184,6 +185,7 @@ Diagnostics giveVerdict(std::vector<const Finding*> findings, const Mod& mod,
   }
   std::ranges::stable_sort(diagnostics, {}, [&](const Diagnostic& found) { return placeOf(found.range); });
   foldByFile(diagnostics, mistake::kMissingText.kind);
+  foldByFile(diagnostics, mistake::kDuplicate.kind);
   return diagnostics;
 }
 

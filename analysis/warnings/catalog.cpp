@@ -35,10 +35,16 @@ std::string closestKind(std::string_view name) {
   return closestName(name, llvm::map_range(allKinds(), std::mem_fn(&DiagnosticKind::name)));
 }
 
+bool canBeAccepted(const DiagnosticKind& kind, bool inExistingGame) {
+  return kind.severity == Severity::Warning ||
+         (inExistingGame &&
+          !llvm::is_contained({&error::kSyntax, &error::kManifest, &error::kTooDeep, &error::kTooLarge},
+                              &kind));
+}
+
 Diagnostic notAWarning(const DiagnosticKind& kind, std::string_view name, SourceRange range) {
   if (findKind(name))
-    return {&kind, range,
-            formatted("`{}` is an error, and only warnings can be allowed or given a level", name)};
+    return {&kind, range, formatted("`{}` is an error that cannot be allowed or given a level", name)};
   return {.kind = &kind,
           .range = range,
           .message = formatted("there is no warning `{}`", name),

@@ -4,10 +4,11 @@ namespace bsm {
 
 using namespace cost;
 
-Findings::Findings(const CostModel& costs, Thresholds limits)
+Findings::Findings(const CostModel& costs, const WarningSettings& wanted)
     : model(costs), graph(costs.graph), visits(costs.visits), summaries(costs.rules.summaries),
-      program(summaries.program()), sources(summaries.sources()), thresholds(limits), access(program),
-      insideClaim_(visits.size()), holdsClaim_(graph.steps.size()) {}
+      program(summaries.program()), sources(summaries.sources()), settings(wanted),
+      thresholds(wanted.thresholds), access(program), insideClaim_(visits.size()),
+      holdsClaim_(graph.steps.size()) {}
 
 void Findings::run(const DiagnosticKind& kind, void (*check)(Findings&)) {
   current_ = &kind;

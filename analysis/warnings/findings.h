@@ -11,7 +11,7 @@ namespace bsm {
 /// What a warning's check looks at, and where it reports.
 class Findings {
 public:
-  Findings(const cost::CostModel& costs, Thresholds limits);
+  Findings(const cost::CostModel& costs, const WarningSettings& wanted);
 
   /// Runs the check of one kind of warning.
   void run(const DiagnosticKind& kind, void (*check)(Findings&));
@@ -51,6 +51,7 @@ public:
   const cost::Summaries& summaries;
   const Program& program;
   const Sources& sources;
+  const WarningSettings& settings;
   const Thresholds thresholds;
   AccessFinder access;
 

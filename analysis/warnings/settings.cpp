@@ -8,9 +8,10 @@
 
 namespace bsm {
 
-WarningSettings::WarningSettings(const LintSettings& given, Diagnostics& errors) {
+WarningSettings::WarningSettings(const LintSettings& given, bool inExistingGame, Diagnostics& errors)
+    : inExistingGame_(inExistingGame) {
   for (const LintSettings::Level& level : given.levels) {
-    if (const DiagnosticKind* kind = findKind(level.rule); kind && kind->severity == Severity::Warning)
+    if (const DiagnosticKind* kind = findAcceptable(level.rule))
       levels_[kind] = level.severity;
     else
       errors.push_back(notAWarning(error::kManifest, level.rule, level.range));
@@ -27,6 +28,11 @@ WarningSettings::WarningSettings(const LintSettings& given, Diagnostics& errors)
   }
 }
 
+const DiagnosticKind* WarningSettings::findAcceptable(std::string_view name) const {
+  const DiagnosticKind* kind = findKind(name);
+  return kind && canBeAccepted(*kind, inExistingGame_) ? kind : nullptr;
+}
+
 bool WarningSettings::admit(Diagnostic& warning, const Sources& sources) const {
   const std::optional<Severity> level = levels_.lookup_or(warning.kind, warning.severity);
   if (!level)
@@ -34,9 +40,13 @@ bool WarningSettings::admit(Diagnostic& warning, const Sources& sources) const {
   warning.severity = *level;
   const SourceFile& file = sources[warning.range.file];
   const SourceRange start{warning.range.file, warning.range.begin, warning.range.begin};
-  return file.reported && llvm::none_of(file.directives.allows, [&](const Directives::Allow& allow) {
-           return allow.covers.contains(start) && allow.rule == warning.kind->name;
-         });
+  // A finding about a whole file has no line of its own for a comment.
+  const bool isOfFile = warning.range.end == 0;
+  const auto allows = [&](const Directives::Allow& allow) {
+    return (isOfFile || allow.covers.contains(start)) && allow.rule == warning.kind->name;
+  };
+  return file.reported &&
+         (!canBeAccepted(*warning.kind, inExistingGame_) || llvm::none_of(file.directives.allows, allows));
 }
 
 } // namespace bsm

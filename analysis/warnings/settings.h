@@ -18,7 +18,10 @@ struct Thresholds {
 class WarningSettings {
 public:
   /// Adds an error for each name in `given` that is no warning or threshold.
-  WarningSettings(const LintSettings& given, Diagnostics& errors);
+  WarningSettings(const LintSettings& given, bool inExistingGame, Diagnostics& errors);
+
+  /// Null unless it is the name of something that can be allowed, or given a level.
+  const DiagnosticKind* findAcceptable(std::string_view name) const;
 
   /// Gives the warning its level. False if it is off, allowed, or in a file that is not reported.
   bool admit(Diagnostic& warning, const Sources& sources) const;
@@ -26,6 +29,7 @@ public:
   Thresholds thresholds;
 
 private:
+  bool inExistingGame_;
   /// Nothing for `off`.
   llvm::DenseMap<const DiagnosticKind*, std::optional<Severity>> levels_;
 };

@@ -9,7 +9,7 @@ void check(Findings& findings) {
     if (!file)
       continue;
     for (const Directives::Allow& allow : file->directives.allows)
-      if (const DiagnosticKind* kind = findKind(allow.rule); !kind || kind->severity != Severity::Warning)
+      if (!findings.settings.findAcceptable(allow.rule))
         findings.warn(allow.range, "", "") =
             notAWarning(warning::kUnknownAllow.kind, allow.rule, allow.range);
   }
@@ -19,8 +19,8 @@ void check(Findings& findings) {
 
 const Warning warning::kUnknownAllow{
     {"unknown-allow", Severity::Warning, "An allow comment names something that is no warning.",
-     R"(`# bsm: allow(step_scan)` silences nothing, because the warning is `step-scan`. Errors cannot be allowed.
-`bsm explain` lists the warnings.)"},
+     R"(`# bsm: allow(step_scan)` silences nothing, because the warning is `step-scan`. In a game built on bsm errors cannot be
+allowed, and `syntax` never can. `bsm explain` lists the warnings.)"},
     check};
 
 } // namespace bsm

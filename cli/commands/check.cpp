@@ -1,8 +1,10 @@
 #include "cli/commands/command.h"
+#include "cli/diagnostics/checked_against.h"
 #include "cli/diagnostics/fix.h"
 #include "cli/diagnostics/report.h"
 #include "cli/outputs.h"
 #include "cli/project_options.h"
+#include "frontend/games/mod.h"
 #include "frontend/syntax_check.h"
 #include "frontend/workspace.h"
 
@@ -17,9 +19,12 @@ struct CheckOptions {
   bool syntaxOnly = false;
 };
 
-ExitCode report(Diagnostics diagnostics, const Sources& sources, const ReportOptions& options) {
-  const ExitCode code = judgeDiagnostics(diagnostics, sources, options);
+ExitCode report(Diagnostics diagnostics, const Sources& sources, const ReportOptions& options,
+                const games::Mod* mod = nullptr) {
+  const ExitCode code = judgeDiagnostics(diagnostics, sources, options, mod != nullptr);
   printDiagnostics(diagnostics, sources, options.format);
+  if (mod && options.format == Format::Text)
+    llvm::outs() << checkedAgainst(mod->project) << '\n';
   return code;
 }
 
@@ -39,8 +44,8 @@ ExitCode check(const CheckOptions& options) {
   outputs.protectAll(workspace.inputs());
   std::vector given{options.project.path};
   llvm::append_range(given, options.project.mods);
-  return report(options.fix ? fixFiles(workspace, given) : findDiagnostics(workspace), workspace.sources(),
-                options.report);
+  Diagnostics found = options.fix ? fixFiles(workspace, given) : findDiagnostics(workspace);
+  return report(std::move(found), workspace.sources(), options.report, workspace.mod());
 }
 
 } // namespace

@@ -60,8 +60,16 @@ std::string replaced(llvm::StringRef text, llvm::StringRef mark, llvm::StringRef
 ExitCode initialize(const InitOptions& options) {
   const std::string folder = absolutePath(options.folder);
   const std::string name = nameOf(folder);
-  const std::span<const Template> templates = options.mod ? modTemplates() : gameTemplates();
-  const auto pathOf = [&](std::string_view file) { return joinPath(folder, replaced(file, "<name>", name)); };
+  const bool forExistingGame = !options.mod && !options.game.empty();
+  if (options.folder.empty() && !forExistingGame)
+    throw CLI::RequiredError("DIR");
+  const std::span<const Template> templates =
+      forExistingGame ? lintTemplates() : (options.mod ? modTemplates() : gameTemplates());
+  const std::string repository = findAbove(folder, {".git"}).value_or(folder);
+  const auto pathOf = [&](llvm::StringRef file) {
+    return file.consume_front("<repository>/") ? joinPath(repository, file)
+                                               : joinPath(folder, replaced(file, "<name>", name));
+  };
   const auto requireAbsent = [&](std::string_view file) {
     if (fs::exists(pathOf(file)) || fs::is_symlink_file(pathOf(file)))
       throw Failure("{} already exists; nothing was written", displayPath(pathOf(file)));
@@ -71,17 +79,21 @@ ExitCode initialize(const InitOptions& options) {
   for (const Template& file : templates)
     requireAbsent(file.path);
 
-  const std::string game = options.mod ? wayBetween(folder, gameOf(options, folder)) : "";
+  std::string game = forExistingGame ? findBuiltInGame(options.game).name : "";
+  if (options.mod)
+    game = wayBetween(folder, gameOf(options, folder));
   for (const Template& file : templates) {
     const std::string target = pathOf(file.path);
     if (const std::error_code error = fs::create_directories(path::parent_path(target)))
       throw Failure("cannot create {}: {}", displayPath(path::parent_path(target)), error.message());
     replaceFile(target, [&](llvm::raw_ostream& out) {
-      out << replaced(replaced(file.text, "<name>", name), "<game>", game);
+      out << replaced(replaced(replaced(file.text, "<name>", name), "<game>", game), "<folder>",
+                      wayBetween(repository, folder));
     });
     llvm::outs() << "created " << printable(displayPath(target)) << '\n';
   }
-  llvm::outs() << "In that folder, try `bsm check`, `bsm test` and `bsm run --days 30`.\n";
+  llvm::outs() << "In that folder, try `bsm check`"
+               << (forExistingGame ? ".\n" : ", `bsm test` and `bsm run --days 30`.\n");
   return ExitCode::Done;
 }
 
@@ -89,18 +101,22 @@ ExitCode initialize(const InitOptions& options) {
 
 CommandBody initCommand(CLI::App& command) {
   const auto options = std::make_shared<InitOptions>();
-  command.description("Make a small game or mod, with a test");
-  command.footer("Examples:\n"
-                 "  bsm init realm                        a game\n"
-                 "  bsm init realm/mods/feasts --mod      a mod of the game that it is inside\n"
-                 "  bsm init feasts --mod --game realm    a mod in a folder of its own");
+  command.description(
+      "Make a small game or mod, with a test; or set up the checks of a mod for an existing game");
+  command.footer(
+      "Examples:\n"
+      "  bsm init realm                        a game\n"
+      "  bsm init realm/mods/feasts --mod      a mod of the game that it is inside\n"
+      "  bsm init feasts --mod --game realm    a mod in a folder of its own\n"
+      "  bsm init my_mod --game vic3           lint.bsm and a CI job for a mod of an existing game");
   command.add_option("DIR", options->folder, "The folder to make; no file in it is overwritten")
-      ->required()
       ->type_name("");
-  CLI::Option* mod = command.add_flag("--mod", options->mod, "Make a mod");
-  command.add_option("--game", options->game, "The mod's game (default: the one round DIR or this folder)")
-      ->type_name("DIR")
-      ->needs(mod);
+  command.add_flag("--mod", options->mod, "Make a mod of a game built on bsm");
+  command
+      .add_option(
+          "--game", options->game,
+          "An existing game; with --mod, the game's folder (default: the one round DIR or this folder)")
+      ->type_name("GAME");
   return [options] { return initialize(*options); };
 }
 

@@ -1,5 +1,6 @@
 #include "cli/diagnostics/baseline.h"
 
+#include "analysis/warnings/catalog.h"
 #include "cli/diagnostics/json.h"
 #include "support/failure.h"
 #include "support/files.h"
@@ -23,10 +24,6 @@ struct Accepted {
 
 using Counts = std::map<Accepted, int64_t>;
 
-bool canBeAccepted(const Diagnostic& diagnostic) {
-  return diagnostic.kind->severity == Severity::Warning && diagnostic.range.file;
-}
-
 Accepted identify(const Diagnostic& diagnostic, const Sources& sources) {
   const std::string_view marked = sources.text(diagnostic.range);
   return {validUtf8(sources[diagnostic.range.file].relativePath), std::string(diagnostic.kind->name),
@@ -48,10 +45,11 @@ Counts readBaseline(const std::string& path) try {
 
 } // namespace
 
-void writeBaseline(const std::string& path, const Diagnostics& diagnostics, const Sources& sources) {
+void writeBaseline(const std::string& path, const Diagnostics& diagnostics, const Sources& sources,
+                   bool inExistingGame) {
   Counts counts;
   for (const Diagnostic& diagnostic : diagnostics)
-    if (canBeAccepted(diagnostic))
+    if (diagnostic.range.file && canBeAccepted(*diagnostic.kind, inExistingGame))
       ++counts[identify(diagnostic, sources)];
   Json warnings = Json::array();
   for (const auto& [key, count] : counts)
@@ -61,10 +59,12 @@ void writeBaseline(const std::string& path, const Diagnostics& diagnostics, cons
               [&](llvm::raw_ostream& out) { printJson(out, {{"version", 1}, {"warnings", warnings}}); });
 }
 
-void applyBaseline(const std::string& path, Diagnostics& diagnostics, const Sources& sources) {
+void applyBaseline(const std::string& path, Diagnostics& diagnostics, const Sources& sources,
+                   bool inExistingGame) {
   Counts left = readBaseline(path);
   std::erase_if(diagnostics, [&](const Diagnostic& diagnostic) {
-    return canBeAccepted(diagnostic) && left[identify(diagnostic, sources)]-- > 0;
+    return diagnostic.range.file && canBeAccepted(*diagnostic.kind, inExistingGame) &&
+           left[identify(diagnostic, sources)]-- > 0;
   });
 }
 

@@ -9,9 +9,11 @@
 namespace bsm {
 
 /// Throws Failure.
-void writeBaseline(const std::string& path, const Diagnostics& diagnostics, const Sources& sources);
+void writeBaseline(const std::string& path, const Diagnostics& diagnostics, const Sources& sources,
+                   bool inExistingGame);
 
 /// Removes the warnings that the baseline lists. Throws Failure.
-void applyBaseline(const std::string& path, Diagnostics& diagnostics, const Sources& sources);
+void applyBaseline(const std::string& path, Diagnostics& diagnostics, const Sources& sources,
+                   bool inExistingGame);
 
 } // namespace bsm

@@ -3,6 +3,7 @@
 #include "analysis/edits.h"
 #include "analysis/wording.h"
 #include "cli/diagnostics/report.h"
+#include "frontend/errors.h"
 #include "support/failure.h"
 #include "support/files.h"
 #include "support/text.h"
@@ -37,6 +38,15 @@ size_t dropFixesOutside(std::span<const std::string> given, Diagnostics& diagnos
   return dropped;
 }
 
+/// With an error, bsm may have misread what a script does. A byte-order mark is right or wrong regardless.
+Diagnostics findSafeFixes(const Workspace& workspace) {
+  Diagnostics diagnostics = findDiagnostics(workspace);
+  for (Diagnostic& diagnostic : diagnostics)
+    if (!workspace.diagnostics().empty() && diagnostic.kind != &error::kEncoding)
+      diagnostic.fix.clear();
+  return diagnostics;
+}
+
 /// The fixes were checked together, so none is written if it is plain that one cannot be.
 void writeAll(const std::map<std::string, Rewrite>& rewrites) {
   for (const auto& [path, rewrite] : rewrites) {
@@ -54,13 +64,11 @@ void writeAll(const std::map<std::string, Rewrite>& rewrites) {
 Diagnostics fixFiles(Workspace& workspace, std::span<const std::string> given) {
   // A fix can uncover another, and of two that overlap one waits for the next pass.
   constexpr int kMostPasses = 100;
-  Diagnostics diagnostics = findDiagnostics(workspace);
-  if (!workspace.diagnostics().empty()) {
-    llvm::errs() << "bsm: nothing is fixed while there are errors\n";
-    for (Diagnostic& diagnostic : diagnostics)
-      diagnostic.fix.clear();
-    return diagnostics;
-  }
+  const size_t errors = workspace.diagnostics().size();
+  Diagnostics diagnostics = findSafeFixes(workspace);
+  if (errors > 0)
+    llvm::errs() << (workspace.mod() ? "bsm: only byte-order marks are fixed while there are syntax errors\n"
+                                     : "bsm: nothing is fixed while there are errors\n");
   std::map<std::string, Rewrite> rewrites;
   size_t outside = dropFixesOutside(given, diagnostics, workspace.sources());
   size_t fixes = 0;
@@ -75,10 +83,10 @@ Diagnostics fixFiles(Workspace& workspace, std::span<const std::string> given) {
       workspace.setOverlay(source.path, text);
     }
     workspace.check();
-    if (!workspace.diagnostics().empty())
+    if (workspace.diagnostics().size() > errors)
       throw Failure("no file was changed, because the fixes would cause an error: {}",
                     workspace.diagnostics().front().message);
-    diagnostics = findDiagnostics(workspace);
+    diagnostics = findSafeFixes(workspace);
     outside = dropFixesOutside(given, diagnostics, workspace.sources());
   }
   writeAll(rewrites);

@@ -1,11 +1,13 @@
 #include "cli/diagnostics/report.h"
 
 #include "analysis/analyzer.h"
+#include "analysis/warnings/catalog.h"
 #include "analysis/wording.h"
 #include "backend/compile.h"
 #include "cli/diagnostics/baseline.h"
 #include "cli/diagnostics/render.h"
 #include "cli/outputs.h"
+#include "frontend/errors.h"
 
 #include <llvm/Support/FileSystem.h>
 
@@ -17,7 +19,11 @@ size_t countErrors(const Diagnostics& diagnostics) {
 }
 
 /// A warning that lint.bsm has raised to an error hides nothing.
-bool mayHideWarnings(const Diagnostic& diagnostic) { return diagnostic.kind->severity == Severity::Error; }
+bool mayHideWarnings(const Diagnostic& diagnostic, const Sources& sources, bool inExistingGame) {
+  const bool isNoText = diagnostic.kind == &error::kEncoding &&
+                        llvm::StringRef(sources[diagnostic.range.file].text()).contains('\0');
+  return isNoText || !canBeAccepted(*diagnostic.kind, inExistingGame);
+}
 
 void printTotals(const Diagnostics& diagnostics) {
   const size_t errors = countErrors(diagnostics);
@@ -53,14 +59,17 @@ Diagnostics findDiagnostics(const Workspace& workspace) {
   return diagnostics;
 }
 
-ExitCode judgeDiagnostics(Diagnostics& diagnostics, const Sources& sources, const ReportOptions& options) {
-  const bool refused = options.updateBaseline && llvm::any_of(diagnostics, mayHideWarnings);
+ExitCode judgeDiagnostics(Diagnostics& diagnostics, const Sources& sources, const ReportOptions& options,
+                          bool inExistingGame) {
+  const bool refused = options.updateBaseline && llvm::any_of(diagnostics, [&](const Diagnostic& found) {
+                         return mayHideWarnings(found, sources, inExistingGame);
+                       });
   if (refused)
     llvm::errs() << "bsm: the baseline is left as it is while there are errors, which may hide warnings\n";
   else if (options.updateBaseline)
-    writeBaseline(options.baseline, diagnostics, sources);
+    writeBaseline(options.baseline, diagnostics, sources, inExistingGame);
   if (!options.baseline.empty() && (!refused || llvm::sys::fs::exists(options.baseline)))
-    applyBaseline(options.baseline, diagnostics, sources);
+    applyBaseline(options.baseline, diagnostics, sources, inExistingGame);
   const size_t faults = options.denyWarnings ? diagnostics.size() : countErrors(diagnostics);
   return faults > 0 ? ExitCode::ContentAtFault : ExitCode::Done;
 }

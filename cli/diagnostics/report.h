@@ -28,7 +28,8 @@ Diagnostics findDiagnostics(const Workspace& workspace);
 
 /// Drops the warnings that the baseline holds, or updates it, and tells whether what is left fails the
 /// command. Throws Failure.
-ExitCode judgeDiagnostics(Diagnostics& diagnostics, const Sources& sources, const ReportOptions& options);
+ExitCode judgeDiagnostics(Diagnostics& diagnostics, const Sources& sources, const ReportOptions& options,
+                          bool inExistingGame = false);
 
 /// Prints to standard output; under --format json that is the command's one document.
 void printDiagnostics(const Diagnostics& diagnostics, const Sources& sources, Format format);

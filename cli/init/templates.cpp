@@ -75,9 +75,41 @@ world = { fields = { <name>_festivals = int } }
 )"},
 };
 
+constexpr Template kLintSetUp[] = {
+    {"lint.bsm", R"(game = <game>
+
+# A name that starts with one of these is the mod's own, so it is checked even where the game is not installed.
+# prefixes = { <name> }
+
+languages = { english }
+)"},
+    {"<repository>/.github/workflows/bsm.yml",
+     R"(# Set the repository's variable BSM_PACKAGE_URL to the address of bsm's package for Linux.
+name: bsm
+on: [push, pull_request]
+jobs:
+  check:
+    runs-on: ubuntu-latest
+    permissions:
+      contents: read
+    steps:
+      - uses: actions/checkout@v5
+      - name: Install bsm
+        env:
+          URL: ${{ vars.BSM_PACKAGE_URL }}
+        run: |
+          curl --fail --location "$URL" | tar -xz -C "$RUNNER_TEMP" --strip-components=1
+          echo "$RUNNER_TEMP/bin" >> "$GITHUB_PATH"
+      - env:
+          MOD: "./<folder>"
+        run: bsm check "$MOD" --no-base --format github
+)"},
+};
+
 } // namespace
 
 std::span<const Template> gameTemplates() { return kGame; }
 std::span<const Template> modTemplates() { return kMod; }
+std::span<const Template> lintTemplates() { return kLintSetUp; }
 
 } // namespace bsm

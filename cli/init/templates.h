@@ -16,5 +16,8 @@ std::span<const Template> gameTemplates();
 
 /// They fit any game, and share no name or path with it or with another mod.
 std::span<const Template> modTemplates();
+/// For a mod of an existing game. `<game>` is that game's name, `<repository>` the way to the root of the
+/// mod's repository, and `<folder>` the way back.
+std::span<const Template> lintTemplates();
 
 } // namespace bsm

@@ -26,7 +26,10 @@ BuiltInGame readBuiltInGame(const EmbeddedProfile& embedded) {
   KeyedBlock keys(in);
   game.ids = keys.texts("game_ids");
   game.ownFolders = keys.texts("only_this_game_has");
-  game.files = takeFileRules(keys);
+  game.title = keys.text("title");
+  game.steamId = keys.text("steam_id");
+  game.log = keys.text("log");
+  game.files = takeFileRules(in, keys);
   for (const Item& kind : keys.entries("folders"))
     for (const Item& folder : in.words(kind))
       game.meaningful.paths.push_back(folder.value.str());

@@ -13,6 +13,11 @@ struct BuiltInGame {
   std::string_view profile;
   std::vector<std::string> ids;
   std::vector<std::string> ownFolders;
+  /// Also the name of the game's folder among the user's documents.
+  std::string title;
+  std::string steamId;
+  /// A log that `script_docs` writes, from that folder or from the installation.
+  std::string log;
   FileRules files;
   /// The folders whose definitions the profile gives a meaning.
   PathSet meaningful;

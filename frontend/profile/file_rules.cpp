@@ -32,7 +32,12 @@ llvm::StringRef FileRules::languageOf(llvm::StringRef path) const {
   return {};
 }
 
-FileRules takeFileRules(KeyedBlock& keys) {
+const FileRules::Prefix* FileRules::findPrefix(llvm::StringRef word) const {
+  const auto found = std::ranges::find(prefixes, word, &Prefix::word);
+  return found == prefixes.end() ? nullptr : &*found;
+}
+
+FileRules takeFileRules(EntryReader& in, KeyedBlock& keys) {
   FileRules rules{.roots = keys.texts("roots"),
                   .scripts = {keys.texts("scripts")},
                   .art = {keys.texts("art")},
@@ -40,7 +45,21 @@ FileRules takeFileRules(KeyedBlock& keys) {
                   .interface = {keys.texts("interface")},
                   .languages = keys.texts("languages"),
                   .engineFolders = keys.texts("engine_folders"),
-                  .addOnFolders = keys.texts("add_on_folders")};
+                  .addOnFolders = keys.texts("add_on_folders"),
+                  .takesPrefixes = {keys.texts("takes_prefixes")},
+                  .replaceOnly = {keys.texts("replace_only")},
+                  .firstStands = {keys.texts("first_stands")},
+                  .lastStands = {keys.texts("last_stands")},
+                  .addsUp = {keys.texts("adds_up")},
+                  .needsMark = {keys.texts("needs_mark")},
+                  .expectsMark = {keys.texts("expects_mark")},
+                  .refusesMark = {keys.texts("refuses_mark")},
+                  .anyMark = {keys.texts("any_mark")}};
+  for (const Item& item : keys.entries("override_prefixes")) {
+    KeyedBlock prefix(in, item);
+    rules.prefixes.push_back({item.key.str(), prefix.flag("adds"), prefix.flag("needs_target")});
+    prefix.rejectRest();
+  }
   if (rules.roots.empty())
     rules.roots.emplace_back();
   return rules;

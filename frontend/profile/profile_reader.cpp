@@ -30,9 +30,9 @@ public:
   void read() && {
     KeyedBlock keys(in_);
     // Only a built-in profile is looked for by these.
-    keys.texts("game_ids");
-    keys.texts("only_this_game_has");
-    profile_.files = takeFileRules(keys);
+    for (const char* key : {"game_ids", "only_this_game_has", "title", "steam_id", "log"})
+      keys.texts(key);
+    profile_.files = takeFileRules(in_, keys);
     for (const Item& block : keys.takeAll("folders"))
       readFolders(block);
     profile_.actionGroup = keys.text("actions_inside");

@@ -21,25 +21,30 @@ struct Declaration {
   bool local = false;
   /// A condition, formula or effect that a tool runs by itself, on a row of `scope`.
   bool probe = false;
-  /// It adds to an earlier definition of the name, and does not replace it.
-  bool merges = false;
   /// The actions named in `on`; for a polled block, its category.
   llvm::SmallVector<llvm::StringRef, 0> related;
-  /// For a polled block: what the profile says of it, and the definition that it stands in.
+  /// For a polled block: what the profile says of it, and the definition that it stands in. If an
+  /// inline script puts the block in, `node` is that definition too.
   const Profile::PolledBlock* block = nullptr;
   const SyntaxNode* owner = nullptr;
+  /// The file that declares it. That is not `file` if an inline script makes it.
+  const ProjectFile* origin = nullptr;
+  /// What that inline script was given, sorted by name.
+  const std::vector<Argument>* arguments = nullptr;
+  /// In an existing game: `REPLACE` or the like.
+  const FileRules::Prefix* prefix = nullptr;
+
+  /// What its body is read with, when a call gives these.
+  std::vector<Argument> argumentsWith(const std::vector<Argument>& given) const;
 };
 
 struct FileDeclarations {
-  uint64_t revision = 0;
   std::vector<Declaration> declarations;
   Diagnostics diagnostics;
   /// Holds the names that are not in the file's text.
   std::forward_list<std::string> madeNames;
+  std::forward_list<std::vector<Argument>> madeArguments;
 };
-
-/// `profile` is null for a game built on bsm.
-FileDeclarations findDeclarations(const ProjectFile& file, const ParsedFile& parsed, const Profile* profile);
 
 /// The first entry of `block` with this key, in any letter case, or null.
 const SyntaxNode* findEntry(const SyntaxTree& tree, const SyntaxNode& block, llvm::StringRef key);

@@ -8,21 +8,31 @@
 
 namespace bsm {
 
-std::vector<uint32_t> Definitions::update(const Project& project, const FileStore& store) {
+std::vector<uint32_t> Definitions::update(const Project& project, const FileStore& store, Indexer& indexer) {
   for (Definition& definition : all_) {
     definition.parts.clear();
+    definition.overridden.clear();
     definition.related.clear();
   }
   inLoadOrder.clear();
   diagnostics.clear();
-  conflicts.clear();
 
-  reindexChangedFiles(project, store);
-  for (auto [file, indexed] : llvm::zip_equal(project.files, files_)) {
-    const FileDeclarations& found = indexed.found;
-    llvm::append_range(diagnostics, found.diagnostics);
-    for (const auto [id, declaration] : llvm::zip_equal(indexed.ids, found.declarations))
-      add(id, declaration, file.package, project);
+  reindexChangedFiles(project, indexer);
+  for (const IndexedFile& indexed : files_) {
+    llvm::append_range(diagnostics, indexed.found.diagnostics);
+    for (const auto [id, declaration] : llvm::zip_equal(indexed.ids, indexed.found.declarations)) {
+      if (all_[id].parts.empty())
+        inLoadOrder.push_back(id);
+      all_[id].parts.push_back(&declaration);
+    }
+  }
+  for (const DefinitionId id : inLoadOrder) {
+    Definition& definition = all_[id];
+    if (definition.parts.size() > 1)
+      indexer.settle(definition);
+    definition.package = 0;
+    for (const Declaration* part : definition.parts)
+      definition.package = std::max(definition.package, part->origin->package);
   }
   for (const DefinitionId id : inLoadOrder)
     relate(id);
@@ -40,17 +50,18 @@ std::vector<uint32_t> Definitions::update(const Project& project, const FileStor
   return changedNames;
 }
 
-void Definitions::reindexChangedFiles(const Project& project, const FileStore& store) {
+void Definitions::reindexChangedFiles(const Project& project, const Indexer& indexer) {
   files_.resize(project.files.size());
   std::vector<size_t> changed;
   for (const auto [position, file] : llvm::enumerate(project.files))
-    if (files_[position].found.revision != store[file.id].revision)
+    if (const uint64_t revision = indexer.revisionOf(file);
+        std::exchange(files_[position].revision, revision) != revision)
       changed.push_back(position);
   std::atomic<size_t> count = 0;
   forEachInParallel(changed.size(), [&](size_t at) {
     const ProjectFile& file = project.files[changed[at]];
     FileDeclarations& found = files_[changed[at]].found;
-    found = findDeclarations(file, store[file.id], project.profile.get());
+    found = indexer.index(file);
     count += found.declarations.size();
   });
   if (all_.empty()) {
@@ -94,29 +105,6 @@ DefinitionId Definitions::intern(const Declaration& declaration) {
       all_.add({declaration.content, named.first(), localTo, declaration.block}));
 }
 
-void Definitions::add(DefinitionId id, const Declaration& declaration, uint32_t package,
-                      const Project& project) {
-  Definition& definition = all_[id];
-  if (definition.parts.empty()) {
-    inLoadOrder.push_back(id);
-  } else if (!project.profile && definition.package == package) {
-    diagnostics.push_back(
-        {&error::kDuplicate,
-         declaration.nameRange,
-         formatted("the {} `{}` is already defined", nameOf(declaration.content), declaration.name),
-         {{"it is first defined here", definition.declaration().nameRange}}});
-    return;
-  } else if (project.areRivals(definition.package, package)) {
-    conflicts.push_back({nameOf(declaration.content), declaration.name.str(),
-                         project.packages[definition.package].name, project.packages[package].name,
-                         definition.declaration().nameRange, declaration.nameRange});
-  }
-  if (!declaration.merges)
-    definition.parts.clear();
-  definition.parts.push_back(&declaration);
-  definition.package = package;
-}
-
 void Definitions::relate(DefinitionId id) {
   const bool polled = all_[id].content == Content::Polled;
   for (const llvm::StringRef name : all_[id].declaration().related) {
@@ -131,8 +119,12 @@ void Definitions::relate(DefinitionId id) {
 uint64_t Definitions::stampOf(const Definition& definition, const FileStore& store) const {
   uint64_t stamp = 0;
   const auto mix = [&](const Definition& mixed) {
-    for (const Declaration* part : mixed.parts)
-      stamp = llvm::hash_combine(stamp, store[part->file].revision, part->nameRange.begin);
+    for (const Declaration* part : mixed.parts) {
+      stamp = llvm::hash_combine(stamp, store[part->file].revision, store[part->origin->id].revision,
+                                 part->nameRange.begin);
+      for (const Argument& argument : part->argumentsWith({}))
+        stamp = llvm::hash_combine(stamp, argument.name, argument.value);
+    }
   };
   mix(definition);
   for (const DefinitionId related : definition.related)

@@ -16,9 +16,11 @@ struct Definition {
 
   /// Empty if nothing defines it any more. Several where an existing game merges definitions.
   llvm::SmallVector<const Declaration*, 1> parts;
+  /// In an existing game, the declarations that have lost to those.
+  llvm::SmallVector<const Declaration*, 0> overridden;
   /// For an action, the rules that name it in `on`, in load order. For a polled block, its category.
   llvm::SmallVector<DefinitionId, 0> related;
-  /// The package of its last part.
+  /// The latest package that has a part.
   uint32_t package = 0;
   /// Changes whenever the text of a part, or of a related definition, may have.
   uint64_t stamp = 0;
@@ -28,11 +30,24 @@ struct Definition {
   const Declaration& declaration() const { return *parts.front(); }
 };
 
+/// How a product finds its definitions, and chooses among those of one name.
+class Indexer {
+public:
+  virtual ~Indexer() = default;
+
+  /// Changes whenever index() may give something else.
+  virtual uint64_t revisionOf(const ProjectFile& file) const = 0;
+  /// Any thread may call it.
+  virtual FileDeclarations index(const ProjectFile& file) const = 0;
+  /// Its `parts` are all of its several declarations, in load order. Leaves those that stand.
+  virtual void settle(Definition& definition) = 0;
+};
+
 /// The index of all definitions. An id lasts as long as the index, whatever is edited.
 class Definitions {
 public:
   /// Follows the project's files, and gives the fingerprints of the names whose signature has changed.
-  std::vector<uint32_t> update(const Project& project, const FileStore& store);
+  std::vector<uint32_t> update(const Project& project, const FileStore& store, Indexer& indexer);
 
   /// The definition that a name has in the file `from`, or none.
   DefinitionId find(SoughtName name, Content content, FileId from) const {
@@ -43,17 +58,16 @@ public:
 
   std::vector<DefinitionId> inLoadOrder;
   Diagnostics diagnostics;
-  std::vector<LoadFindings::Conflict> conflicts;
 
 private:
   DefinitionId search(llvm::StringRef name, Content content, FileId from) const;
-  void reindexChangedFiles(const Project& project, const FileStore& store);
+  void reindexChangedFiles(const Project& project, const Indexer& indexer);
   DefinitionId intern(const Declaration& declaration);
-  void add(DefinitionId id, const Declaration& declaration, uint32_t package, const Project& project);
   void relate(DefinitionId id);
   uint64_t stampOf(const Definition& definition, const FileStore& store) const;
 
   struct IndexedFile {
+    uint64_t revision = 0;
     FileDeclarations found;
     /// One for each declaration.
     std::vector<DefinitionId> ids;

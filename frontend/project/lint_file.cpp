@@ -49,7 +49,7 @@ void readOptions(KeyedBlock& keys, const std::string& root, ProjectOptions& opti
   }
   if (const std::string docs = path("script_docs"); options.scriptDocs.empty())
     options.scriptDocs = docs;
-  if (const std::vector<std::string> bases = keys.texts("base"); options.bases.empty())
+  if (const std::vector<std::string> bases = keys.texts("base"); options.bases.empty() && !options.noBase)
     for (const std::string& base : bases)
       options.bases.push_back(resolvePath(root, base));
 }

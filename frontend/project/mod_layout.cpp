@@ -1,5 +1,6 @@
 #include "frontend/project/mod_layout.h"
 
+#include "frontend/project/ignored_files.h"
 #include "frontend/project/layout.h"
 #include "frontend/source/listing.h"
 #include "support/failure.h"
@@ -44,7 +45,7 @@ public:
       add(std::move(file));
       return true;
     });
-    if (package.needsScripts && project_.files.size() == before)
+    if (package.isWholeGame && project_.files.size() == before)
       throw Failure("the base {} has no scripts; give the folder of the installed game, or of a mod",
                     displayPath(package.root));
   }
@@ -132,6 +133,7 @@ void listFilesOfExistingGame(Project& project, FileStore& store) {
   ModLayout layout(project, store);
   for (uint32_t package = 0; package < project.packages.size(); ++package)
     layout.addPackage(package);
+  findIgnoredFiles(project, store);
   // Files of one path stay in the order of their packages.
   std::ranges::stable_sort(project.files, {}, [&](const ProjectFile& file) {
     const size_t root = project.profile->files.rootOf(file.relativePath);

@@ -51,7 +51,7 @@ private:
         if (const std::optional<std::string> folder =
                 disk_.find(llvm::sys::path::parent_path(root).str(), name))
           addPart(*folder);
-    add({.root = root, .base = true, .isGame = true, .needsScripts = true});
+    add({.root = root, .base = true, .isGame = true, .isWholeGame = true});
     for (const std::string& name : rules.addOnFolders)
       if (const std::optional<std::string> folder = disk_.find(root, name))
         llvm::for_each(disk_.subfolders(*folder), addPart);

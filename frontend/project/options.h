@@ -21,6 +21,8 @@ struct ProjectOptions {
   std::string profile;
   std::vector<std::string> bases;
   std::string scriptDocs;
+  /// Loads no base. Otherwise, if none is given, the game, its logs and dependencies are looked for.
+  bool noBase = false;
 
   /// Loads tests/ too. Its blocks become Program::probes.
   bool scenarios = false;

@@ -36,7 +36,7 @@ Declaration expressionOf(const SyntaxTree& tree, llvm::StringRef table) {
 } // namespace
 
 FileDeclarations findProbes(const ProjectFile& file, const ParsedFile& parsed) {
-  FileDeclarations found{parsed.revision};
+  FileDeclarations found;
   if (!file.expressionTable.empty()) {
     found.declarations.push_back(expressionOf(parsed.tree, file.expressionTable));
     return found;

@@ -54,9 +54,11 @@ void loadProfile(const std::string& root, const ProjectOptions& options, FileSto
         !known.empty() && !llvm::is_contained(known, language))
       throw Failure("lint.bsm names the language `{}`, but the game has only {}", language,
                     llvm::join(known, ", "));
-  if (options.scriptDocs.empty())
-    return;
-  const ScriptDocs docs = readScriptDocs(absolutePath(options.scriptDocs));
+}
+
+void loadLogs(const std::string& folder, Project& project) {
+  project.logsFolder = absolutePath(folder);
+  const ScriptDocs docs = readScriptDocs(project.logsFolder);
   llvm::append_range(project.otherInputs, docs.files);
   applyScriptDocs(docs, *project.profile);
 }

@@ -5,7 +5,10 @@
 namespace bsm {
 
 /// Sets `project.profile`: the one that the options name, or else that of the game which the mod at `root` is
-/// for, with what the game's own logs add. Throws Failure.
+/// for. Throws Failure.
 void loadProfile(const std::string& root, const ProjectOptions& options, FileStore& store, Project& project);
+
+/// Adds what the game's own logs in `folder` say. Throws Failure.
+void loadLogs(const std::string& folder, Project& project);
 
 } // namespace bsm

@@ -2,6 +2,7 @@
 
 #include "frontend/profile/descriptor.h"
 #include "frontend/project/file_names.h"
+#include "frontend/project/installation.h"
 #include "frontend/project/layout.h"
 #include "frontend/project/lint_file.h"
 #include "frontend/project/manifest.h"
@@ -50,10 +51,14 @@ void refuseStrangeFolders(const std::string& root, const ProjectOptions& given, 
       fileInside(options.scriptDocs, name);
 }
 
-void addModOfExistingGame(const std::string& root, const ProjectOptions& given, const ProjectOptions& options,
+void addModOfExistingGame(const std::string& root, const ProjectOptions& given, ProjectOptions options,
                           FileStore& store, Project& project) {
   refuseStrangeFolders(root, given, options, *project.disk);
   loadProfile(root, options, store, project);
+  if (project.game && options.bases.empty() && !options.noBase)
+    addInstalled(root, *project.game, *project.disk, options);
+  if (!options.scriptDocs.empty())
+    loadLogs(options.scriptDocs, project);
   addPackagesOfExistingGame(root, options, store, project);
   listFilesOfExistingGame(project, store);
 }

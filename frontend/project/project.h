@@ -24,8 +24,8 @@ struct Package {
   bool base = false;
   /// A base that has no descriptor: an existing game, its engine's files, or one of its add-ons.
   bool isGame = false;
-  /// Nothing else shows that it is what the user meant to give.
-  bool needsScripts = false;
+  /// Of those, the game itself.
+  bool isWholeGame = false;
   Descriptor descriptor;
   /// The packages that it depends on, directly or not, by their place in load order.
   std::set<uint32_t> dependencies;
@@ -68,6 +68,8 @@ struct Project {
   std::unique_ptr<Profile> profile;
   /// Null unless the profile is a built-in one.
   const BuiltInGame* game = nullptr;
+  /// Where the game's logs were read; empty if there are none.
+  std::string logsFolder;
   /// Folders that were listed, and files other than scripts that were read.
   std::vector<std::string> otherInputs;
   LoadFindings findings;
@@ -84,7 +86,7 @@ struct Project {
 
   /// Whether one mod overriding the other is likely to be an accident.
   bool areRivals(uint32_t earlier, uint32_t later) const {
-    return !profile && earlier != 0 && earlier != later && !packages[later].dependencies.contains(earlier);
+    return earlier != 0 && earlier != later && !packages[later].dependencies.contains(earlier);
   }
 };
 

@@ -28,7 +28,7 @@ void Pruner::entryRule(const Definition& definition) {
 }
 
 Entry Pruner::read(const Declaration& declaration, const SyntaxNode& node) {
-  return expander_.read(mod_.store[declaration.file], node);
+  return expander_.read(mod_.store[declaration.file], node, declaration.arguments);
 }
 
 /// Adds the keys that an event lacks from the one that it names as its base, and so on.
@@ -134,7 +134,9 @@ void Pruner::polled(const Definition& definition, llvm::ArrayRef<Entry> keys, bs
   entry.allowed = store(allowed);
 
   for (const Declaration* part : definition.parts) {
-    const Entry block = read(*part, *part->node);
+    Entry block = read(*part, *part->node);
+    if (const Entry* included = part->node == part->owner ? findKey(keys, polled.key) : nullptr)
+      block = *included;
     if (polled.content == Content::Condition)
       trigger(block, entry);
     else if (polled.content == Content::Formula)

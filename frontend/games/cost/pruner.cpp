@@ -37,8 +37,9 @@ Pruned Pruner::prune(const Form& form, Rule& rule) {
 void Pruner::namedRule(const Form& form, const Definition& definition) {
   Nodes nodes;
   for (const Declaration* part : definition.parts) {
-    const Statement& whole = resolver_.resolveCall(definition.content, mod_.store[part->file], *part->node,
-                                                   form.arguments, {World::scopesOf(form.scope)});
+    const Statement& whole =
+        resolver_.resolveCall(definition.content, mod_.store[part->file], *part->node,
+                              part->argumentsWith(form.arguments), {World::scopesOf(form.scope)});
     if (whole.isBlock())
       append(statementsOf(whole), roleOf(definition.content), nodes);
     else

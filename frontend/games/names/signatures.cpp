@@ -82,7 +82,11 @@ void Signatures::read(const Mod& mod, DefinitionId id, Rule& rule) {
     const ParsedFile& file = mod.store[part->file];
     if (part->hasParameters)
       addParameters(file.tree, *part->node, /*optional=*/false, rule.own);
-    forEachStatement(resolver.resolveCall(definition.content, file, *part->node, {}),
+    const std::vector<Argument> given = part->argumentsWith({});
+    std::erase_if(rule.own.parameters, [&](const Signature::Parameter& parameter) {
+      return std::ranges::binary_search(given, parameter.name, {}, &Argument::name);
+    });
+    forEachStatement(resolver.resolveCall(definition.content, file, *part->node, given),
                      [&](const Statement& statement) {
                        if (!alwaysRuns(statement))
                          return;

@@ -75,7 +75,8 @@ bool forEachStatementAndCall(const Mod& mod, const ProjectFile& file,
     if (body.node->size > nodesLeft)
       return false;
     nodesLeft -= body.node->size;
-    visitAll(resolver.resolveCall(callee.content, mod.store[body.file], *body.node, current->arguments));
+    visitAll(resolver.resolveCall(callee.content, mod.store[body.file], *body.node,
+                                  body.argumentsWith(current->arguments)));
   }
   return true;
 }

@@ -1,0 +1,20 @@
+#pragma once
+
+// Which of several definitions of one name an existing game keeps.
+
+#include "frontend/project/definitions.h"
+
+namespace bsm::games {
+
+struct Mod;
+
+/// Moves a prefix such as `REPLACE:` from the declaration's name to its `prefix`, where the game reads one.
+void takePrefix(Declaration& declaration, const FileRules& rules);
+
+/// Given all of its declarations as `parts`, in load order, moves those that lose to `overridden`.
+void applyOverrides(Definition& definition, const FileRules& rules);
+
+/// Visits each name that a reported file defines at its top level, in any folder, with all that defines it.
+void forEachReportedDefinition(const Mod& mod, llvm::function_ref<void(const Definition&)> visit);
+
+} // namespace bsm::games
