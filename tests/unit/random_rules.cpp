@@ -165,12 +165,17 @@ std::string RuleWriter::formula(const Place& place) {
 }
 
 std::string RuleWriter::any(const Place& place) {
-  const std::string quota = oneOf({[] { return " "; }, [] { return " "; }, [] { return "count = all "; },
-                                   [&] { return join({"count", comparison(), digits(4), " "}); },
-                                   [&] { return join({"percent", comparison(), "0.5 "}); },
-                                   [&] { return join({"count", comparison(), outerValue(place), " "}); },
-                                   [&] { return join({"percent", comparison(), outerValue(place), " "}); }});
-  return block(place, "any_", [&](const Place& at) { return quota + condition(at); });
+  const Maker fromOutside = [&] {
+    return join({word({"count", "percent"}), comparison(), outerValue(place), " "});
+  };
+  const std::string quota =
+      oneOf({[] { return " "; }, [] { return " "; }, [] { return "count = all "; },
+             [&] { return join({"count", comparison(), digits(4), " "}); },
+             [&] { return join({"percent", comparison(), "0.5 "}); }, fromOutside, fromOutside, fromOutside});
+  // A test of the member alone lets the whole scan be hoisted.
+  return block(place, "any_", [&](const Place& at) {
+    return quota + (oneIn(2) ? join({field(at, at.table), comparison(), literal()}) : condition(at));
+  });
 }
 
 std::string RuleWriter::condition(const Place& place) {
