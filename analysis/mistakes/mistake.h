@@ -18,6 +18,8 @@ struct Finding {
   bool doubtful = false;
   /// The doubt is that something that is not loaded defines it, so there is none if the mod owns the word.
   bool mayBeElsewhere = false;
+  /// The game has shown this place often enough for a word that is like none of its own to leave no doubt.
+  bool wellKnown = false;
   /// It is reported only if it is made once or twice: what a mod does often, its author has seen work.
   bool onlyIfRare = false;
   /// It rests on the logs, and may be wrong if they are of another patch than the mod.

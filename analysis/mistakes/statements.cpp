@@ -36,8 +36,13 @@ const Statement* firedEvent(const Statement& fire, const Report& report) {
 }
 
 bool isSettled(const Shape& shape) {
-  constexpr double kMostNovelty = 0.15;
+  constexpr double kMostNovelty = 0.1;
   return shape.sort == Shape::Sort::Plain || shape.novelty <= kMostNovelty;
+}
+
+bool isWellKnown(uint32_t uses, const Report& report) {
+  constexpr uint32_t kLeastUses = 50;
+  return report.knowsAllNames() && uses >= kLeastUses;
 }
 
 bool isPlainName(llvm::StringRef word) {

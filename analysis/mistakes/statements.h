@@ -21,6 +21,9 @@ const Statement* firedEvent(const Statement& fire, const Report& report);
 /// Whether blocks of this shape so seldom have a new key that one is worth a warning.
 bool isSettled(const Shape& shape);
 
+/// Whether the game is loaded, and has this many uses of a place.
+bool isWellKnown(uint32_t uses, const Report& report);
+
 /// Whether the word is spelt as a name is, and is no prose or formula.
 bool isPlainName(llvm::StringRef word);
 

@@ -82,13 +82,11 @@ void checkKey(const Statement& statement, Report& report) {
     return mod.knowledge.trusts(key) || (key && key->uses > 2) ||
            (shape->holds == Holds::Value && mod.knowledge.term(Name(word)).word);
   };
-  // Blocks nest in more ways than the game shows, so a key that it has anywhere in the folder may be right.
-  const Folder* folder = knowledge.folderOf(report.file->path());
-  finding.doubtful = !knowledge.fromGame || !isSettled(*shape) ||
-                     statement.term->is(Dialect::Trait::ValueKey) ||
-                     (shape->sort == Shape::Sort::Definition && statement.parent->parent && folder &&
-                      folder->keys.contains(name));
+  // Inner blocks and statements have many keys that the game never uses.
+  finding.doubtful = !knowledge.fromGame || !isSettled(*shape) || statement.parent->parent ||
+                     shape->sort != Shape::Sort::Definition;
   finding.onlyIfRare = true;
+  finding.wellKnown = isWellKnown(shape->blocks, report);
   if (!finding.doubtful)
     finding.diagnostic.notes.push_back(
         {formatted("none of the game's {} such blocks has it", shape->blocks)});
@@ -97,8 +95,8 @@ void checkKey(const Statement& statement, Report& report) {
 const DiagnosticKind kUnknownKeyKind{
     "unknown-key", Severity::Warning, "A key or an argument means nothing where it stands.",
     R"(A call gives an argument that the scripted trigger or effect does not use, or a block has a key that none of the
-game's blocks at that place has. A key is reported only where the game's blocks seldom bring a new one, or where it is
-a near miss of one that they have.
+game's blocks at that place has. A key is reported only if it is a near miss, if it is like no word of the game, or if it
+is a definition's own and the game's definitions seldom bring a new one.
 
 Needs: for arguments and near misses, the mod alone; for other keys, the game.)"};
 

@@ -90,6 +90,7 @@ void checkKeyOfFolder(const Statement& statement, const NameUse& use, Report& re
     return mod.names->defines(Name(word), values->kinds);
   };
   finding.mayBeMade = report.dialect.bareVariables;
+  finding.wellKnown = isWellKnown(values->words, report);
   weighByWhatIsLoaded(
       finding, report.mod.project.replaces(folder) && values->exceptions.size() * 30 < values->differentWords,
       report);

@@ -46,6 +46,7 @@ void checkStatement(const Statement& statement, Report& report) {
                        !knowledge.syllables.contains(Name(statement.key.split('_').first));
   finding.doubtful = !sure || !(knowledge.hasLogs || foreign);
   finding.mayBeElsewhere = isPlain && !mayBeScope;
+  finding.wellKnown = knowledge.hasLogs && isWellKnown(statement.holder->blocks, report);
   finding.byLogs = !finding.doubtful && !foreign && !parseFlag(statement.value);
   finding.onlyIfRare = !isPlain && !parseFlag(statement.value);
   if (isPlain && (finding.doubtful ? isOwned(statement.key, report.mod) : report.knowsAllNames()))
@@ -83,6 +84,7 @@ void checkModifier(const Statement& statement, Report& report) {
       !knowledge.hasModifierLog || !finding.fits || statement.holder->sort == Shape::Sort::Guessed ||
       (report.dialect.bareVariables && !knowledge.fromGame) || isMadeOfDefinition(statement.key, report);
   finding.byLogs = !finding.doubtful;
+  finding.wellKnown = finding.fits && isWellKnown(statement.holder->blocks, report);
   if (!finding.doubtful && report.knowsAllNames() && isSettled(*statement.holder))
     finding.diagnostic.severity = Severity::Error;
 }

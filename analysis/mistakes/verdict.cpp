@@ -46,7 +46,10 @@ void weigh(Cause& cause, llvm::StringRef usualPrefix, const Mod& mod) {
   const Finding& finding = cause.first();
   const bool owned = isOwned(finding.word, mod) ||
                      (!usualPrefix.empty() && llvm::StringRef(finding.word).starts_with(usualPrefix));
-  const bool doubtful = finding.doubtful && !(finding.mayBeElsewhere && owned);
+  const bool foreign = finding.wellKnown &&
+                       mod.names->timesWritten(Name(finding.word)) <= cause.places.size() &&
+                       isRare(finding.word, mod) && hasStrangeSyllable(finding.word, mod);
+  const bool doubtful = finding.doubtful && !(finding.mayBeElsewhere && owned) && !foreign;
   if (finding.fits)
     cause.meant = doubtful ? slipIn(finding, mod)
                            : nearMiss(finding.word, Slips::All,

@@ -62,6 +62,7 @@ void checkWord(const Statement& statement, const NameUse& use, Report& report) {
     return values->isException(word) || term.link || term.word ||
            (values->numbers + values->paths > 0 && mod.names->defines(Name(word)));
   };
+  finding.wellKnown = isWellKnown(values->words + values->numbers + values->flags, report);
   // The engine may know words that its own scripts never use, and so may the mod.
   finding.doubtful = mayBeVariable || values->words > 0 || !report.knowsAllNames() ||
                      report.knowledge.identifiers.contains(name) || statement.known == nullptr ||
