@@ -24,7 +24,34 @@ void checkNamespaces(Report& report) {
   }
 }
 
+/// Whether the steps may leave anything but the 0 that a script value starts with.
+bool mayStart(const Statement& steps, bool& scales) {
+  return llvm::any_of(steps.children(), [&](const Statement& step) {
+    const std::optional<Keyword> keyword = step.keyword();
+    if (keyword == Keyword::Multiply || keyword == Keyword::Divide) {
+      scales = true;
+      return false;
+    }
+    if (keyword && isCommonWord(*keyword) && !step.term->word->startsStatement(Role::Effect) &&
+        step.term->word->startsStatement(Role::Formula))
+      return true;
+    if (step.role != Holds::Value || keyword == Keyword::Conditions)
+      return step.keyUnresolved || keyword == Keyword::Include;
+    return step.isBlock() && keyword != Keyword::Include && step.is != Meaning::Is::Unknown &&
+                   step.shape->holds != Holds::Data
+               ? mayStart(step, scales)
+               : !step.term->is(Dialect::Trait::TextKey);
+  });
+}
+
+void checkStart(const Statement& value, Report& report) {
+  if (bool scales = false;
+      value.namedRule == Content::Formula && !value.key.contains(':') && !mayStart(value, scales) && scales)
+    report.add(value.keyRange(), "`{}` is always 0: it starts there, and is only multiplied", value.key);
+}
+
 void checkKeys(const Statement& block, Report& report) {
+  checkStart(block, report);
   constexpr uint32_t kLeastBlocks = 200;
   constexpr uint32_t kLeastFiles = 20;
   const Shape* shape = block.shape;
@@ -55,10 +82,10 @@ void checkKeys(const Statement& block, Report& report) {
 
 const DiagnosticKind kMissingKeyKind{
     "missing-key", Severity::Warning, "A key that is needed is absent.",
-    R"(No file declares the namespace of an event, or a block lacks a key that every one of the game's blocks at that
+    R"(No file declares the namespace of an event, a script value has nothing to multiply, or a block lacks a key that every one of the game's blocks at that
 place has, and there are at least 200 of those, in 20 files.
 
-Needs: for a namespace, the mod alone; for other keys, the game.)"};
+Needs: for a namespace and a script value, the mod alone; for other keys, the game.)"};
 
 } // namespace
 

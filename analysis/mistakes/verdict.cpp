@@ -120,10 +120,10 @@ void fold(const Cause& cause, bool logsAreStale, const Mod& mod, llvm::function_
   }
 }
 
-/// Many texts that one file lacks have one cause: a text file is missing, or the script is for another
-/// language. So do many duplicates in one file: it is a copy.
+/// Many findings of some rules in one file have one cause: a text file is missing, a file is an old copy, or
+/// it serves another mod.
 void foldByFile(Diagnostics& diagnostics, const DiagnosticKind* kind) {
-  constexpr size_t kMostApart = 8;
+  constexpr size_t kMostApart = 3;
   llvm::DenseMap<FileId, size_t> counts;
   for (const Diagnostic& found : diagnostics)
     counts[found.range.file] += found.kind == kind ? 1 : 0;
@@ -187,8 +187,8 @@ Diagnostics giveVerdict(std::vector<const Finding*> findings, const Mod& mod,
     fold(cause, /*logsAreStale=*/signs.size() > 1, mod, admit, diagnostics);
   }
   std::ranges::stable_sort(diagnostics, {}, [&](const Diagnostic& found) { return placeOf(found.range); });
-  foldByFile(diagnostics, mistake::kMissingText.kind);
-  foldByFile(diagnostics, mistake::kDuplicate.kind);
+  for (const DiagnosticKind* kind : {mistake::kMissingText.kind, mistake::kNeverSet.kind, &error::kDuplicate})
+    foldByFile(diagnostics, kind);
   return diagnostics;
 }
 
