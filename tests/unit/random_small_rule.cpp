@@ -20,7 +20,7 @@ public:
     const Table root = scans ? World : table;
     Place place{.table = root, .root = root, .depth = 4, .favourite = field_};
     place = scans ? place.inside(table) : place.deeper();
-    const std::string body = statement(place) + in_.repeat(3, [&] { return statement(place); });
+    const std::string body = join({statement(place), in_.repeat(3, [&] { return statement(place); })});
     return join({"small_", field_, " = { scope = ", kShapes[root].name, "  every = 1  effect = {\n",
                  scans ? join({"every_", kShapes[table].name, " = { ", body, "}"}) : body, "} }\n"});
   }
