@@ -25,7 +25,7 @@ std::string twinOf(llvm::StringRef word, const Mod& mod) {
 /// is still a slip: `set_variable = toll_piad`.
 void checkSpelling(Report& report) {
   constexpr size_t kShortest = 6;
-  constexpr uint32_t kMostTimes = 4;
+
   const Mod& mod = report.mod;
   for (const auto [file, indexed] : llvm::zip_equal(mod.project.files, report.names.files)) {
     if (!file.reported || !(isResolved(file) || file.content == Content::Include) ||
@@ -36,7 +36,7 @@ void checkSpelling(Report& report) {
       const bool endsTextKey = range.begin > 0 &&
                                report.text({range.file, range.begin - 1, range.begin}) == "." &&
                                !word.contains('_');
-      if (word.size() < kShortest || endsTextKey || report.names.timesWritten(name) > kMostTimes ||
+      if (word.size() < kShortest || endsTextKey || report.names.timesWritten(name) > kMostSlips ||
           report.names.modDefines(name) || !report.names.languageWithout(name))
         continue;
       if (const std::string meant = twinOf(word, mod); !meant.empty())

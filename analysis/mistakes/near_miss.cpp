@@ -29,16 +29,16 @@ std::string nearMiss(llvm::StringRef word, Slips slips, llvm::function_ref<bool(
           attempt(at, 0, {&added, 1}) || (isLetter && attempt(at, 1, {&added, 1})))
         return tried;
   }
-  // A long word may have a syllable too many.
+  // A long word may have two letters too many, but not at a word's start: `unlearn`, `female`.
   constexpr size_t kLong = 14;
-  for (size_t at = 0; word.size() >= kLong && at + 2 < word.size(); ++at)
-    if (llvm::all_of(word.substr(at, 2), llvm::isLower) && attempt(at, 2, ""))
+  for (size_t at = 1; word.size() >= kLong && at + 2 < word.size(); ++at)
+    if (llvm::all_of(word.substr(at - 1, 3), llvm::isLower) && attempt(at, 2, ""))
       return tried;
   return {};
 }
 
 bool isFarMoreUsual(llvm::StringRef meant, llvm::StringRef word, const Mod& mod) {
-  constexpr uint32_t kMostSlips = 4;
+
   const auto leastTimes = [&](llvm::StringRef text) {
     uint32_t least = UINT32_MAX;
     forEachIdentifier(text, [&](llvm::StringRef identifier) {

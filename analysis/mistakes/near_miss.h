@@ -4,6 +4,9 @@
 
 namespace bsm::games {
 
+/// A word that a mod writes more often than this is meant.
+inline constexpr uint32_t kMostSlips = 4;
+
 enum class Slips : uint8_t {
   /// Two letters that changed places.
   Swaps,

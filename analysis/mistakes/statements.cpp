@@ -35,6 +35,10 @@ const Statement* firedEvent(const Statement& fire, const Report& report) {
   return id->node->isScalar() && !id->valueUnresolved ? id : nullptr;
 }
 
+bool isUsual(const Key* key, const Knowledge& knowledge) {
+  return knowledge.trusts(key) || (key && key->uses > 2);
+}
+
 bool isSettled(const Shape& shape) {
   constexpr double kMostNovelty = 0.1;
   return shape.sort == Shape::Sort::Plain || shape.novelty <= kMostNovelty;

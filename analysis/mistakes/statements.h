@@ -18,6 +18,9 @@ std::optional<Holds> otherRoleOf(const Statement& statement, const Report& repor
 /// The entry whose value names the event that a statement fires; null if it fires none.
 const Statement* firedEvent(const Statement& fire, const Report& report);
 
+/// Whether the game has the key, or the mod has it too often for a slip.
+bool isUsual(const Key* key, const Knowledge& knowledge);
+
 /// Whether blocks of this shape so seldom have a new key that one is worth a warning.
 bool isSettled(const Shape& shape);
 

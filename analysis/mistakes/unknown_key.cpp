@@ -69,8 +69,9 @@ void checkKey(const Statement& statement, Report& report) {
   const bool ownWords = statement.role == Holds::Data || statement.role == Holds::Value ||
                         (statement.role == Holds::Modifiers && !isNumeric(statement.value));
   if (!ownWords || (statement.is != Meaning::Is::Unknown && statement.is != Meaning::Is::Field) ||
-      knowledge.trusts(statement.known) || !isPlainName(statement.key) || !llvm::isAlpha(statement.key[0]) ||
-      knowledge.trusts(statement.term->modifier) || report.names.defines(name))
+      isUsual(statement.known, knowledge) || !isPlainName(statement.key) ||
+      !llvm::isAlpha(statement.key[0]) || knowledge.trusts(statement.term->modifier) ||
+      report.names.defines(name))
     return;
   const Key* owner = statement.parent->known;
   if (owner && llvm::StringRef(owner->description).contains_insensitive(statement.key))
@@ -78,8 +79,7 @@ void checkKey(const Statement& statement, Report& report) {
   Finding& finding = report.addFor(statement.key, statement.keyRange(), "`{}` means nothing in `{}`",
                                    statement.key, statement.parent->key);
   finding.fits = [shape](const Mod& mod, llvm::StringRef word) {
-    const Key* key = shape->keys.lookup(Name(word));
-    return mod.knowledge.trusts(key) || (key && key->uses > 2) ||
+    return isUsual(shape->keys.lookup(Name(word)), mod.knowledge) ||
            (shape->holds == Holds::Value && mod.knowledge.term(Name(word)).word);
   };
   // Inner blocks and statements have many keys that the game never uses.

@@ -1,18 +1,18 @@
+#include "analysis/mistakes/near_miss.h"
 #include "analysis/mistakes/ownership.h"
 #include "analysis/mistakes/statements.h"
 
 namespace bsm::games {
 namespace {
 
-/// What the mod has used three times it means, though the game may not know it.
-bool isUsual(const Key* key, const Knowledge& knowledge) {
-  return knowledge.trusts(key) || (key && key->uses > 2);
-}
-
 void checkStatement(const Statement& statement, Report& report) {
   const Knowledge& knowledge = report.knowledge;
-  if (!isStrangeStatement(statement, knowledge) || statement.term->word || otherRoleOf(statement, report) ||
-      report.names.defines(Name(statement.key)))
+  // Only a call or the logs can show a word to be wrong that the mod uses again and again.
+  const bool beyondDoubt = statement.known && statement.known->uses > kMostSlips &&
+                           !parseFlag(statement.value) && !statement.isBlock() &&
+                           (!knowledge.hasLogs || statement.is == Meaning::Is::Field);
+  if (!isStrangeStatement(statement, knowledge) || beyondDoubt || statement.term->word ||
+      otherRoleOf(statement, report) || report.names.defines(Name(statement.key)))
     return;
   const bool iterates = statement.is == Meaning::Is::Iterator;
   if (iterates && report.names.defines(Name(statement.key.split('_').second)))
@@ -69,7 +69,8 @@ bool isMadeOfDefinition(llvm::StringRef word, const Report& report) {
 void checkModifier(const Statement& statement, Report& report) {
   const Knowledge& knowledge = report.knowledge;
   if (statement.role != Holds::Modifiers || statement.keyUnresolved || !isNumeric(statement.value) ||
-      !isPlainName(statement.key) || isNumeric(statement.key) || knowledge.trusts(statement.known) ||
+      !isPlainName(statement.key) || isNumeric(statement.key) ||
+      (knowledge.hasModifierLog ? knowledge.trusts(statement.known) : isUsual(statement.known, knowledge)) ||
       knowledge.identifiers.contains(Name(statement.key)))
     return;
   Finding& finding =
@@ -94,7 +95,9 @@ void checkLinks(const Statement& statement, std::span<const Step> path, SourceRa
     const llvm::StringRef word = step.text.split(':').first;
     const bool strange = step.is == Step::Is::Unknown ||
                          (step.is == Step::Is::Prefixed && !isUsual(step.known, report.knowledge));
-    if (!strange || !isPlainName(word) || !llvm::isAlpha(word[0]) ||
+    // Without the logs, bsm knows few links.
+    if (!strange || (!report.knowledge.hasLogs && step.data.empty()) || !isPlainName(word) ||
+        !llvm::isAlpha(word[0]) ||
         (step.data.empty() &&
          (report.names.defines(Name(word)) || report.knowledge.identifiers.contains(Name(word)))))
       continue;
