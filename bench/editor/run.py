@@ -64,6 +64,7 @@ class Typist:
     def __init__(self, server: Server) -> None:
         self.server = server
         self.edits: list[float] = []
+        self.warnings: list[float] = []
         self.completions: list[float] = []
 
     def open(self, path: Path) -> list[str]:
@@ -75,6 +76,13 @@ class Typist:
 
     def close(self, path: Path) -> None:
         self.server.send(method="textDocument/didClose", params={"textDocument": {"uri": path.as_uri()}})
+
+    def wait_for_warnings(self, uri: str) -> None:
+        """Hints need the analysis, and the server has published it by the second reply."""
+        start = {"line": 0, "character": 0}
+        params = {"textDocument": {"uri": uri}, "range": {"start": start, "end": start}}
+        for _ in range(2):
+            self.server.ask("textDocument/inlayHint", params)
 
     def type_into(self, uri: str, line: int, column: int) -> None:
         """Every fifth key also asks for a completion, before the diagnostics have come."""
@@ -90,10 +98,12 @@ class Typist:
                 cursor = {"line": line, "character": column + at + 1}
                 self.server.ask("textDocument/completion", {"textDocument": document, "position": cursor})
                 self.completions.append(self.server.now() - began)
-                self.server.ask("workspace/symbol", {"query": "#"})
+                self.wait_for_warnings(uri)
             else:
                 self.server.wait_for_diagnostics(uri, at + 1)
                 self.edits.append(self.server.now() - began)
+                self.wait_for_warnings(uri)
+                self.warnings.append(self.server.now() - began)
 
 
 def describe(seconds: list[float]) -> str:
@@ -134,7 +144,8 @@ def main() -> None:
         typist.close(path)
         server.ask("workspace/symbol", {"query": "#"})
         memory.append(server.resident_mb())
-    print(f"diagnostics after a key: {describe(typist.edits)}")
+    print(f"first diagnostics after a key: {describe(typist.edits)}")
+    print(f"all diagnostics after a key: {describe(typist.warnings)}")
     print(f"completion after a key: {describe(typist.completions)}")
     print(
         "memory, from start to end:",

@@ -1,3 +1,4 @@
+#include "analysis/warnings/catalog.h"
 #include "cli/lsp/features.h"
 #include "support/format.h"
 
@@ -53,7 +54,7 @@ Json codeActions(const Request& request) {
     if (found.kind->name == kMissingText)
       for (const auto& [title, edit] : file.language().missingTextsAt(found.range))
         offer(title, edit, found.suggestion.empty());
-    if (found.kind->severity == Severity::Warning)
+    if (canBeAccepted(*found.kind, file.project->workspace().mod() != nullptr))
       offer(formatted("Allow {} here", found.kind->name), allowance(found, file.sources()[file.id]), false);
   }
   return actions;

@@ -3,9 +3,19 @@
 #include "cli/uri.h"
 #include "support/files.h"
 
+#include <llvm/Support/FileSystem.h>
 #include <llvm/Support/Path.h>
 
+#include <fstream>
+
 namespace bsm::lsp {
+
+void Document::lookForMark(const std::string& path) {
+  std::string start(kByteOrderMark.size(), ' ');
+  if (llvm::sys::fs::is_regular_file(path))
+    std::ifstream(path, std::ios::binary).read(start.data(), std::ssize(start));
+  isSavedWithMark = start == kByteOrderMark;
+}
 
 void Document::change(const Json& edit) {
   const auto& inserted = edit.at("text").get_ref<const std::string&>();

@@ -2,6 +2,7 @@
 
 #include "cli/lsp/positions.h"
 #include "cli/lsp/protocol.h"
+#include "support/text.h"
 
 #include <map>
 
@@ -13,7 +14,13 @@ struct Document {
   std::string uri;
   int64_t version = 0;
   std::string text;
+  /// The file has a byte-order mark on disk. Most editors leave it out of the text, and write it back.
+  bool isSavedWithMark = false;
 
+  void lookForMark(const std::string& path);
+  bool hidesMark() const { return isSavedWithMark && !text.starts_with(kByteOrderMark); }
+  /// As it would be saved.
+  std::string bytes() const { return hidesMark() ? std::string(kByteOrderMark) + text : text; }
   /// Applies one item of `contentChanges`.
   void change(const Json& edit);
 };

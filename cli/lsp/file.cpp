@@ -8,7 +8,7 @@ File::File(const Documents& documents, OpenProject& owner, FileId file)
 File::File(const Documents& documents, const std::string& path)
     : alone_(std::make_unique<FileStore>()), locator(documents, sources()) {
   if (const auto open = documents.find(path); open != documents.end())
-    alone_->setOverlay(path, open->second.text);
+    alone_->setOverlay(path, open->second.bytes());
   alone_->load(path);
 }
 

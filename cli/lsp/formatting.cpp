@@ -14,7 +14,10 @@ Json formatting(const Request& request) {
   if (const std::string formatted = file.syntaxErrors().empty() ? formatScript(text) : std::string(text);
       formatted != text)
     edits.push_back({{"range", file.locator.range({file.id, 0, static_cast<uint32_t>(text.size())})},
-                     {"newText", formatted}});
+                     {"newText", formatted.substr(formatted.starts_with(kByteOrderMark) &&
+                                                          !file.locator.countsMark(file.id)
+                                                      ? kByteOrderMark.size()
+                                                      : 0)}});
   return edits;
 }
 

@@ -10,12 +10,16 @@ std::string Locator::uri(FileId file) const {
   return open != documents_.end() ? open->second.uri : uriOfPath(sources_[file].path);
 }
 
+bool Locator::countsMark(FileId file) const {
+  const auto open = documents_.find(sources_[file].path);
+  return open != documents_.end() && !open->second.hidesMark();
+}
+
 Positions& Locator::positions(FileId file) {
   if (const auto found = positions_.find(file); found != positions_.end())
     return found->second;
   const SourceFile& source = sources_[file];
-  return positions_.try_emplace(file, source.text(), source.lines(), documents_.contains(source.path))
-      .first->second;
+  return positions_.try_emplace(file, source.text(), source.lines(), countsMark(file)).first->second;
 }
 
 Json Locator::range(SourceRange range) {

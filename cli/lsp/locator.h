@@ -12,6 +12,8 @@ public:
   Locator(const Documents& documents, const Sources& sources) : documents_(documents), sources_(sources) {}
 
   std::string uri(FileId file) const;
+  /// Whether the editor takes a byte-order mark in the file for part of its text.
+  bool countsMark(FileId file) const;
   Positions& positions(FileId file);
   Json range(SourceRange range);
   Json location(SourceRange range) { return {{"uri", uri(range.file)}, {"range", this->range(range)}}; }

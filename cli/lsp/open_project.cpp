@@ -47,9 +47,12 @@ private:
 Diagnostics atEveryPlace(const Diagnostics& folded) {
   Diagnostics all;
   for (const Diagnostic& found : folded) {
-    // The missing texts of one file are folded too, each with a message of its own.
+    // Some rules' findings in one file are folded too. Each such note quotes a name of its own.
+    const bool foldsByFile = llvm::is_contained(
+        {kMissingText, std::string_view("never-set"), std::string_view("duplicate")}, found.kind->name);
     const auto isPlace = [&](const Note& note) {
-      return note.message == games::kAlsoHere || (note.range.file && found.kind->name == kMissingText);
+      return note.message == games::kAlsoHere ||
+             (foldsByFile && note.range.file == found.range.file && llvm::is_contained(note.message, '`'));
     };
     Diagnostic place = found;
     std::erase_if(place.notes, isPlace);
@@ -91,7 +94,7 @@ bool OpenProject::takeUnseenDocuments() {
   const size_t seen = overlaid_.size();
   for (const auto& [path, document] : documents_)
     if (isLocalPath(path) && !overlaid_.contains(path))
-      setText(path, document.text);
+      setText(path, document.bytes());
   return overlaid_.size() != seen;
 }
 

@@ -9,7 +9,6 @@
 namespace bsm::lsp {
 namespace {
 
-constexpr std::chrono::milliseconds kPauseInTyping{300};
 constexpr std::chrono::milliseconds kLeastIdleTimeBetweenLooks{1000};
 
 using Feature = Json (*)(const Request&);
@@ -75,7 +74,7 @@ private:
         if (lookAtDisk())
           publish();
       });
-    if (std::chrono::steady_clock::now() >= lookEnded_ + 10 * lookTook_)
+    if (std::chrono::steady_clock::now() >= lookEnded_ + 50 * lookTook_)
       guarded({}, [&] { lookAtDisk(); });
     return connection_.receive();
   }
@@ -94,7 +93,7 @@ private:
 
   void publish() {
     publisher_.publish(Publisher::Haste::Yes);
-    if (publisher_.owesWarnings() && connection_.staysQuietFor(kPauseInTyping))
+    if (publisher_.owesWarnings() && !connection_.hasMessage())
       publisher_.publish(Publisher::Haste::No);
   }
 
@@ -197,7 +196,9 @@ private:
     const Json& given = params.at("textDocument");
     const std::string path = pathOfDocument(given.at("uri"));
     if (method == "textDocument/didOpen") {
-      session_.setDocument(path, Document{given.at("uri"), given.at("version"), given.at("text")});
+      Document document{given.at("uri"), given.at("version"), given.at("text")};
+      document.lookForMark(path);
+      session_.setDocument(path, std::move(document));
     } else if (!session_.documents().contains(path)) {
       throw RequestError(ErrorCode::InvalidParams, formatted("{} is not open", path));
     } else if (method == "textDocument/didChange") {
@@ -207,6 +208,9 @@ private:
         document.change(edit);
       session_.setDocument(path, std::move(document));
     } else if (method == "textDocument/didSave") {
+      Document document = session_.documents().at(path);
+      document.lookForMark(path);
+      session_.setDocument(path, std::move(document));
       session_.changedOnDisk(path);
       refreshOtherViews();
     } else if (method == "textDocument/didClose") {

@@ -79,7 +79,7 @@ bool Session::lookAtDisk(bool watchesFolders) {
 
 std::optional<std::string> Session::textOf(const std::string& path) const {
   const auto open = documents_.find(path);
-  return open != documents_.end() ? std::optional(open->second.text) : std::nullopt;
+  return open != documents_.end() ? std::optional(open->second.bytes()) : std::nullopt;
 }
 
 void Session::setText(const std::string& path, const std::optional<std::string>& text) {

@@ -4,7 +4,7 @@
 
 namespace bsm {
 
-Dialect readDialect(KeyedBlock& keys) {
+Dialect readDialect(EntryReader& in, KeyedBlock& keys) {
   using enum Dialect::Trait;
   constexpr std::pair<const char*, Dialect::Trait> kTraits[] = {
       {"effect_blocks", EffectBlock},
@@ -38,6 +38,14 @@ Dialect readDialect(KeyedBlock& keys) {
   dialect.elseInsideIf = keys.flag("else_inside_if");
   dialect.misleadingNot = keys.flag("misleading_not");
   dialect.bareVariables = keys.flag("bare_variables");
+  for (const Item& sort : keys.entries("set_names")) {
+    std::vector<std::string>& words =
+        dialect.setNames.emplace_back(sort.key, std::vector<std::string>()).second;
+    for (const Item& word : in.words(sort))
+      words.push_back(word.value.str());
+  }
+  dialect.setters = keys.texts("setters");
+  dialect.keyNamesVariable = keys.flag("key_names_variable");
   keys.rejectRest();
   return dialect;
 }

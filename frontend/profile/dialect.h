@@ -6,6 +6,7 @@
 
 namespace bsm {
 
+class EntryReader;
 class KeyedBlock;
 
 /// What a game's script does that neither its logs nor its files can teach. docs/profiles.md has the keys.
@@ -68,6 +69,6 @@ struct Dialect {
   bool keyNamesVariable = false;
 };
 
-Dialect readDialect(KeyedBlock& keys);
+Dialect readDialect(EntryReader& in, KeyedBlock& keys);
 
 } // namespace bsm

@@ -42,7 +42,7 @@ public:
     takeCostWords(in_, keys, profile_.costWords);
     if (const std::optional<Item> item = keys.take("dialect")) {
       KeyedBlock dialect(in_, *item);
-      profile_.dialect = readDialect(dialect);
+      profile_.dialect = readDialect(in_, dialect);
     }
     for (const Item& item : keys.entries("actions"))
       profile_.actions[item.key] = readTiming(item, {});

@@ -121,7 +121,7 @@ async def test_a_project_that_cannot_load_says_why_once_and_recovers(unstarted):
     assert editor.problems() == {"hooks/h.bsm": [("unknown-name", "oops")]}
 
 
-async def test_in_a_large_project_warnings_follow_their_text_until_typing_pauses(editor):
+async def test_in_a_large_project_errors_come_first_and_earlier_warnings_follow_their_text(editor):
     name = "hooks/new.bsm"
     reports = asyncio.Queue()
     editor.client.diagnostics = Watched(editor.client.diagnostics, editor.uri(name), reports)

@@ -227,7 +227,7 @@ private:
     for (const games::NameIndex::File& file : names_.index.files)
       for (const games::Mention& mention : file.names.mentions)
         if (mention.is == games::Mention::Is::Definition && mention.kind == kind)
-          offer(names_.text(mention.range).trim('"'), Kind::Key, folder, Rank::Own);
+          offer(names_.text(mention.range).trim('"'), Kind::Key, folder, Rank::Here);
     // What is learnt holds no words, only their hashes and files.
     games::NameSet hashes;
     std::set<FileId> files;
@@ -241,7 +241,7 @@ private:
       for (const SyntaxTree& tree = names_.treeOf(file); const SyntaxNode& node : tree.nodes)
         if (const llvm::StringRef word = node.isScalar() ? tree.value(node) : tree.key(node);
             hashes.erase(games::Name(word)))
-          offer(word, Kind::Key, folder, Rank::Other);
+          offer(word, Kind::Key, folder, Rank::Own);
   }
 
   void addTexts() {
@@ -290,7 +290,7 @@ private:
     addLinks(scope);
     for (const auto& [spelling, word] : knowledge_.profile.vocabulary.words())
       if (originOf(word.keyword))
-        offer(spelling, Kind::Keyword, "keyword", Rank::Own);
+        offer(spelling, Kind::Keyword, "keyword", Rank::Other);
   }
 
   void addLinks(const games::Scope& scope) {
@@ -303,7 +303,7 @@ private:
     for (const auto& [sort, patterns] : knowledge_.profile.dialect.setNames)
       for (const llvm::StringRef pattern : patterns)
         if (pattern.ends_with(":"))
-          offer(pattern, Kind::Keyword, sort, Rank::Own);
+          offer(pattern, Kind::Keyword, sort, Rank::Other);
   }
 
   void addNumbers(const games::Scope& scope) {

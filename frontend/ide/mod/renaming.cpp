@@ -80,6 +80,8 @@ private:
       return refuse("`{}` is not a name that this project gives", name_);
     if (!isLocal_ && knowledge_.identifiers.contains(name))
       return refuse("the game's own files have the word `{}`, and may mean this one", name_);
+    if (symbol_.kind == Kind::Key)
+      checkMadeOfOther();
     if (symbol_.kind != Kind::Text)
       return;
     const std::optional<Symbol> key = keyInside(name_);
@@ -90,8 +92,33 @@ private:
       refuse("nothing names the text `{}`, so the game may put its key together", name_);
   }
 
+  /// The engine makes up the names of some modifiers and sprites, though a mod has to define them.
+  void checkMadeOfOther() {
+    const std::optional<Symbol> inner = keyInside(name_, /*orWhole=*/false);
+    const bool isSprite =
+        names_.fileOf(language_.declarationsOf(symbol_).front().file).content == Content::Interface;
+    if (inner && (isSprite ? !isUsed(symbol_) : definesModifiers()))
+      refuse("the game may make this name of `{}` of {}", inner->name, inner->owner);
+  }
+
+  bool definesModifiers() const {
+    return llvm::any_of(knowledge_.terms, [&](const auto& term) {
+      return term.second->modifier &&
+             llvm::any_of(knowledge_.defined.lookup(term.first), [&](const auto& defined) {
+               return knowledge_.kinds[defined.kind].folder == symbol_.owner;
+             });
+    });
+  }
+
+  /// Whether the game adds this ending to the keys of some folder.
+  bool isUsualEnding(llvm::StringRef ending) const {
+    return ending.empty() || llvm::any_of(knowledge_.kinds, [&](const games::Kind& kind) {
+             return llvm::is_contained(llvm::make_second_range(kind.impliedTexts), ending);
+           });
+  }
+
   /// The longest key of a folder that is a piece of the word.
-  std::optional<Symbol> keyInside(llvm::StringRef word) const {
+  std::optional<Symbol> keyInside(llvm::StringRef word, bool orWhole = true) const {
     std::vector<size_t> cuts{llvm::StringRef::npos};
     for (size_t at = 0; at <= word.size(); ++at)
       if (at == word.size() || word[at] == '_' || word[at] == '.')
@@ -100,7 +127,8 @@ private:
     for (size_t first = 0; first < cuts.size(); ++first)
       for (const size_t end : llvm::ArrayRef(cuts).drop_front(first + 1))
         for (Symbol& found : names_.definedAs(word.slice(cuts[first] + 1, end), {}))
-          if (found.kind == Kind::Key && (!longest || found.name.size() > longest->name.size()))
+          if (found.kind == Kind::Key && (orWhole || found.name != word) &&
+              (!longest || found.name.size() > longest->name.size()))
             longest = std::move(found);
     return longest;
   }
@@ -117,11 +145,12 @@ private:
     for (const llvm::StringRef key : keys) {
       const Symbol text{Kind::Text, key.str()};
       const size_t at = findPiece(key, name_);
-      if (keyInside(key).value_or(symbol_).name.size() > name_.size() ||
-          (key != name_ && !llvm::is_contained(implied, key) && isUsed(text)))
+      const llvm::StringRef ending = key.substr(at + name_.size());
+      const bool looksImplied =
+          llvm::StringRef(symbol_.owner).contains(key.take_front(at).rtrim('_')) && ending.count('_') <= 1;
+      const bool mayBeImplied = llvm::is_contained(implied, key) || (looksImplied && isUsualEnding(ending));
+      if (keyInside(key).value_or(symbol_).name.size() > name_.size() || (!mayBeImplied && isUsed(text)))
         continue;
-      const bool looksImplied = llvm::StringRef(symbol_.owner).contains(key.take_front(at).rtrim('_')) &&
-                                key.substr(at + name_.size()).count('_') <= 1;
       if (!looksImplied && !llvm::is_contained(implied, key))
         refuse("nothing names the text `{}`, so the game may find it by `{}`", key, name_);
       else if (llvm::count_if(names_.definedAs(name_, {}),
