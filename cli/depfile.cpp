@@ -1,7 +1,7 @@
 #include "cli/depfile.h"
 
-#include "frontend/check/context.h"
 #include "frontend/project/layout.h"
+#include "frontend/project/project.h"
 #include "frontend/workspace.h"
 #include "support/failure.h"
 #include "support/files.h"
@@ -53,7 +53,7 @@ std::vector<std::string> dependenciesOf(const Workspace& workspace, const std::s
   if (isRunByNinja())
     written = {".", folderOf(depfile)};
   const auto mayGainScripts = [&](llvm::StringRef folder) {
-    return llvm::any_of(workspace.context().project.packages, [&](const Package& package) {
+    return llvm::any_of(workspace.project().packages, [&](const Package& package) {
       llvm::StringRef relative = folder;
       return folder == package.root ||
              (relative.consume_front(joinPath(package.root, "")) && isInContentFolder(relative.str() + '/'));

@@ -1,17 +1,18 @@
 #include "frontend/workspace.h"
 
-#include "frontend/check/checker.h"
-#include "frontend/check/large_stack.h"
-#include "frontend/check/wasm_blocks.h"
 #include "frontend/games/cost/cost_rules.h"
 #include "frontend/games/index/game_indexer.h"
 #include "frontend/games/learn/learn.h"
 #include "frontend/games/names/name_index.h"
+#include "frontend/language/checker.h"
+#include "frontend/language/large_stack.h"
+#include "frontend/language/wasm_blocks.h"
 #include "frontend/project/digest.h"
 #include "frontend/project/ignored_files.h"
 #include "frontend/project/model_reader.h"
 #include "frontend/project/own_indexer.h"
 #include "frontend/source/listing.h"
+#include "support/failure.h"
 #include "support/files.h"
 
 #include <llvm/ADT/StringExtras.h>
@@ -21,10 +22,6 @@ namespace {
 
 bool shapesModel(Content content) {
   return content == Content::Schema || content == Content::Setup || content == Content::Modifier;
-}
-
-Vocabulary vocabularyOf(const Project& project) {
-  return project.profile ? project.profile->vocabulary : Vocabulary(Vocabulary::Dialect::Own);
 }
 
 /// What a file in the wrong encoding defines is unknown elsewhere, and that is no further mistake.
@@ -45,12 +42,11 @@ void dropNamesOfUnreadFiles(Diagnostics& diagnostics, const Sources& sources) {
   });
 }
 
-/// The program, which lasts until the schema, the setup or a modifier is edited.
+/// The program of a game built on bsm, which lasts until the schema, the setup or a modifier is edited.
 struct Checked {
   Checked(const Project& project, const FileStore& store, const Definitions& definitions, uint64_t revision)
-      : modelRevision(revision), model(program, vocabularyOf(project)), saved(program),
+      : modelRevision(revision), model(program, Vocabulary(Vocabulary::Dialect::Own)), saved(program),
         context{project, store, definitions, model, saved, program}, checker(context) {
-    program.open = project.profile != nullptr;
     program.settings = project.settings;
     ModelReader{project, store, model, modelDiagnostics}.read(definitions);
   }
@@ -90,7 +86,8 @@ struct Workspace::State {
 
   void noteChange(const std::string& path, bool mayHaveComeOrGone);
   void loadFiles();
-  void checkRules();
+  void checkOwnGame();
+  void checkModOfExistingGame();
   void learnGame();
   void finishDiagnostics();
 };
@@ -113,11 +110,14 @@ void Workspace::State::loadFiles() {
   layoutChanged = true;
   store.load(loaded->files);
   layoutChanged = false;
+  diagnostics = loaded->project.diagnostics;
   for (const ProjectFile& file : loaded->project.files) {
     SourceFile& source = *store.sources.files[file.id];
     source.package = file.package;
     source.relativePath = file.relativePath;
     source.reported = file.reported;
+    if (file.content != Content::Ignored)
+      llvm::append_range(diagnostics, store[file.id].syntaxErrors);
   }
 }
 
@@ -131,14 +131,25 @@ void Workspace::State::learnGame() {
   loaded->names.update(*loaded->mod);
 }
 
-void Workspace::State::checkRules() {
+void Workspace::State::checkModOfExistingGame() {
   const Project& project = loaded->project;
-  OwnIndexer own(project, store);
-  std::optional<games::GameIndexer> ofGame;
-  std::vector<uint32_t> changedNames = loaded->definitions.update(
-      project, store, project.profile ? static_cast<Indexer&>(ofGame.emplace(project, store)) : own);
-  if (project.profile)
-    learnGame();
+  games::GameIndexer indexer(project, store);
+  const std::vector<uint32_t> changedNames = loaded->definitions.update(project, store, indexer);
+  learnGame();
+  if (!loaded->costRules)
+    loaded->costRules.emplace(project);
+  loaded->costRules->update(*loaded->mod, changedNames);
+  loaded->costRules->program.findings = project.findings;
+  findForeignHeaders(project, store, loaded->costRules->program.findings);
+  // Excluding a file hides its errors only here, where nothing is built from it.
+  std::erase_if(diagnostics,
+                [&](const Diagnostic& found) { return !store.sources[found.range.file].reported; });
+}
+
+void Workspace::State::checkOwnGame() {
+  const Project& project = loaded->project;
+  OwnIndexer indexer(project, store);
+  std::vector<uint32_t> changedNames = loaded->definitions.update(project, store, indexer);
   uint64_t modelRevision = 0;
   for (const ProjectFile& file : project.files)
     if (shapesModel(file.content))
@@ -149,41 +160,24 @@ void Workspace::State::checkRules() {
     checked = std::make_unique<Checked>(project, store, loaded->definitions, modelRevision);
   }
   checked->program.findings = project.findings;
-  findForeignHeaders(project, store, checked->program.findings);
-  llvm::append_range(checked->program.findings.conflicts, own.conflicts);
+  llvm::append_range(checked->program.findings.conflicts, indexer.conflicts);
 
-  diagnostics = project.diagnostics;
-  for (const ProjectFile& file : project.files) {
-    if (file.content == Content::Ignored)
-      continue;
-    llvm::append_range(diagnostics, store[file.id].syntaxErrors);
-    // The existing games have constants that all files share, and numbers of other ranges.
-    if (!project.profile)
+  for (const ProjectFile& file : project.files)
+    if (file.content != Content::Ignored)
       llvm::append_range(diagnostics, store[file.id].constantErrors);
-  }
   llvm::append_range(diagnostics, loaded->definitions.diagnostics);
-  llvm::append_range(diagnostics, own.duplicates);
+  llvm::append_range(diagnostics, indexer.duplicates);
   llvm::append_range(diagnostics, checked->modelDiagnostics);
-  if (loaded->mod) {
-    if (!loaded->costRules)
-      loaded->costRules.emplace(project);
-    loaded->costRules->update(*loaded->mod, changedNames);
-    loaded->costRules->program.findings = checked->program.findings;
-  }
   checked->checker.check(std::move(changedNames), diagnostics);
   checked->program.wasm = readWasmBlocks(checked->context, diagnostics);
+  dropNamesOfUnreadFiles(diagnostics, store.sources);
 }
 
-/// In order of place, and one for each. Excluding a file hides its errors only where nothing is built from
-/// it.
+/// In order of place, and one for each.
 void Workspace::State::finishDiagnostics() {
-  dropNamesOfUnreadFiles(diagnostics, store.sources);
   IdVector<FileId, size_t> order(store.sources.files.size());
   for (const auto [position, id] : llvm::enumerate(loaded->files))
     order[id] = position;
-  if (loaded->project.profile)
-    std::erase_if(diagnostics,
-                  [&](const Diagnostic& found) { return !store.sources[found.range.file].reported; });
   const auto place = [&](const Diagnostic& found) {
     return std::pair(order[found.range.file], found.range.begin);
   };
@@ -212,7 +206,7 @@ void Workspace::fileChanged(const std::string& path) {
 
 void Workspace::check() {
   state_->loadFiles();
-  onLargeStack([&] { state_->checkRules(); });
+  onLargeStack([&] { project().profile ? state_->checkModOfExistingGame() : state_->checkOwnGame(); });
   state_->finishDiagnostics();
 }
 
@@ -221,19 +215,24 @@ const Sources& Workspace::sources() const { return state_->store.sources; }
 const Program& Workspace::program() const {
   return state_->loaded->costRules ? state_->loaded->costRules->program : context().program;
 }
-const LintSettings& Workspace::lintSettings() const { return context().project.lint; }
+const Project& Workspace::project() const { return state_->loaded->project; }
+const LintSettings& Workspace::lintSettings() const { return project().lint; }
 const Diagnostics& Workspace::diagnostics() const { return state_->diagnostics; }
-const CheckContext& Workspace::context() const { return state_->loaded->checked->context; }
+const CheckContext& Workspace::context() const {
+  if (mod())
+    throw Failure("a mod for an existing game runs in that game; bsm can only check it");
+  return state_->loaded->checked->context;
+}
 FileId Workspace::findFile(const std::string& path) const { return state_->store.find(absolutePath(path)); }
 
 std::optional<CompleteProgram> Workspace::completeProgram() const {
-  return program().open || !diagnostics().empty() ? std::nullopt : std::optional(CompleteProgram(program()));
+  return mod() || !diagnostics().empty() ? std::nullopt : std::optional(CompleteProgram(program()));
 }
 
-ContentDigests Workspace::contentDigests() const { return digestContent(context().project, state_->store); }
+ContentDigests Workspace::contentDigests() const { return digestContent(project(), state_->store); }
 
 std::vector<std::string> Workspace::inputs() const {
-  std::vector<std::string> paths = context().project.otherInputs;
+  std::vector<std::string> paths = project().otherInputs;
   for (const FileId id : state_->loaded->files)
     paths.push_back(state_->store.path(id));
   for (const WasmBlock& block : program().wasm)
@@ -248,7 +247,7 @@ Inspection Workspace::inspect(FileId file) {
         return known.id == file && shapesModel(known.content);
       })) {
     Program program;
-    Model model(program, vocabularyOf(project));
+    Model model(program, Vocabulary(Vocabulary::Dialect::Own));
     Diagnostics known;
     ModelReader{project, state_->store, model, known, &inspection}.read(context().definitions);
   } else {

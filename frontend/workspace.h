@@ -9,6 +9,7 @@
 namespace bsm {
 
 struct CheckContext;
+struct Project;
 namespace games {
 struct Mod;
 } // namespace games
@@ -28,6 +29,7 @@ public:
   /// Brings all that follows up to date. Throws Failure if there is no project, or a file cannot be read.
   void check();
 
+  const Project& project() const;
   const Sources& sources() const;
   const Program& program() const;
   /// Null for a game built on bsm.
@@ -36,7 +38,7 @@ public:
   /// The errors. Warnings come from analysis.
   const Diagnostics& diagnostics() const;
 
-  /// Nothing if there are errors or the program is open.
+  /// Nothing if there are errors or it is a mod of an existing game.
   std::optional<CompleteProgram> completeProgram() const;
   ContentDigests contentDigests() const;
   /// Every file that was read and every folder that was listed, for a depfile.
@@ -46,9 +48,12 @@ public:
 
   /// None if the project does not load that file.
   FileId findFile(const std::string& path) const;
+
+  // These throw Failure for a mod of an existing game.
+
   /// The names and blocks in a file. It takes about as long as checking the file does.
   Inspection inspect(FileId file);
-  /// The project, its syntax trees, definitions and model; see frontend/check/context.h.
+  /// The project, its syntax trees, definitions and model; see frontend/language/context.h.
   const CheckContext& context() const;
 
 private:

@@ -46,7 +46,7 @@ void checkPrefix(const Declaration& part, bool hasTarget, Report& report) {
   const Project& project = report.mod.project;
   const FileRules& rules = project.profile->files;
   const auto add = [&](std::string message) {
-    report.addFor("", part.nameRange, "{}", message).diagnostic.definition = part.name;
+    report.addFor(part.name, part.nameRange, "{}", message).diagnostic.definition = part.name;
   };
   if (part.prefix->needsTarget && !hasTarget && report.knowsAllNames() &&
       !rules.art.holds(part.origin->path())) {

@@ -49,7 +49,7 @@ ExitCode printCost(const CostOptions& options) {
   analyzer.analyze(workspace);
   const Diagnostics& errors = workspace.diagnostics();
   // An existing game runs a mod in spite of its mistakes, so the rest of it still has a cost.
-  if (!errors.empty() && !workspace.program().open) {
+  if (!errors.empty() && !workspace.mod()) {
     if (options.format == Format::Html || options.format == Format::Markdown)
       renderText(llvm::errs(), errors, workspace.sources());
     else

@@ -3,7 +3,7 @@
 #include "cli/project_options.h"
 #include "cli/run/open_game.h"
 #include "cli/scenarios/reports.h"
-#include "frontend/check/context.h"
+#include "frontend/language/context.h"
 #include "frontend/workspace.h"
 #include "support/failure.h"
 #include "support/files.h"

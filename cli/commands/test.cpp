@@ -3,7 +3,7 @@
 #include "cli/outputs.h"
 #include "cli/project_options.h"
 #include "cli/scenarios/reports.h"
-#include "frontend/check/context.h"
+#include "frontend/language/context.h"
 #include "frontend/workspace.h"
 #include "support/failure.h"
 #include "support/files.h"

@@ -2,7 +2,7 @@
 #include "cli/cost/cost_report.h"
 #include "cli/diagnostics/excerpt.h"
 #include "cli/json_text.h"
-#include "frontend/check/context.h"
+#include "frontend/project/project.h"
 #include "frontend/workspace.h"
 #include "support/format.h"
 
@@ -61,7 +61,7 @@ public:
 private:
   using Kind = cost::Step::Kind;
 
-  const std::vector<Package>& packages() const { return report_.workspace.context().project.packages; }
+  const std::vector<Package>& packages() const { return report_.workspace.project().packages; }
 
   std::string projectName() const {
     const auto own = std::ranges::find(packages(), false, &Package::base);

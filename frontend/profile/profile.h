@@ -71,18 +71,7 @@ struct Profile {
   Vocabulary vocabulary{Vocabulary::Dialect::ExistingGames};
   /// `c` in `c:FRA`, and the table that it names a row of.
   llvm::StringMap<TableId> rowPrefixes;
-  /// From the game's own logs: the tables in which each condition and each effect may stand.
-  llvm::StringMap<llvm::SmallVector<TableId, 2>> conditionScopes;
-  llvm::StringMap<llvm::SmallVector<TableId, 2>> effectScopes;
 
-  /// Empty unless there is a full set of logs.
-  llvm::DenseSet<TableId> documentedTables;
-
-  /// False for a table, condition or effect that a full set of logs lacks: it is of another patch.
-  bool documents(TableId table) const { return documentedTables.empty() || documentedTables.contains(table); }
-  bool documents(llvm::StringRef name) const {
-    return documentedTables.empty() || conditionScopes.contains(name) || effectScopes.contains(name);
-  }
   /// Null if the engine does not run an action of this name.
   const Timing* findAction(llvm::StringRef name) const;
 };

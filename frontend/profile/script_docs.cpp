@@ -12,8 +12,10 @@ public:
   }
 
   void merge(const ScriptDocs& docs) && {
-    addScopes(docs.conditions, profile_.conditionScopes);
-    addScopes(docs.effects, profile_.effectScopes);
+    for (const ScriptDocs::Entries* entries : {&docs.conditions, &docs.effects})
+      for (const auto& [name, entry] : *entries)
+        for (const std::string& scope : entry.scopes)
+          addTable(scope);
     for (const auto& [name, link] : docs.links)
       if (const TableId target = onlyTarget(link); target && model_.fieldsNamed(name).empty())
         model_.addField({name, {}, Type::link(target)});
@@ -27,20 +29,11 @@ public:
 
 private:
   /// The sizes of tables that only the logs name are not known, so their collections are taken to be small.
-  TableId tableOf(const std::string& name) {
-    if (const TableId table = model_.findTable(name))
-      return table;
+  void addTable(const std::string& name) {
+    if (model_.findTable(name))
+      return;
     const TableId table = model_.addTable(name);
     model_.schema.tables[table].rows = model_.schema.tables[profile_.unknownTable].rows;
-    return table;
-  }
-
-  void addScopes(const ScriptDocs::Entries& entries, llvm::StringMap<llvm::SmallVector<TableId, 2>>& scopes) {
-    for (const auto& [name, entry] : entries) {
-      auto& tables = scopes[name];
-      for (const std::string& scope : entry.scopes)
-        profile_.documentedTables.insert(tables.emplace_back(tableOf(scope)));
-    }
   }
 
   TableId onlyTarget(const ScriptDocs::Entry& entry) const {
@@ -78,8 +71,6 @@ void applyScriptDocs(const ScriptDocs& docs, Profile& profile) {
     throw Failure("the script documentation is another game's: it lacks most of this game's iterators");
   DocsMerger(profile).merge(docs);
   profile.logs = std::make_shared<ScriptDocs>(docs);
-  if (!docs.isFullSet())
-    profile.documentedTables.clear();
 }
 
 } // namespace bsm

@@ -15,7 +15,7 @@ public:
   ManifestReader(FileStore& store, Project& project) : store_(store), project_(project) {}
 
   void readGame(const std::string& root) {
-    EntryReader in = open(root, kGameManifest);
+    EntryReader in = startPackage(root, kGameManifest);
     KeyedBlock keys(in);
     Settings& settings = project_.settings;
     settings.name = project_.packages.back().name = readName(in, keys);
@@ -47,7 +47,7 @@ public:
     };
     if (llvm::any_of(llvm::drop_begin(project_.packages), isThisMod))
       return;
-    EntryReader in = open(root, kModManifest);
+    EntryReader in = startPackage(root, kModManifest);
     KeyedBlock keys(in);
     project_.packages.back().name = readName(in, keys);
     keys.text("version");
@@ -62,7 +62,7 @@ public:
   }
 
 private:
-  EntryReader open(const std::string& root, std::string_view name) {
+  EntryReader startPackage(const std::string& root, std::string_view name) {
     const ParsedFile& file = store_.load(fileInside(root, name));
     project_.files.push_back(
         {file.tree.file, static_cast<uint32_t>(project_.packages.size()), std::string(name)});

@@ -26,6 +26,8 @@ void readModifier(EntryReader in, Model& model, const Declaration& declaration) 
   model.modifierNames[declaration.name] = model.modifiers.definitions.add(std::move(modifier));
 }
 
+} // namespace
+
 void applyTableSizes(const Project& project, Model& model, Diagnostics& diagnostics) {
   for (const LintSettings::Threshold& size : project.tableSizes) {
     const TableId table = model.tables.lookup(size.name);
@@ -39,35 +41,29 @@ void applyTableSizes(const Project& project, Model& model, Diagnostics& diagnost
   }
 }
 
-} // namespace
-
 void ModelReader::read(const Definitions& definitions) {
-  if (project.profile) {
-    declareProfileWorld(*project.profile, model);
-  } else {
-    const llvm::DenseSet<TableId> sized = readSchema(*this);
-    readSetup(*this);
-    for (const TableId table : model.schema.tables.ids())
-      if (!sized.contains(table))
-        model.schema.tables[table].rows = model.setup.rowNames[table].size();
-  }
+  const llvm::DenseSet<TableId> sized = readSchema(*this);
+  readSetup(*this);
+  for (const TableId table : model.schema.tables.ids())
+    if (!sized.contains(table))
+      model.schema.tables[table].rows = model.setup.rowNames[table].size();
   applyTableSizes(project, model, diagnostics);
   for (const DefinitionId id : definitions.inLoadOrder)
     if (const Definition& definition = definitions[id]; definition.content == Content::Modifier)
-      readModifier(open(definition.declaration().file), model, definition.declaration());
+      readModifier(readerOf(definition.declaration().file), model, definition.declaration());
 }
 
-EntryReader ModelReader::open(FileId file) const {
+EntryReader ModelReader::readerOf(FileId file) const {
   EntryReader in = store[file].reader(diagnostics);
   in.inspecting = inspecting;
   return in;
 }
 
-std::deque<EntryReader> ModelReader::open(Content content) const {
+std::deque<EntryReader> ModelReader::readersOf(Content content) const {
   std::deque<EntryReader> readers;
   for (const ProjectFile& file : project.files)
     if (file.content == content)
-      readers.push_back(open(file.id));
+      readers.push_back(readerOf(file.id));
   return readers;
 }
 

@@ -18,12 +18,15 @@ struct ModelReader {
   void read(const Definitions& definitions);
 
   /// A reader for each file of one kind, in load order.
-  std::deque<EntryReader> open(Content content) const;
-  EntryReader open(FileId file) const;
+  std::deque<EntryReader> readersOf(Content content) const;
+  EntryReader readerOf(FileId file) const;
 };
 
 /// Gives the tables whose `rows` the schema states.
 llvm::DenseSet<TableId> readSchema(const ModelReader& reader);
 void readSetup(const ModelReader& reader);
+
+/// Gives tables the sizes that lint.bsm states, and reports a name that is no table's.
+void applyTableSizes(const Project& project, Model& model, Diagnostics& diagnostics);
 
 } // namespace bsm

@@ -3,6 +3,7 @@
 #include "frontend/profile/profile_reader.h"
 #include "frontend/profile/script_docs.h"
 #include "frontend/project/mod_packages.h"
+#include "frontend/project/model_reader.h"
 #include "support/failure.h"
 #include "support/files.h"
 
@@ -61,6 +62,14 @@ void loadLogs(const std::string& folder, Project& project) {
   const ScriptDocs docs = readScriptDocs(project.logsFolder);
   llvm::append_range(project.otherInputs, docs.files);
   applyScriptDocs(docs, *project.profile);
+}
+
+void resizeTables(Project& project) {
+  Program program;
+  Model model(program, project.profile->vocabulary);
+  declareProfileWorld(*project.profile, model);
+  applyTableSizes(project, model, project.diagnostics);
+  project.profile->schema.tables = std::move(program.schema.tables);
 }
 
 } // namespace bsm

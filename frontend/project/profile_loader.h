@@ -11,4 +11,7 @@ void loadProfile(const std::string& root, const ProjectOptions& options, FileSto
 /// Adds what the game's own logs in `folder` say. Throws Failure.
 void loadLogs(const std::string& folder, Project& project);
 
+/// Gives the profile's tables, and those of the logs, the sizes that lint.bsm states.
+void resizeTables(Project& project);
+
 } // namespace bsm

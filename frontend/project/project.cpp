@@ -59,6 +59,7 @@ void addModOfExistingGame(const std::string& root, const ProjectOptions& given, 
     addInstalled(root, *project.game, *project.disk, options);
   if (!options.scriptDocs.empty())
     loadLogs(options.scriptDocs, project);
+  resizeTables(project);
   addPackagesOfExistingGame(root, options, store, project);
   listFilesOfExistingGame(project, store);
 }

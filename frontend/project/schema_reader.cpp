@@ -9,7 +9,7 @@ namespace {
 class SchemaReader {
 public:
   explicit SchemaReader(const ModelReader& reader)
-      : model_(reader.model), schema_(model_.schema), files_(reader.open(Content::Schema)) {}
+      : model_(reader.model), schema_(model_.schema), files_(reader.readersOf(Content::Schema)) {}
 
   llvm::DenseSet<TableId> read() && {
     for (EntryReader& in : files_)

@@ -11,7 +11,7 @@ class SetupReader {
 public:
   explicit SetupReader(const ModelReader& reader)
       : model_(reader.model), schema_(model_.schema), setup_(model_.setup),
-        files_(reader.open(Content::Setup)), mostRows_(reader.project.settings.limits.tableRows),
+        files_(reader.readersOf(Content::Setup)), mostRows_(reader.project.settings.limits.tableRows),
         mostMb_(reader.project.settings.limits.worldMb) {}
 
   void read() && {

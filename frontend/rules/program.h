@@ -42,8 +42,6 @@ struct LoadFindings {
 
 /// A game and its mods, or a mod for an existing game, after type checking.
 struct Program {
-  /// Checked against a game profile: unknown names are taken on trust, and it cannot be built.
-  bool open = false;
   Settings settings;
   CostPolicy policy;
   Schema schema;
@@ -71,8 +69,8 @@ struct Program {
   auto allRules() const { return llvm::concat<const RuleId>(calleesFirst, unreached); }
 };
 
-/// A program that checked without errors and is not open: no rule in `calleesFirst` holds an Unknown,
-/// NamesRows or Flag node, and every table is known. Only a Workspace makes one.
+/// The program of a game built on bsm that checked without errors: no rule in `calleesFirst` holds an
+/// Unknown, NamesRows or Flag node, and every table is known. Only a Workspace makes one.
 class CompleteProgram {
 public:
   const Program& operator*() const { return *program_; }

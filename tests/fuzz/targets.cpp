@@ -2,9 +2,9 @@
 
 #include "analysis/analyzer.h"
 #include "backend/compile.h"
-#include "frontend/check/context.h"
 #include "frontend/format/formatter.h"
 #include "frontend/profile/script_docs.h"
+#include "frontend/project/project.h"
 #include "frontend/source/load.h"
 #include "runtime/bundle/archive.h"
 #include "runtime/game.h"
@@ -111,7 +111,7 @@ void scriptDocs(std::string_view input) {
   static const Profile kProfile = [] {
     Workspace workspace({.path = kGame, .game = "vic3"});
     workspace.check();
-    return *workspace.context().project.profile;
+    return *workspace.project().profile;
   }();
   ScriptDocs docs;
   unlessRefused([&] {

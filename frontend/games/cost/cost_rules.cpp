@@ -41,7 +41,6 @@ uint64_t sharedStampOf(const Mod& mod) {
 } // namespace
 
 CostRules::CostRules(const Project& project) : world_(project, program.schema) {
-  program.open = true;
   program.policy = kCostPolicy;
   program.settings = project.settings;
 }

@@ -5,10 +5,6 @@ namespace bsm::games {
 World::World(const Project& project, Schema& made)
     : schema(made), unknownTable_(project.profile->unknownTable) {
   made = project.profile->schema;
-  for (const LintSettings::Threshold& size : project.tableSizes)
-    for (Table& table : llvm::drop_begin(made.tables))
-      if (table.name == size.name)
-        table.rows = static_cast<uint64_t>(size.value);
   for (const FieldId id : made.fields.ids())
     links_.try_emplace(Name(made.fields[id].name), id);
   for (const CollectionId id : made.collections.ids())

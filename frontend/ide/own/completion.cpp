@@ -1,5 +1,5 @@
-#include "frontend/check/candidates.h"
 #include "frontend/ide/own/own_language.h"
+#include "frontend/language/candidates.h"
 
 #include <llvm/ADT/StringExtras.h>
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "frontend/check/context.h"
 #include "frontend/ide/language.h"
+#include "frontend/language/context.h"
 
 namespace bsm::ide {
 

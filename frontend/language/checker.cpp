@@ -1,0 +1,141 @@
+#include "frontend/language/checker.h"
+
+#include "frontend/language/error_collector.h"
+#include "frontend/language/rule_names.h"
+#include "frontend/language/system_access.h"
+
+#include <llvm/ADT/BitVector.h>
+
+namespace bsm {
+
+void Checker::check(std::vector<uint32_t> changedNames, Diagnostics& diagnostics) {
+  context_.saved.startCheck();
+  instances_.startCheck(std::move(changedNames));
+  do {
+    instances_.startPass();
+    visitEntries();
+    visitUnreached();
+  } while (context_.saved.finishPass());
+  instances_.finishCheck();
+  listRules();
+
+  Program& program = context_.program;
+  ErrorCollector collector(context_, instances_, diagnostics);
+  for (const std::vector<RuleId>* roots : {&program.entries, &program.probes, &detached_})
+    for (const RuleId root : *roots)
+      collector.collect(root);
+  checkRuleNames(context_, diagnostics);
+  // An error may be all that keeps a rule from being called.
+  for (const RuleId id : diagnostics.empty() ? detached_ : std::vector<RuleId>())
+    if (!collector.isCalled(instances_.key(id).definition))
+      program.findings.uncalledRules.push_back({std::string(program.rule(id).name), program.rule(id).range});
+  for (const RuleId id : program.entries)
+    if (program.rule(id).kind == RuleKind::System)
+      checkSystemAccess(program, id, diagnostics);
+}
+
+void Checker::visitEntries() {
+  Program& program = context_.program;
+  program.probes.clear();
+  std::vector<RuleId> pending;
+  const auto visit = [&](RuleId id) {
+    pending.push_back(id);
+    while (!pending.empty()) {
+      const RuleId next = pending.back();
+      pending.pop_back();
+      if (instances_.isVisited(next))
+        continue;
+      instances_.visit(next);
+      // What is fired comes next, so that saved names reach it in this pass.
+      llvm::append_range(pending, instances_.takeFired());
+    }
+  };
+  for (const DefinitionId id : context_.definitions.inLoadOrder) {
+    const Definition& definition = context_.definitions[id];
+    if (isEntry(definition.content)) {
+      visit(instances_.entryOf(id));
+    } else if (definition.declaration().probe) {
+      const TableId table = definition.declaration().scope.empty() ? kWorld : context_.scopeOf(definition);
+      program.probes.push_back(
+          instances_.intern({id, roleOf(definition.content), {table, table, {}, false}}));
+      visit(program.probes.back());
+    }
+  }
+  for (auto changed = context_.saved.takeChangedArrivals(); !changed.empty();
+       changed = context_.saved.takeChangedArrivals())
+    for (const DefinitionId id : changed)
+      instances_.revisit(instances_.entryOf(id));
+}
+
+void Checker::visitUnreached() {
+  detached_.clear();
+  for (const DefinitionId id : context_.definitions.inLoadOrder)
+    if (const Definition& definition = context_.definitions[id];
+        isNamedRule(definition.content) && !instances_.isVisited(id))
+      detached_.push_back(fitToSomeTable(id));
+  for (std::vector<RuleId> fired = instances_.takeFired(); !fired.empty(); fired = instances_.takeFired())
+    for (const RuleId id : fired)
+      instances_.visit(id);
+}
+
+/// Where no table suits it, the one with the fewest errors is taken to be the one that was meant.
+RuleId Checker::fitToSomeTable(DefinitionId id) {
+  const Definition& definition = context_.definitions[id];
+  const auto checkIn = [&](TableId table) {
+    const RuleId rule = instances_.intern({id, roleOf(definition.content), {table}, /*detached=*/true});
+    instances_.visit(rule);
+    return rule;
+  };
+  if (!definition.declaration().scope.empty())
+    return checkIn(context_.scopeOf(definition));
+  const auto errorsOf = [&](RuleId rule) { return instances_.record(rule).summary.errors; };
+  RuleId best;
+  for (const TableId table : context_.model.schema.tables.ids()) {
+    if (const RuleId rule = checkIn(table); !best || errorsOf(rule) < errorsOf(best))
+      best = rule;
+    if (errorsOf(best) == 0 || instances_.record(best).summary.statements > kMaxStatements ||
+        instances_.hasRepeatedTooMuch())
+      break;
+  }
+  return best;
+}
+
+void Checker::listRules() {
+  Program& program = context_.program;
+  program.entries.clear();
+  for (const DefinitionId id : context_.definitions.inLoadOrder)
+    if (isEntry(context_.definitions[id].content) && instances_.isVisited(id))
+      program.entries.push_back(instances_.entryOf(id));
+
+  llvm::BitVector listed(instances_.size());
+  const auto list = [&](const auto& self, RuleId id, std::vector<RuleId>& order) -> void {
+    if (listed.test(id.index))
+      return;
+    listed.set(id.index);
+    for (const RuleId callee : program.rule(id).calls)
+      self(self, callee, order);
+    order.push_back(id);
+  };
+  program.calleesFirst.clear();
+  for (const RuleId id : llvm::concat<const RuleId>(program.entries, program.probes))
+    list(list, id, program.calleesFirst);
+  program.unreached.clear();
+  for (const RuleId id : detached_)
+    list(list, id, program.unreached);
+}
+
+void Checker::inspect(Inspection& inspection) {
+  const Program& program = context_.program;
+  context_.inspecting = &inspection;
+  // A macro-like rule has thousands of forms, which tell an editor nothing new.
+  constexpr unsigned kMostFormsOfARule = 8;
+  llvm::DenseMap<DefinitionId, unsigned> forms;
+  for (const RuleId id : program.allRules())
+    if (const DefinitionId definition = instances_.key(id).definition;
+        context_.definitions[definition].declaration().file == inspection.file &&
+        ++forms[definition] <= kMostFormsOfARule)
+      instances_.rehearse(id);
+  context_.inspecting = nullptr;
+}
+
+} // namespace bsm

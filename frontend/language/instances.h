@@ -1,0 +1,201 @@
+#pragma once
+
+#include "frontend/language/context.h"
+#include "frontend/language/form_size.h"
+#include "frontend/language/least_sizes.h"
+
+#include <llvm/ADT/PagedVector.h>
+
+namespace bsm {
+
+inline constexpr uint32_t kMaxCallDepth = 256;
+inline constexpr uint64_t kMaxStatements = 1'000'000;
+inline constexpr size_t kMaxArgumentBytes = 256;
+inline constexpr size_t kMaxArgumentSets = 1'000'000;
+/// Over the forms of a game's rules that have arguments, or are not their rule's first.
+inline constexpr uint64_t kMaxRepeatedEntries = 3'000'000;
+
+/// A definition, and all that its meaning depends on at the place where it is used.
+struct RuleKey {
+  DefinitionId definition;
+  Role role = Role::Effect;
+  Scope scope;
+  /// Nothing runs it, so it is only looked over for mistakes.
+  bool detached = false;
+  std::vector<Argument> arguments;
+  SavedTypes saved;
+
+  bool operator==(const RuleKey&) const = default;
+};
+
+/// All that a rule's callers depend on. While it stays the same, they need no new check.
+struct RuleSummary {
+  /// With calls written out; above kMaxStatements once that has been reported.
+  uint64_t statements = 0;
+  uint32_t callDepth = 0;
+  /// Here and in what it calls, up to a ceiling.
+  uint32_t errors = 0;
+  std::vector<std::string> missingParameters;
+  SavedTypes savedAtEnd;
+
+  bool operator==(const RuleSummary&) const = default;
+};
+
+/// What checking a rule found, and what it looked at to find it.
+struct RuleRecord {
+  struct Call {
+    RuleId callee;
+    /// Stands for the callee's summary, when it was called.
+    uint32_t summaryVersion;
+    SourceRange site;
+  };
+  struct SavedRead {
+    SavedNameId name;
+    SavedNames::Fact answer;
+    bool isTracked;
+  };
+  struct SavedWrite {
+    SavedNameId name;
+    std::optional<Type> type;
+    bool isTracked;
+  };
+  /// An event or action is fired with these names.
+  struct Arrival {
+    DefinitionId entry;
+    SavedTypes names;
+  };
+  /// An event or action that was fired at once left these names behind.
+  struct Return {
+    DefinitionId entry;
+    SavedTypes names;
+  };
+  /// A "did you mean" that is left until the error is known to be shown, since it depends on every name.
+  struct Misspelling {
+    size_t diagnostic;
+    /// The word at fault, and the bytes of it that are wrong.
+    std::string word;
+    size_t begin;
+    size_t size;
+    Wanted wanted;
+  };
+
+  RuleSummary summary;
+  Diagnostics diagnostics;
+  std::vector<Misspelling> misspellings;
+  /// In the order in which they happened.
+  llvm::SmallVector<std::variant<Call, SavedRead, SavedWrite, Arrival, Return>, 2> steps;
+  /// For an entry.
+  SavedTypes savedAtStart;
+  /// Every name that was searched for among the definitions, found or not.
+  NameFilter<64> lookups;
+  /// False if the result depended on who else was being checked.
+  bool reusable = true;
+};
+
+/// The checked rules, one for each RuleKey. In each pass a rule is visited once: it is checked, or, if all
+/// that its record looked at is the same, kept. Either way its callees are visited in the same order, so a
+/// pass after an edit ends just as a first one would.
+///
+/// Each pass knows more of saved names, so a rule that uses one may come out differently in each. All those
+/// results are kept, since the passes after the next edit will ask for them again.
+class Instances {
+public:
+  enum class Refusal : uint8_t { None, Recursion, TooDeep, TooLarge, TooMany, TooMuch };
+
+  explicit Instances(CheckContext& context) : context_(context), leastSizes_(context) {}
+
+  /// The id stays the same for as long as the rule is in use.
+  RuleId intern(RuleKey key);
+  /// An entry has one form.
+  RuleId entryOf(DefinitionId definition) {
+    return forms_[definition].first ? forms_[definition].first : intern({definition});
+  }
+
+  /// `changedNames` are the fingerprints that Definitions::update() gave.
+  void startCheck(std::vector<uint32_t> changedNames);
+  void startPass();
+  /// Brings a rule up to date, unless calling it from the rule now being checked is refused.
+  Refusal visit(RuleId id);
+  /// Checks a rule of this pass again, because the names that arrive in it have changed.
+  void revisit(RuleId id);
+  /// Checks a rule of the last pass again and keeps nothing, so that an editor can watch.
+  void rehearse(RuleId id);
+  /// The events and actions that the rules visited since the last call fire.
+  std::vector<RuleId> takeFired() { return std::exchange(fired_, {}); }
+  /// Takes the rules that the last pass had no use for out of the program, and frees what no pass had.
+  void finishCheck();
+
+  bool hasRepeatedTooMuch() const { return repeatedEntries_ > kMaxRepeatedEntries; }
+  bool isVisited(RuleId id) const { return instances_[id].pass == pass_; }
+  bool isVisited(DefinitionId id) const { return id.index < uses_.size() && uses_[id].visits != 0; }
+  const RuleKey& key(RuleId id) const { return instances_[id].key; }
+  const RuleRecord& record(RuleId id) const { return instances_[id].result.record; }
+  uint32_t summaryVersion(RuleId id) const { return instances_[id].result.summaryVersion; }
+  size_t size() const { return instances_.size(); }
+
+private:
+  struct Result {
+    RuleRecord record;
+    uint64_t definitionStamp = 0;
+    /// The last pass in which it held; 0 if there is no result.
+    uint32_t pass = 0;
+    /// Equal for those of one rule's results whose summaries are.
+    uint32_t summaryVersion = 0;
+  };
+  /// A result whose rule is not in the program.
+  struct Spare {
+    Result result;
+    Rule rule;
+  };
+  struct Instance {
+    RuleKey key;
+    /// Its key in `ids_`, unless it is a Forms::first.
+    llvm::StringRef encodedKey;
+    Result result;
+    std::vector<Spare> spares;
+    uint32_t pass = 0;
+  };
+  struct Use {
+    bool active = false;
+    uint32_t visits = 0;
+    std::optional<FormSize> size;
+  };
+  /// Most definitions have one form, which is then found without a search in `ids_`.
+  struct Forms {
+    RuleId first;
+    bool hasOthers = false;
+  };
+  /// In pages, so that a rule's record stays where it is while its callees are added.
+  struct Store : llvm::PagedVector<Instance, 64> {
+    Instance& operator[](RuleId id) const { return PagedVector::operator[](id.index); }
+  };
+
+  RuleId add(RuleKey key);
+  Refusal admit(const Instance& instance);
+  /// What a form that is about to be visited counts toward kMaxRepeatedEntries.
+  uint64_t repeatedEntriesOf(const RuleKey& key);
+  void update(RuleId id);
+  bool holds(const Result& result, DefinitionId definition, const SavedTypes& savedAtStart);
+  void check(RuleId id);
+  void setAside(RuleId id);
+
+  CheckContext& context_;
+  LeastSizes leastSizes_;
+  Store instances_;
+  llvm::StringMap<RuleId> ids_;
+  std::vector<RuleId> freeIds_;
+  std::vector<RuleId> fired_;
+  IdVector<DefinitionId, Use> uses_;
+  IdVector<DefinitionId, Forms> forms_;
+  std::vector<uint32_t> changedNames_;
+  uint32_t pass_ = 0;
+  /// The first of this check.
+  uint32_t firstPass_ = 0;
+  uint32_t summaryVersions_ = 0;
+  uint32_t depth_ = 0;
+  size_t argumentSets_ = 0;
+  uint64_t repeatedEntries_ = 0;
+  bool rehearsing_ = false;
+};
+
+} // namespace bsm
