@@ -32,12 +32,13 @@ bool isHidden(const Statement& statement) {
 
 void checkTexts(const Statement& statement, Report& report) {
   forEachNameUse(statement, [&](const NameUse& use) {
-    const bool learnt = use.values && use.values->are == Values::Are::Texts &&
-                        !(report.knowledge.fromGame && use.values->isException(use.word));
-    if ((learnt || showsText(statement, report)) && isPlainName(use.word) &&
-        report.names.languageWithout(Name(use.word)) && !isHidden(statement) &&
-        !(statement.node->kind == SyntaxKind::String && !use.word.contains('_') && !use.word.contains('.')) &&
-        !report.names.defines(Name(use.word)))
+    const bool learnt = use.values && use.values->are == Values::Are::Texts;
+    if ((!learnt && !showsText(statement, report)) || !report.names.languageWithout(Name(use.word)))
+      return;
+    // A plain word in quotes is shown as it is.
+    const bool isLiteral = statement.node->kind == SyntaxKind::String && use.word.find_first_of("_.") == llvm::StringRef::npos;
+    const bool gameDoesIt = learnt && report.knowledge.fromGame && use.values->isException(use.word);
+    if (isPlainName(use.word) && !isLiteral && !gameDoesIt && !isHidden(statement) && !report.names.defines(Name(use.word)))
       reportText(use.word, use.range, report);
   });
 }
@@ -52,7 +53,7 @@ void checkImpliedTexts(Report& report) {
       const Kind& kind = report.knowledge.kinds[defined.kind];
       const llvm::StringRef name = report.text(defined.range).trim('"');
       for (const auto& [front, back] : isPlainName(name) ? kind.impliedTexts : decltype(kind.impliedTexts)())
-        if (Finding* finding = reportText(front + name.str() + back, defined.range, report)) {
+        if (Finding* finding = reportText((front + name + back).str(), defined.range, report)) {
           finding->diagnostic.notes.push_back(
               {formatted("the game's definitions in {} have such a text", kind.folder)});
           break;

@@ -28,7 +28,7 @@ void checkSpelling(Report& report) {
 
   const Mod& mod = report.mod;
   for (const auto [file, indexed] : llvm::zip_equal(mod.project.files, report.names.files)) {
-    if (!file.reported || !(isResolved(file) || file.content == Content::Include) ||
+    if (!file.reported || (!isResolved(file) && file.content != Content::Include) ||
         mod.project.profile->files.art.holds(file.path()))
       continue;
     for (const auto& [name, range] : indexed.names.lone) {

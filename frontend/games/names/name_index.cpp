@@ -5,6 +5,9 @@
 #include <llvm/ADT/Hashing.h>
 #include <llvm/Support/xxhash.h>
 
+#include <atomic>
+#include <bit>
+
 namespace bsm::games {
 namespace {
 
