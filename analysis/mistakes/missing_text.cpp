@@ -36,9 +36,11 @@ void checkTexts(const Statement& statement, Report& report) {
     if ((!learnt && !showsText(statement, report)) || !report.names.languageWithout(Name(use.word)))
       return;
     // A plain word in quotes is shown as it is.
-    const bool isLiteral = statement.node->kind == SyntaxKind::String && use.word.find_first_of("_.") == llvm::StringRef::npos;
+    const bool isLiteral =
+        statement.node->kind == SyntaxKind::String && use.word.find_first_of("_.") == llvm::StringRef::npos;
     const bool gameDoesIt = learnt && report.knowledge.fromGame && use.values->isException(use.word);
-    if (isPlainName(use.word) && !isLiteral && !gameDoesIt && !isHidden(statement) && !report.names.defines(Name(use.word)))
+    if (isPlainName(use.word) && !isLiteral && !gameDoesIt && !isHidden(statement) &&
+        !report.names.defines(Name(use.word)))
       reportText(use.word, use.range, report);
   });
 }
