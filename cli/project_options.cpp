@@ -4,6 +4,8 @@
 
 #include <CLI/CLI.hpp>
 #include <llvm/Support/BuryPointer.h>
+#include <llvm/Support/Path.h>
+#include <llvm/Support/Process.h>
 
 #ifdef __GLIBC__
 #include <malloc.h>
@@ -17,6 +19,16 @@ void growHeapInLargeSteps() {
 #ifdef __GLIBC__
   mallopt(M_TOP_PAD, 64 << 20);
 #endif
+}
+
+std::string cacheFolder() {
+  if (std::optional<std::string> given = llvm::sys::Process::GetEnv("BSM_CACHE_DIR"))
+    return std::move(*given);
+  llvm::SmallString<128> folder;
+  if (!llvm::sys::path::cache_directory(folder) || !llvm::sys::path::is_absolute(folder))
+    return "";
+  llvm::sys::path::append(folder, "bsm", "games");
+  return folder.str().str();
 }
 
 } // namespace
@@ -39,8 +51,8 @@ void addGameOptions(CLI::App& command, ProjectOptions& options) {
       ->group(heading);
   command
       .add_option("--base", options.bases,
-                  "Load this game or mod beneath, and not those that are found; may be repeated")
-      ->type_name("DIR")
+                  "Load this game, names file or mod beneath, and not those that are found; may be repeated")
+      ->type_name("PATH")
       ->allow_extra_args(false)
       ->group(heading);
   command
@@ -56,7 +68,9 @@ void addGameOptions(CLI::App& command, ProjectOptions& options) {
 
 Workspace& checkUntilExit(const ProjectOptions& options) {
   growHeapInLargeSteps();
-  auto* workspace = new Workspace(options);
+  ProjectOptions cached = options;
+  cached.cacheFolder = cacheFolder();
+  auto* workspace = new Workspace(std::move(cached));
   llvm::BuryPointer(workspace);
   workspace->check();
   return *workspace;

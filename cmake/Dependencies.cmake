@@ -8,6 +8,13 @@ add_library(bsm_llvm INTERFACE IMPORTED)
 target_include_directories(bsm_llvm INTERFACE ${LLVM_INCLUDE_DIRS})
 target_link_libraries(bsm_llvm INTERFACE LLVMSupport)
 
+# LLVM names the shared zlib, which a packaged bsm cannot count on.
+find_path(BSM_ZLIB_INCLUDE_DIR zlib.h REQUIRED)
+find_library(BSM_ZLIB_LIBRARY NAMES libz.a zlibstatic z REQUIRED)
+add_library(bsm_zlib INTERFACE IMPORTED)
+target_include_directories(bsm_zlib INTERFACE ${BSM_ZLIB_INCLUDE_DIR})
+target_link_libraries(bsm_zlib INTERFACE ${BSM_ZLIB_LIBRARY})
+
 # Only Highway's headers are used.
 find_path(HIGHWAY_INCLUDE_DIR hwy/highway.h REQUIRED)
 

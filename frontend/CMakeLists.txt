@@ -1,5 +1,5 @@
 bsm_add_library(frontend bsm_support)
-target_link_libraries(bsm_frontend PRIVATE bsm_grammar nlohmann_json::nlohmann_json)
+target_link_libraries(bsm_frontend PRIVATE bsm_grammar bsm_zlib nlohmann_json::nlohmann_json)
 
 # Each file in profile/games is built in under its name, so no C++ names a game.
 file(GLOB profiles CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} profile/games/*.bsm)

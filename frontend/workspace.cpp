@@ -2,8 +2,8 @@
 
 #include "frontend/games/cost/cost_rules.h"
 #include "frontend/games/index/game_indexer.h"
-#include "frontend/games/learn/learn.h"
 #include "frontend/games/names/name_index.h"
+#include "frontend/games/stored/knowledge_source.h"
 #include "frontend/language/checker.h"
 #include "frontend/language/large_stack.h"
 #include "frontend/language/wasm_blocks.h"
@@ -123,7 +123,7 @@ void Workspace::State::loadFiles() {
 
 void Workspace::State::learnGame() {
   if (std::exchange(lessonChanged, false) || !loaded->knowledge) {
-    loaded->knowledge = games::learn(loaded->project, store);
+    loaded->knowledge = games::obtainKnowledge(loaded->project, store, options.cacheFolder);
     loaded->names = games::NameIndex();
     loaded->costRules.reset();
   }

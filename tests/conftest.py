@@ -10,8 +10,9 @@ def pytest_addoption(parser):
 
 @pytest.fixture(autouse=True)
 def no_installed_games(monkeypatch: pytest.MonkeyPatch, tmp_path: Path) -> None:
-    """bsm would find the games that the developer has installed."""
+    """bsm would find the games that the developer has installed, and fill their cache."""
     monkeypatch.setenv("HOME", str(tmp_path / "home"))
+    monkeypatch.setenv("BSM_CACHE_DIR", str(tmp_path / "home" / "cache"))
     for variable in ("XDG_DATA_HOME", "USERPROFILE", "OneDrive", "ProgramFiles", "ProgramFiles(x86)"):
         monkeypatch.delenv(variable, raising=False)
 

@@ -1,5 +1,6 @@
 #include "analysis/mistakes/mistake.h"
 #include "frontend/games/index/overrides.h"
+#include "frontend/games/stored/digests.h"
 
 #include <llvm/Support/Path.h>
 
@@ -26,10 +27,22 @@ bool isGamesOwn(const Declaration& declaration, const Report& report) {
   });
 }
 
+/// The same for all that define a name together, which is what a names file has a digest of.
+bool areGamesOwn(const Definition& definition, const Mod& mod) {
+  if (!mod.project.names)
+    return false;
+  uint32_t sum = 0;
+  for (const Declaration* part :
+       llvm::concat<const Declaration* const>(definition.parts, definition.overridden))
+    sum += part->origin->reported ? digestOf(*part, mod) : 0;
+  return mod.project.names->definitions.find(
+             keyOfDefinition(*definition.declaration().origin, definition.name)) == sum;
+}
+
 void reportTwice(const Declaration& loser, const Declaration& winner, Report& report) {
   const bool firstStands =
       std::pair(winner.origin, winner.nameRange.begin) < std::pair(loser.origin, loser.nameRange.begin);
-  const bool isCopy = bodyOf(loser, report) == bodyOf(winner, report);
+  const bool isCopy = digestOf(loser, report.mod) == digestOf(winner, report.mod);
   if (loser.origin != winner.origin && (isCopy || isNamedToWin(*winner.origin, firstStands)))
     return;
   if (isGamesOwn(loser, report) && isGamesOwn(winner, report))
@@ -43,6 +56,8 @@ void reportTwice(const Declaration& loser, const Declaration& winner, Report& re
 }
 
 void checkDefinition(const Definition& definition, Report& report) {
+  if (definition.overridden.empty() || areGamesOwn(definition, report.mod))
+    return;
   const Declaration& winner = definition.declaration();
   const FileRules& rules = report.knowledge.profile.files;
   for (const Declaration* loser : definition.overridden) {
@@ -52,7 +67,7 @@ void checkDefinition(const Definition& definition, Report& report) {
     if (loser->origin->package == winner.origin->package) {
       reportTwice(*loser, winner, report);
     } else if (!winner.origin->reported && !rules.needsPrefix(loser->origin->path()) &&
-               bodyOf(*loser, report) != bodyOf(winner, report)) {
+               digestOf(*loser, report.mod) != digestOf(winner, report.mod)) {
       Finding& finding =
           report.addFor("", loser->nameRange,
                         "this `{}` is never used: files load in the order of their names, and {} stands",

@@ -74,7 +74,7 @@ void checkKey(const Statement& statement, Report& report) {
       report.names.defines(name))
     return;
   const Key* owner = statement.parent->known;
-  if (owner && llvm::StringRef(owner->description).contains_insensitive(statement.key))
+  if (owner && llvm::is_contained(owner->describedWith, name))
     return;
   Finding& finding = report.addFor(statement.key, statement.keyRange(), "`{}` means nothing in `{}`",
                                    statement.key, statement.parent->key);

@@ -69,6 +69,11 @@ CommandBody checkCommand(CLI::App& command) {
   command.add_flag("--syntax-only", options->syntaxOnly, "Only parse, in any dialect; needs no project")
       ->excludes(fix, "--mod", "--baseline");
   addGameOptions(command, options->project);
+  command
+      .add_option("--previous", options->project.previous,
+                  "Warn of overrides that are stale since this names file's patch")
+      ->type_name("FILE")
+      ->group(command.get_option("--base")->get_group());
   return [options] { return withFailureDocument(options->report.format, [&] { return check(*options); }); };
 }
 

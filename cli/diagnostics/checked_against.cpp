@@ -17,8 +17,10 @@ std::string checkedAgainst(const Project& project) {
       loaded.push_back(formatted("{} in {}", package.isGame ? game : "the mod", displayPath(package.root)));
   if (llvm::none_of(project.packages, std::mem_fn(&Package::isGame)))
     absent.push_back(game + " (give --base)");
-  if (project.logsFolder.empty())
+  if (!project.profile->logs)
     absent.emplace_back("the game's logs (run `script_docs` in its console, or give --script-docs)");
+  else if (project.logsFolder.empty())
+    loaded.emplace_back("the logs in that file");
   else
     loaded.push_back("the logs in " + displayPath(project.logsFolder));
   for (const std::string& name : project.missingDependencies)

@@ -8,7 +8,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 
-CONDA_PACKAGES = ["antlr-cpp-runtime", "cli11", "libhwy", "llvmdev", "nlohmann_json", "rust", "wabt"]
+CONDA_PACKAGES = ["antlr-cpp-runtime", "cli11", "libhwy", "llvmdev", "nlohmann_json", "rust", "wabt", "zlib"]
 WASMTIME = Path(__file__).parent.parent / "wasmtime"
 HEADER = """bsm includes the software below.
 

@@ -2,6 +2,7 @@
 
 #include "frontend/project/ignored_files.h"
 #include "frontend/project/layout.h"
+#include "frontend/project/names_file.h"
 #include "frontend/source/listing.h"
 #include "support/failure.h"
 #include "support/files.h"
@@ -38,13 +39,19 @@ public:
       hideFolder(folder);
     const size_t before = project_.files.size();
     const auto enters = [&](const std::string& folder) { return mayHoldFiles(folder, package); };
-    listPackage(package.root, enters, isGameFileName, project_, store_, [&](const std::string& path) {
+    const auto take = [&](const std::string& path) {
       ProjectFile file{.package = index, .relativePath = path, .reported = !package.base};
       if (!classify(file, package))
         return false;
       add(std::move(file));
       return true;
-    });
+    };
+    if (!project_.isOutlined(index))
+      listPackage(package.root, enters, isGameFileName, project_, store_, take);
+    else
+      for (auto& [path, outline] : project_.names->outlines)
+        if (take(path))
+          store_.loadBuiltIn(store_.path(project_.files.back().id), std::exchange(outline, {}));
     if (package.isWholeGame && project_.files.size() == before)
       throw Failure("the base {} has no scripts; give the folder of the installed game, or of a mod",
                     displayPath(package.root));

@@ -1,6 +1,7 @@
 #include "frontend/project/mod_packages.h"
 
 #include "frontend/project/file_names.h"
+#include "frontend/project/names_base.h"
 #include "support/failure.h"
 #include "support/files.h"
 
@@ -18,6 +19,10 @@ public:
   PackageAdder(FileStore& store, Project& project) : store_(store), project_(project), disk_(*project.disk) {}
 
   void addBase(const std::string& given) {
+    if (isNamesFile(given))
+      return add({.root = given, .base = true, .isGame = true, .isWholeGame = true});
+    if (!llvm::sys::fs::exists(given))
+      throw Failure("the base {} does not exist", displayPath(given));
     const std::string root = contentFolderOf(given, disk_);
     Descriptor descriptor = descriptorOf(root, given);
     if (descriptor.files.empty())
@@ -40,6 +45,10 @@ private:
   }
 
   void addGame(const std::string& root) {
+    if (project_.names)
+      throw Failure(
+          "the base {} has no descriptor, so it is a game, but the names file stands in for the game",
+          displayPath(root));
     if (const std::vector<const BuiltInGame*> shown = gamesShownBy(root, disk_);
         project_.game && shown.size() == 1 && shown.front() != project_.game)
       throw Failure("the base {} is for {}, and the mod is for {}", displayPath(root), shown.front()->name,
@@ -98,11 +107,17 @@ bool isGameOrMod(const std::string& base, const FolderIndex& disk) {
   return hasDescriptor(content, disk) || !gamesShownBy(content, disk).empty();
 }
 
+bool isGameFolder(const std::string& base, const FolderIndex& disk) {
+  return llvm::sys::fs::is_directory(base) && !hasDescriptor(base, disk);
+}
+
 void addPackagesOfExistingGame(const std::string& root, const ProjectOptions& options, FileStore& store,
                                Project& project) {
   PackageAdder adder(store, project);
   for (const std::string& base : options.bases)
     adder.addBase(absolutePath(base));
+  if (options.gameAlone)
+    return;
   adder.addMod(root, absolutePath(options.path));
   for (const std::string& mod : options.mods) {
     const std::string given = absolutePath(mod);

@@ -23,6 +23,12 @@ struct ProjectOptions {
   std::string scriptDocs;
   /// Loads no base. Otherwise, if none is given, the game, its logs and dependencies are looked for.
   bool noBase = false;
+  /// The names file of an earlier patch.
+  std::string previous;
+  /// Loads the installed game and its logs, and no mod. `path` need not be in one.
+  bool gameAlone = false;
+  /// Where what is learnt from a game is kept; empty for nowhere.
+  std::string cacheFolder;
 
   /// Loads tests/ too. Its blocks become Program::probes.
   bool scenarios = false;

@@ -4,6 +4,7 @@
 #include "frontend/profile/script_docs.h"
 #include "frontend/project/mod_packages.h"
 #include "frontend/project/model_reader.h"
+#include "frontend/project/names_file.h"
 #include "support/failure.h"
 #include "support/files.h"
 
@@ -14,7 +15,8 @@ namespace {
 
 /// By the game's id in the descriptor, or else by a folder that only one game has, in the mod or in a base.
 const BuiltInGame& recogniseGame(const std::string& root, const ProjectOptions& options, FileStore& store,
-                                 const FolderIndex& disk) {
+                                 const Project& project) {
+  const FolderIndex& disk = *project.disk;
   const Descriptor descriptor = readDescriptor(root, store);
   for (const BuiltInGame& game : builtInGames())
     if (llvm::is_contained(game.ids, descriptor.gameId))
@@ -25,6 +27,8 @@ const BuiltInGame& recogniseGame(const std::string& root, const ProjectOptions& 
   for (const std::string& folder : folders)
     if (const std::vector<const BuiltInGame*> shown = gamesShownBy(folder, disk); shown.size() == 1)
       return *shown.front();
+  if (project.names && !project.names->game.empty())
+    return findBuiltInGame(project.names->game);
   if (!options.fallbackGame.empty())
     return findBuiltInGame(options.fallbackGame);
   if (descriptor.damage)
@@ -38,8 +42,8 @@ const ParsedFile& chooseProfile(const std::string& root, const ProjectOptions& o
                                 Project& project) {
   if (!options.profile.empty())
     return store.load(absolutePath(options.profile));
-  const BuiltInGame& game = options.game.empty() ? recogniseGame(root, options, store, *project.disk)
-                                                 : findBuiltInGame(options.game);
+  const BuiltInGame& game =
+      options.game.empty() ? recogniseGame(root, options, store, project) : findBuiltInGame(options.game);
   project.game = &game;
   return store.loadBuiltIn(formatted("<profile {}>", game.name), game.profile);
 }

@@ -8,6 +8,8 @@
 #include "frontend/project/manifest.h"
 #include "frontend/project/mod_layout.h"
 #include "frontend/project/mod_packages.h"
+#include "frontend/project/names_base.h"
+#include "frontend/project/names_file.h"
 #include "frontend/project/profile_loader.h"
 #include "support/failure.h"
 #include "support/files.h"
@@ -19,6 +21,8 @@ void addGameAndMods(const std::string& root, const ProjectOptions& options, File
                     Project& project) {
   if (!options.bases.empty() || !options.scriptDocs.empty())
     throw Failure("--base and --script-docs are for a mod of an existing game, and need --game");
+  if (!options.previous.empty())
+    throw Failure("--previous is for a mod of an existing game, and needs --game");
   std::vector<std::string> mods;
   std::optional<std::string> game = root;
   if (!store.exists(joinPath(root, kGameManifest))) {
@@ -41,7 +45,7 @@ void refuseStrangeFolders(const std::string& root, const ProjectOptions& given, 
                           const FolderIndex& disk) {
   if (given.bases.empty())
     for (const std::string& base : options.bases)
-      if (!isGameOrMod(base, disk))
+      if (!isNamesFile(base) && !isGameOrMod(base, disk))
         throw Failure("{} names {} as a base, but that is neither a game nor a mod with a descriptor; if you "
                       "trust it, give it with --base",
                       displayPath(joinPath(root, kLintFile)), displayPath(base));
@@ -53,8 +57,13 @@ void refuseStrangeFolders(const std::string& root, const ProjectOptions& given, 
 
 void addModOfExistingGame(const std::string& root, const ProjectOptions& given, ProjectOptions options,
                           FileStore& store, Project& project) {
+  // A lint.bsm may well name the very file that is about to be learnt.
+  if (options.gameAlone && given.bases.empty())
+    std::erase_if(options.bases, [&](const std::string& base) { return !isGameFolder(base, *project.disk); });
   refuseStrangeFolders(root, given, options, *project.disk);
+  readNamesFiles(options, project);
   loadProfile(root, options, store, project);
+  adoptNamesFiles(options, project);
   if (project.game && options.bases.empty() && !options.noBase)
     addInstalled(root, *project.game, *project.disk, options);
   if (!options.scriptDocs.empty())
@@ -73,10 +82,12 @@ bool inAnyRoot(const Project& project, llvm::StringRef path,
 
 } // namespace
 
-bool Project::hasFile(llvm::StringRef path) const {
+bool Project::hasFile(llvm::StringRef path, bool ofGame) const {
   return inAnyRoot(*this, path, [&](const std::string& full) {
-    return llvm::any_of(packages,
-                        [&](const Package& package) { return disk->find(package.root, full).has_value(); });
+    return (names && names->files.find(keyOfPath(full))) ||
+           llvm::any_of(packages, [&](const Package& package) {
+             return (package.isGame || !ofGame) && disk->find(package.root, full);
+           });
   });
 }
 
@@ -90,11 +101,14 @@ bool Project::replaces(llvm::StringRef folder) const {
 
 Project discoverProject(const ProjectOptions& options, FileStore& store) {
   Project project;
-  const std::string root = findProjectRoot(options, store);
+  const std::string root = options.gameAlone
+                               ? tryFindProjectRoot(options).value_or(absolutePath(options.path))
+                               : findProjectRoot(options, store);
   if (!store.exists(joinPath(root, kLintFile)))
     refuseMisnamed(root, kLintFile, *project.disk);
   const LintFile lint = readLintFile(root, options, store, project);
-  if (hasManifest(root, store) && lint.options.game.empty() && lint.options.profile.empty())
+  if (!options.gameAlone && hasManifest(root, store) && lint.options.game.empty() &&
+      lint.options.profile.empty())
     addGameAndMods(root, lint.options, store, project);
   else
     addModOfExistingGame(root, options, lint.options, store, project);

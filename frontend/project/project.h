@@ -68,6 +68,10 @@ struct Project {
   std::unique_ptr<Profile> profile;
   /// Null unless the profile is a built-in one.
   const BuiltInGame* game = nullptr;
+  /// Null unless a names file stands in for the game, which is then one package with that file as its root.
+  std::shared_ptr<struct NamesFile> names;
+  /// That of an earlier patch, or null.
+  std::shared_ptr<const NamesFile> previous;
   /// Where the game's logs were read; empty if there are none.
   std::string logsFolder;
   /// Folders that were listed, and files other than scripts that were read.
@@ -80,7 +84,9 @@ struct Project {
 
   /// Whether any package has this file or folder, beneath any of the profile's roots, in any letter case and
   /// with either slash. Any thread may ask.
-  bool hasFile(llvm::StringRef path) const;
+  bool hasFile(llvm::StringRef path, bool ofGame = false) const;
+  /// Whether a names file gives only the outline of this package's files.
+  bool isOutlined(uint32_t package) const { return names && packages[package].isGame; }
   /// Whether a reported mod has the folder, with or without its root, under `replace_path`.
   bool replaces(llvm::StringRef folder) const;
 

@@ -82,7 +82,7 @@ const ParsedFile& FileStore::load(const std::string& path) {
 
 const ParsedFile& FileStore::loadBuiltIn(const std::string& name, std::string_view text) {
   const FileId id = idOf(name);
-  if (!slots_[id].parsed)
+  if (!slots_[id].parsed || sources[id].text() != text)
     parse(id, text, ++revisions_);
   return (*this)[id];
 }

@@ -1,6 +1,6 @@
 #include "runtime/bundle/mod_set.h"
 
-#include "runtime/bundle/archive.h"
+#include "support/archive.h"
 #include "support/format.h"
 
 #include <llvm/ADT/StringExtras.h>

@@ -1,8 +1,8 @@
 #include "runtime/state/checksums.h"
 
-#include "runtime/bundle/archive.h"
 #include "runtime/bundle/mod_set.h"
 #include "runtime/stable_hash.h"
+#include "support/archive.h"
 
 namespace bsm {
 

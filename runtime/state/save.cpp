@@ -1,8 +1,8 @@
 #include "runtime/state/save.h"
 
-#include "runtime/bundle/archive.h"
 #include "runtime/bundle/mod_set.h"
 #include "runtime/bundle/verify_data.h"
+#include "support/archive.h"
 #include "support/failure.h"
 
 #include <llvm/ADT/StringExtras.h>

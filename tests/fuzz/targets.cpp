@@ -6,12 +6,13 @@
 #include "frontend/profile/script_docs.h"
 #include "frontend/project/project.h"
 #include "frontend/source/load.h"
-#include "runtime/bundle/archive.h"
 #include "runtime/game.h"
+#include "support/archive.h"
 #include "support/failure.h"
 #include "support/files.h"
 
 #include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/FileUtilities.h>
 
 namespace bsm::fuzz {
 namespace {
@@ -139,6 +140,19 @@ void save(std::string_view input) {
   for (const SharedBundle& bundle : kBundles)
     if (auto game = unlessRefused([&] { return Game(bundle, reseal(kSaveFormat, input), {.threads = 1}); }))
       play(*game, bundle);
+}
+
+void names(std::string_view input) {
+  llvm::SmallString<128> temporary;
+  int descriptor = -1;
+  require(!llvm::sys::fs::createTemporaryFile("bsm", "names", descriptor, temporary), "a file can be made");
+  const llvm::FileRemover remover(temporary);
+  llvm::raw_fd_ostream(descriptor, /*shouldClose=*/true) << reseal(kNamesFormat, input);
+  const std::string path(temporary);
+  Workspace workspace(
+      {.path = BSM_SOURCE_DIR "/tests/fixtures/learnt/mod", .bases = {path}, .previous = path});
+  if (unlessRefused([&] { return workspace.check(), true; }))
+    Analyzer().analyze(workspace);
 }
 
 } // namespace bsm::fuzz

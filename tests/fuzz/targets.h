@@ -19,5 +19,8 @@ void scriptDocs(std::string_view input);
 /// These take a whole file and mend its checksum, so that changes reach what lies behind that.
 void bundle(std::string_view input);
 void save(std::string_view input);
+/// It is the base and the earlier patch of tests/fixtures/learnt/mod. The corpus leaves its sections
+/// inflated.
+void names(std::string_view input);
 
 } // namespace bsm::fuzz

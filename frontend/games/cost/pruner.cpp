@@ -37,6 +37,12 @@ Pruned Pruner::prune(const Form& form, Rule& rule) {
 void Pruner::namedRule(const Form& form, const Definition& definition) {
   Nodes nodes;
   for (const Declaration* part : definition.parts) {
+    if (const Knowledge::OutlinedRule* outlined =
+            mod_.knowledge.outlinedRule(part->origin->id, definition.name)) {
+      nodes.push_back({part->nameRange, part->nameRange.end, node::Unknown{.hidesScans = outlined->scans}});
+      pruned_.bears |= outlined->scans;
+      continue;
+    }
     const Statement& whole =
         resolver_.resolveCall(definition.content, mod_.store[part->file], *part->node,
                               part->argumentsWith(form.arguments), {World::scopesOf(form.scope)});

@@ -40,6 +40,10 @@ void Knowledge::addLogs(const ScriptDocs& logs) {
     Key* key = addKey(name);
     key->documented = true;
     key->description = entry.description;
+    forEachIdentifier(entry.description,
+                      [&](llvm::StringRef word) { key->describedWith.emplace_back(word); });
+    std::ranges::sort(key->describedWith);
+    key->describedWith.erase(llvm::unique(key->describedWith), key->describedWith.end());
     key->compares = entry.compares;
     key->scopes = scopeKinds.addAll(entry.scopes);
     // An iterator over lists documents the scope that it was first registered for, which is no guide.
@@ -124,6 +128,15 @@ void Knowledge::addProfile() {
 Scopes Knowledge::scopeOfAction(llvm::StringRef name) const {
   const Profile::Timing* timing = profile.findAction(name);
   return timing && timing->scope ? Scopes().set(timing->scope.index) : actions.lookup(Name(name));
+}
+
+const Knowledge::OutlinedRule* Knowledge::outlinedRule(FileId file, llvm::StringRef name) const {
+  static const OutlinedRule kPlainRule;
+  const auto ofFile = outlined.find(file);
+  if (ofFile == outlined.end())
+    return nullptr;
+  const auto rule = ofFile->second.rules.find(Name(name));
+  return rule == ofFile->second.rules.end() ? &kPlainRule : &rule->second;
 }
 
 const Folder* Knowledge::folderOf(llvm::StringRef path) const {

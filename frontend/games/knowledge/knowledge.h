@@ -62,6 +62,8 @@ struct Key {
   bool documented = false;
   /// From the logs.
   std::string description;
+  /// The identifiers in that, sorted. A names file has these alone.
+  std::vector<Name> describedWith;
   /// Where it may stand.
   Scopes scopes = kAnyScope;
   /// What a link or an iterator leads to, or what a statement takes. For a definition's block of script, the
@@ -168,6 +170,10 @@ public:
   /// Whether the game is known to accept it. What only the mod itself has taught may be its mistake.
   bool trusts(const Key* key) const { return key && (key->documented || (fromGame && key->uses > 0)); }
 
+  struct OutlinedRule;
+  /// Null unless a names file has only the outline of this rule.
+  const OutlinedRule* outlinedRule(FileId file, llvm::StringRef name) const;
+
   Term& addTerm(llvm::StringRef word);
   Key* addKey(llvm::StringRef name);
   Shape* addShape(Shape::Sort sort, Holds holds, llvm::StringRef label);
@@ -209,6 +215,22 @@ public:
   NameSet syllables;
   /// The words that the game's scripted rules make of their arguments.
   std::vector<Pattern> patterns;
+
+  /// What the outline of a scripted trigger, effect or value in a names file does not show.
+  struct OutlinedRule {
+    /// Where it can run, and a word in it that says so.
+    Scopes scopes = kAnyScope;
+    std::string because;
+    /// It has an iterator, or what it calls has.
+    bool scans = false;
+  };
+  /// The same of a file.
+  struct Outlined {
+    /// The keys of a localisation file.
+    std::vector<Name> texts;
+    NameMap<OutlinedRule> rules;
+  };
+  llvm::DenseMap<FileId, Outlined> outlined;
 
   std::deque<Key> keys;
   std::deque<Shape> shapes;

@@ -10,6 +10,7 @@
 namespace bsm::games {
 
 /// A word by its hash, in any letter case. A game has a million words, and none is ever copied or compared.
+/// Names files hold these hashes, so the function is part of their format.
 struct Name {
   uint64_t hash = 0;
 

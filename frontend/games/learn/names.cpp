@@ -111,7 +111,8 @@ private:
       left.assign(words.different.keys().begin(), words.different.keys().end());
       if (arePaths(words)) {
         values.are = Values::Are::Files;
-        std::erase_if(left, [&](Name name) { return project_.hasFile(words.different.at(name)); });
+        std::erase_if(left,
+                      [&](Name name) { return project_.hasFile(words.different.at(name), /*ofGame=*/true); });
         if (!explainsEnough(all - left.size(), all))
           values.are = Values::Are::Free;
       } else if (all <= kMostChoices &&

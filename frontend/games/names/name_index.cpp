@@ -98,6 +98,10 @@ void NameIndex::addGame(const Mod& mod) {
       const SyntaxTree& tree = mod.store[file.id].tree;
       for (const SyntaxNode& text : tree.root().children())
         gameTexts_[Name(tree.key(text))] |= 1U << language;
+      if (const auto outlined = mod.knowledge.outlined.find(file.id);
+          outlined != mod.knowledge.outlined.end())
+        for (const Name key : outlined->second.texts)
+          gameTexts_[key] |= 1U << language;
     }
   }
 }

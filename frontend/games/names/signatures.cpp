@@ -86,6 +86,11 @@ void Signatures::read(const Mod& mod, DefinitionId id, Rule& rule) {
     std::erase_if(rule.own.parameters, [&](const Signature::Parameter& parameter) {
       return std::ranges::binary_search(given, parameter.name, {}, &Argument::name);
     });
+    if (const Knowledge::OutlinedRule* outlined =
+            mod.knowledge.outlinedRule(part->origin->id, definition.name)) {
+      narrow(rule.own, outlined->scopes, outlined->because);
+      continue;
+    }
     forEachStatement(resolver.resolveCall(definition.content, file, *part->node, given),
                      [&](const Statement& statement) {
                        if (!alwaysRuns(statement))

@@ -9,11 +9,9 @@ const std::string kCorpus = BSM_SOURCE_DIR "/tests/fuzz/corpus/";
 
 TEST_CASE("the fuzzers' corpus passes, whole and cut short") {
   using namespace bsm::fuzz;
-  const std::pair<std::string, void (*)(std::string_view)> targets[] = {{"parser", parser},
-                                                                        {"checker", checker},
-                                                                        {"script_docs", scriptDocs},
-                                                                        {"bundle", bundle},
-                                                                        {"save", save}};
+  const std::pair<std::string, void (*)(std::string_view)> targets[] = {
+      {"parser", parser}, {"checker", checker}, {"script_docs", scriptDocs},
+      {"bundle", bundle}, {"save", save},       {"names", names}};
   for (const auto& target : targets) {
     for (const auto& file : std::filesystem::directory_iterator(kCorpus + target.first)) {
       INFO(file.path().string());
@@ -36,5 +34,16 @@ TEST_CASE("a bundle or save that is off by one in any byte, with its checksum me
         CHECK_NOTHROW(target.second(input));
       }
     }
+  }
+}
+
+TEST_CASE("a names file with some bytes changed, and its checksum mended, is refused or checks a mod") {
+  constexpr size_t kStride = 23;
+  const std::string sound = bsm::readFile(kCorpus + "names/ck3.names")->getBuffer().str();
+  for (size_t at = 0; at < sound.size(); at += kStride) {
+    INFO("at ", at);
+    std::string input = sound;
+    input[at] = static_cast<char>(input[at] + (at % 2 == 0 ? 1 : -1));
+    CHECK_NOTHROW(bsm::fuzz::names(input));
   }
 }

@@ -1,5 +1,5 @@
 #include "runtime/batch/register_use.h"
-#include "runtime/bundle/archive.h"
+#include "support/archive.h"
 #include "support/failure.h"
 #include "tests/unit/runtime/played_game.h"
 

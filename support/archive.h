@@ -1,8 +1,8 @@
 #pragma once
 
-// The encoding that bundles and saves share: a magic number, a format version, values in a fixed order with
-// integers as LEB128, and a checksum. A struct takes part through one `transfer(archive, value)` that lists
-// its members, and serves for both reading and writing.
+// The encoding that bundles, saves and names files share: a magic number, a format version, values in a fixed
+// order with integers as LEB128, and a checksum. A struct takes part through one `transfer(archive, value)`
+// that lists its members, and serves for both reading and writing.
 
 #include "support/fixed.h"
 #include "support/id.h"
@@ -25,6 +25,7 @@ struct FileFormat {
 
 inline constexpr FileFormat kBundleFormat{"bundle", "BSMB", 1};
 inline constexpr FileFormat kSaveFormat{"save", "BSMS", 1};
+inline constexpr FileFormat kNamesFormat{"names file", "BSMN", 1};
 
 /// Bytes of LEB128.
 inline constexpr size_t kLongestInteger = 10;
@@ -176,6 +177,9 @@ public:
   void finish(auto& appendix) {
     if (!rest_.empty())
       (*this)(appendix);
+    finish();
+  }
+  void finish() const {
     if (!rest_.empty())
       fail();
   }

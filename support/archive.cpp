@@ -1,4 +1,4 @@
-#include "runtime/bundle/archive.h"
+#include "support/archive.h"
 
 #include "support/failure.h"
 
@@ -30,7 +30,7 @@ std::string seal(const FileFormat& format, std::string_view payload) {
 
 std::string_view unseal(const FileFormat& format, std::string_view bytes) {
   if (!bytes.starts_with(format.magic)) {
-    for (const FileFormat& other : {kBundleFormat, kSaveFormat})
+    for (const FileFormat& other : {kBundleFormat, kSaveFormat, kNamesFormat})
       if (bytes.starts_with(other.magic))
         throw Failure("this is a {}, not a {}", other.noun, format.noun);
     throw Failure("this is not a bsm {}", format.noun);

@@ -1,0 +1,111 @@
+#include "frontend/games/stored/cache.h"
+
+#include "frontend/games/learn/learn.h"
+#include "frontend/games/stored/knowledge_archive.h"
+#include "support/failure.h"
+#include "support/files.h"
+#include "support/parallel.h"
+
+#include <llvm/Support/FileSystem.h>
+#include <llvm/Support/Path.h>
+#include <llvm/Support/xxhash.h>
+
+namespace bsm::games {
+namespace {
+
+namespace fs = llvm::sys::fs;
+
+constexpr FileFormat kCacheFormat{"cache", "BSMC", 1};
+constexpr llvm::StringRef kCacheExtension = ".learnt";
+
+/// Its game's path names a file, so a patch takes the place of the one before.
+std::string cacheFileOf(const Project& project, const std::string& folder) {
+  std::string source = project.logsFolder + llvm::join(project.lint.languages, " ");
+  for (const Package& package : project.packages)
+    source += package.isWholeGame ? package.root : "";
+  return joinPath(folder,
+                  llvm::utohexstr(llvm::xxh3_64bits(source), /*LowerCase=*/true) + kCacheExtension.str());
+}
+
+/// Of all that learning goes by. Times would miss a file that was changed and given its old time.
+uint64_t hashLessons(const Project& project, const FileStore& store, llvm::ArrayRef<FileId> files) {
+  std::vector<std::pair<std::string, uint64_t>> parts(files.size());
+  forEachInParallel(files.size(), [&](size_t at) {
+    parts[at] = {store.path(files[at]), llvm::xxh3_64bits(store.sources[files[at]].text())};
+  });
+  for (const ProjectFile& file : project.files)
+    if (const bool isProfile = file.relativePath.empty(); isProfile)
+      parts.emplace_back("profile", llvm::xxh3_64bits(store.sources[file.id].text()));
+  if (project.profile->logs)
+    for (const std::string& log : project.profile->logs->files)
+      parts.emplace_back(log, llvm::xxh3_64bits(readFile(log)->getBuffer()));
+  // Another build of bsm may learn otherwise.
+  fs::file_status program;
+  if (const std::error_code error = fs::status(fs::getMainExecutable("", nullptr), program))
+    throw Failure("cannot tell which build this is: {}", error.message());
+  parts.emplace_back("program's size", program.getSize());
+  parts.emplace_back("program's time", program.getLastModificationTime().time_since_epoch().count());
+  return llvm::xxh3_64bits(ArchiveWriter::encode(parts));
+}
+
+using Cached = std::pair<uint64_t, NamesSection>;
+
+std::unique_ptr<Knowledge> readCache(const std::string& path, uint64_t lessons, const Profile& profile,
+                                     llvm::ArrayRef<FileId> files) try {
+  const auto bytes = fs::is_regular_file(path) ? readFile(path, kMaxNamesFileBytes) : nullptr;
+  if (!bytes)
+    return nullptr;
+  Cached cached;
+  ArchiveReader(kCacheFormat, unseal(kCacheFormat, bytes->getBuffer()))(cached);
+  return cached.first == lessons ? restoreKnowledge(cached.second, profile, files) : nullptr;
+} catch (const Failure&) {
+  return nullptr;
+}
+
+/// Nothing else would ever remove the file of a game that has moved or gone.
+void removeOldFiles(const std::string& folder) {
+  constexpr size_t kMostFiles = 16;
+  std::vector<std::pair<llvm::sys::TimePoint<>, std::string>> found;
+  std::error_code error;
+  for (fs::directory_iterator entry(folder, error), end; !error && entry != end; entry.increment(error))
+    if (const auto status = entry->status();
+        status && llvm::sys::path::extension(entry->path()) == kCacheExtension)
+      found.emplace_back(status->getLastModificationTime(), entry->path());
+  std::ranges::sort(found, std::greater());
+  for (size_t at = kMostFiles; at < found.size() && !error; ++at)
+    error = fs::remove(found[at].second);
+}
+
+} // namespace
+
+std::unique_ptr<Knowledge> learnThroughCache(const Project& project, const FileStore& store,
+                                             const std::string& folder) {
+  std::vector<FileId> files;
+  for (const ProjectFile& file : project.files)
+    if (!file.relativePath.empty() && file.path().contains('/') && project.packages[file.package].isGame)
+      files.push_back(file.id);
+  // Learning goes by a file as it is saved.
+  if (llvm::any_of(files, [&](FileId id) { return store.overlays().contains(store.path(id)); }))
+    return learn(project, store);
+
+  std::unique_ptr<Knowledge> knowledge;
+  try {
+    const std::string path = cacheFileOf(project, folder);
+    const uint64_t lessons = hashLessons(project, store, files);
+    knowledge = readCache(path, lessons, *project.profile, files);
+    if (knowledge)
+      return knowledge;
+    knowledge = learn(project, store);
+    if (!fs::create_directories(folder)) {
+      replaceFile(path, [&](llvm::raw_ostream& out) {
+        out << seal(kCacheFormat, ArchiveWriter::encode(Cached(lessons, storeKnowledge(*knowledge, files))));
+      });
+      removeOldFiles(folder);
+    }
+    return knowledge;
+  } catch (const Failure&) {
+    return knowledge ? std::move(knowledge) : learn(project, store);
+  }
+}
+
+} // namespace bsm::games
