@@ -115,7 +115,9 @@ void addPackagesOfExistingGame(const std::string& root, const ProjectOptions& op
                                Project& project) {
   PackageAdder adder(store, project);
   for (const std::string& base : options.bases)
-    adder.addBase(absolutePath(base));
+    if (!options.gameAlone ||
+        !hasDescriptor(contentFolderOf(absolutePath(base), *project.disk), *project.disk))
+      adder.addBase(absolutePath(base));
   if (options.gameAlone)
     return;
   adder.addMod(root, absolutePath(options.path));
