@@ -26,7 +26,7 @@ Json codeActions(const Request& request) {
   };
   const Json& only = optionalAt(request.params, "/context/only");
   const bool wantsFixes = !only.is_array() || llvm::any_of(only, [](const Json& kind) {
-    return kind == "quickfix" || kind == "";
+    return llvm::is_contained({"quickfix", ""}, kind.get<std::string>());
   });
   // Editors ask whenever the cursor moves, and mostly nothing is there.
   if (!file.project || !wantsFixes ||

@@ -39,6 +39,7 @@ std::unique_ptr<Language> Language::of(Workspace& workspace, std::unique_ptr<Lan
 
 std::vector<FileId> Language::files() const {
   std::vector<FileId> ids;
+  ids.reserve(project_.files.size());
   for (const ProjectFile& file : project_.files)
     ids.push_back(file.id);
   return ids;
@@ -46,6 +47,7 @@ std::vector<FileId> Language::files() const {
 
 std::vector<std::string> Language::roots() const {
   std::vector<std::string> folders;
+  folders.reserve(project_.packages.size());
   for (const Package& package : project_.packages)
     folders.push_back(package.root);
   return folders;

@@ -83,7 +83,7 @@ struct RuleRecord {
   Diagnostics diagnostics;
   std::vector<Misspelling> misspellings;
   /// In the order in which they happened.
-  llvm::SmallVector<std::variant<Call, SavedRead, SavedWrite, Arrival, Return>, 2> steps;
+  std::vector<std::variant<Call, SavedRead, SavedWrite, Arrival, Return>> steps;
   /// For an entry.
   SavedTypes savedAtStart;
   /// Every name that was searched for among the definitions, found or not.

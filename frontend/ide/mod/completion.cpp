@@ -163,7 +163,7 @@ private:
         offer(spelling, Kind::Keyword, "keyword", Rank::Own);
     forEachTerm([&](const games::Term& term) {
       const games::Key* key = term.statement(holds);
-      if (!worksIn(key, scope) || !(isKnown(*key) || !key->targets.all()))
+      if (!worksIn(key, scope) || (!isKnown(*key) && key->targets.all()))
         return;
       const bool iterates = knowledge_.profile.vocabulary.splitPrefix(key->name).has_value();
       if (holds != Holds::Value || iterates)

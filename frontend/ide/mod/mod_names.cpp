@@ -131,7 +131,7 @@ std::vector<std::string> ModNames::impliedTexts(const Symbol& key) const {
   for (const games::KindId kind : knowledge.kinds.ids())
     if (knowledge.kinds[kind].folder == key.owner && index.defines(games::Name(key.name), kind))
       for (const auto& [front, back] : knowledge.kinds[kind].impliedTexts)
-        texts.push_back(front + key.name + back);
+        texts.push_back(llvm::join_items("", front, key.name, back));
   return texts;
 }
 
