@@ -60,6 +60,8 @@ public:
   Compilation output;
   Bundle& bundle = output.bundle;
   llvm::DenseMap<RuleId, EntryId> entryOf;
+  /// By the field of a KeySum that can overflow, once it has been read.
+  llvm::DenseMap<FieldId, FunctionId> overflowTests;
   Charges charges;
 
 private:

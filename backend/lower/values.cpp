@@ -1,4 +1,5 @@
 #include "backend/lower/lowering.h"
+#include "backend/lower/overflow_test.h"
 #include "support/overloaded.h"
 
 namespace bsm {
@@ -125,19 +126,13 @@ Register Lowering::modifierSum(Register row, ModifierKeyId key) {
   const BundleBuilder::KeySum* sum = builder_.keySum(code_.typeOf(row).table(), key);
   if (!sum)
     return code_.number({});
-  if (!sum->canOverflow)
-    return code_.load(sum->field, row);
-  const Register total = code_.temporary({});
-  code_.copy(total, code_.number({}));
-  for (const auto& [end, amount] : sum->terms) {
-    const FunctionBuilder::Temporaries temporaries(code_);
-    Label absent;
-    const Register day = code_.load(end, row);
-    code_.jumpIf(Comparison::Equal, day, code_.number({}), absent);
-    code_.emit({Opcode::Add, total, total, code_.number(amount)});
-    code_.bind(absent);
+  if (sum->canOverflow) {
+    // The error is raised here, so that it names the statement that reads.
+    const Register excess = code_.temporary({});
+    code_.emit({Opcode::Call, excess, row, row, overflowTestOf(builder_, *sum, code_.statement).index});
+    code_.emit({Opcode::Add, excess, excess, excess});
   }
-  return total;
+  return code_.load(sum->field, row);
 }
 
 Register Lowering::callFormula(const node::CallFormula& called, Label* ifEmpty) {

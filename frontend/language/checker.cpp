@@ -29,9 +29,23 @@ void Checker::check(std::vector<uint32_t> changedNames, Diagnostics& diagnostics
   for (const RuleId id : diagnostics.empty() ? detached_ : std::vector<RuleId>())
     if (!collector.isCalled(instances_.key(id).definition))
       program.findings.uncalledRules.push_back({std::string(program.rule(id).name), program.rule(id).range});
-  for (const RuleId id : program.entries)
-    if (program.rule(id).kind == RuleKind::System)
-      checkSystemAccess(program, id, diagnostics);
+  // Each system is followed through all that it calls, here and whenever its bundle is loaded.
+  constexpr uint64_t kMaxSystemStatements = 10'000'000;
+  uint64_t statements = 0;
+  for (const RuleId id : program.entries) {
+    if (program.rule(id).kind != RuleKind::System)
+      continue;
+    // One that is too large by itself has been reported.
+    statements += std::min(instances_.record(id).summary.statements, kMaxStatements);
+    if (statements > kMaxSystemStatements) {
+      diagnostics.push_back(
+          {&error::kRuleTooLarge, program.rule(id).range,
+           formatted("the project's systems have more than {} statements once their calls are written out",
+                     kMaxSystemStatements)});
+      return;
+    }
+    checkSystemAccess(program, id, diagnostics);
+  }
 }
 
 void Checker::visitEntries() {

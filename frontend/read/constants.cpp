@@ -1,6 +1,7 @@
 #include "frontend/read/constants.h"
 
 #include "frontend/errors.h"
+#include "frontend/read/word_limits.h"
 #include "frontend/syntax/token_repair.h"
 #include "support/fixed.h"
 #include "support/format.h"
@@ -121,6 +122,9 @@ Constants::Constants(const SyntaxTree& tree, Diagnostics& diagnostics) {
       result = Fault{};
     else if (node.kind == SyntaxKind::Word && word.starts_with("@"))
       result = evaluate(word, node.keyBegin);
+    else if (word.size() > kMaxSubstitutedBytes)
+      result = Fault{&error::kTooLarge, formatted("this constant has {} bytes, and the most is {}",
+                                                  word.size(), kMaxSubstitutedBytes)};
     else if (Fixed::isLiteral(word) && !Fixed::parse(word))
       result = badNumber(word);
 

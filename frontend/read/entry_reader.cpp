@@ -1,5 +1,7 @@
 #include "frontend/read/entry_reader.h"
 
+#include "frontend/read/word_limits.h"
+
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/SmallString.h>
 #include <llvm/ADT/StringExtras.h>
@@ -84,6 +86,7 @@ bool EntryReader::expand(llvm::StringRef& word, SyntaxKind kind, SourceRange ran
 
 bool EntryReader::substituteArguments(llvm::StringRef& word) {
   bool resolved = true;
+  size_t substituted = 0;
   llvm::SmallString<64> result;
   llvm::StringRef rest = word;
   for (size_t open = rest.find('$'); open != llvm::StringRef::npos; open = rest.find('$')) {
@@ -96,6 +99,13 @@ bool EntryReader::substituteArguments(llvm::StringRef& word) {
       continue;
     }
     if (const Argument* argument = findArgument(name)) {
+      substituted += argument->value.size();
+      if (substituted > kMaxSubstitutedBytes) {
+        if (!muted)
+          report(error::kRuleTooLarge, tree_.rangeOf(word),
+                 formatted("arguments put more than {} bytes into this word", kMaxSubstitutedBytes));
+        return false;
+      }
       result += argument->value;
       resolved &= !argument->unresolved;
     } else if (name.size() < close) {

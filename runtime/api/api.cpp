@@ -192,6 +192,15 @@ const bsm_report* bsm_game_report(bsm_game* game, bsm_error** error) {
   return withGame(game, error, [&](const bsm::Game& running) { return &game->views.report(running); });
 }
 
+const char* bsm_game_error_row(bsm_game* game, size_t index, bsm_error** error) {
+  return withGame(game, error, [&](const bsm::Game& running) {
+    const std::vector<bsm::ScriptError>& errors = running.report().errors;
+    if (index >= errors.size())
+      throw Failure("the report has no error {}", index);
+    return game->views.text(pathOf(errors[index].row, running.bundle()));
+  });
+}
+
 bool bsm_game_rows(bsm_game* game, const char* table, bsm_rows* rows, bsm_error** error) {
   return withGame(game, error, [&](const bsm::Game& running) {
     const bsm::Rows& stored = running.world().rows(tableNamed(running.bundle().schema, table));

@@ -31,8 +31,7 @@ const bsm_report& Views::report(const Game& game) {
                             text(game.bundle().files[site.file]),
                             site.line,
                             site.column,
-                            error.count,
-                            text(pathOf(error.row, game.bundle()))};
+                            error.count};
   };
   const auto event = [&](const WaitingEvent& event) {
     return bsm_waiting_event{text(event.country), text(event.event), texts(event.options),

@@ -67,9 +67,19 @@ void Executor::begin(const Job& job, Cursor::Run rows) {
   job_ = job;
   rows_ = rows;
   drawn_ = offering_ = {};
+  assert(dayOfEffort_ == state_.day && "hasEffortLeft() comes first");
+  spend(rows.count);
+}
+
+bool Executor::hasEffortLeft() {
   if (std::exchange(dayOfEffort_, state_.day) != state_.day)
     effortLeft_ = std::max(state_.limits().daySteps, Limits().daySteps);
-  spend(rows.count);
+  return effortLeft_ >= 0;
+}
+
+void Executor::spendOn(const FieldAccess& access) {
+  constexpr int64_t kEffortOfAnInstruction = 32;
+  spend(kEffortOfAnInstruction * access.instructions);
 }
 
 bool Executor::spend(int64_t effort) {
@@ -138,7 +148,7 @@ void Executor::run(Frame& frame, uint32_t position, uint32_t end) {
 uint32_t Executor::execute(Frame& frame, uint32_t position) {
   using enum Opcode;
   const Instruction& i = bundle_.code[position];
-  const auto r = [&](Register value) -> Lanes& { return frame.registers[value]; };
+  const auto r = [registers = frame.registers.data()](Register value) -> Lanes& { return registers[value]; };
   const auto orDefer = [&](bool done) {
     if (!done)
       defer(frame, frame.active);
@@ -150,48 +160,49 @@ uint32_t Executor::execute(Frame& frame, uint32_t position) {
   if (!isLoad(i.op))
     readAhead_.fetch(ReadAhead::kLinesForInstruction);
   uint32_t next = position + 1;
-  visitOpcode(i.op,
-              Overloaded{
-                  [&](ArithmeticOpcodes) {
-                    arithmetic(frame, i.op, i.a, r(i.b),
-                               info(i.op).operands[2] == Operand::None ? Values() : Values(r(i.c)));
-                  },
-                  [&](LoadOpcodes) { load(frame, r(i.a), FieldId(i.x), r(i.b)); },
-                  [&](ComparisonOpcodes) { park(frame, i.y, compare(i.op, r(i.a), r(i.b), frame.active)); },
-                  [&](Is<Copy>) {
-                    typeOf(frame, i.a) == Type{} ? assign(frame, i.a, r(i.b)) : defer(frame, frame.active);
-                  },
-                  [&](Is<Constant>) { setUniform(r(i.a), linkage_.constants[ConstantId(i.x)]); },
-                  [&](Is<Day>) { setUniform(r(i.a), Fixed::whole(state_.day).raw); },
-                  [&](Is<Jump>) { park(frame, i.y, frame.active); },
-                  [&](Is<IfEmpty>) { park(frame, i.y, emptyRows(frame, r(i.a), TableId(i.x))); },
-                  [&](Is<LoadSaved>) { loadSaved(frame, i); },
-                  [&](Is<Count>) { countMembers(frame, i); },
-                  [&](Is<Charge>) { chargeSteps(frame, i.x); },
-                  [&](Is<Call>) { call(frame, i); },
-                  [&](Is<Return>) { returnFrom(frame, r(i.a)); },
-                  [&](Is<Fold>) {
-                    fold(frame, i);
-                    next = i.y + 1;
-                  },
-                  [&](Is<Hoist>) { next = hoist(frame, i) ? i.y : next; },
-                  [&](StoreOpcodes) { orDefer(inBatch && store(frame, i)); },
-                  [&](Among<Log, RejectMove>) { orDefer(inBatch && postpone(frame, i)); },
-                  [&](Among<Trait, Move>) { orDefer(inBatch && job_.inSystem && postpone(frame, i)); },
-                  [&](Is<Offer>) { orDefer(isEvaluation ? offer(frame, i) : inBatch && postpone(frame, i)); },
-                  [&](Is<Pick>) { orDefer(isEvaluation && pick(frame, i)); },
-                  [&](Is<Draw>) { orDefer(isEvaluation && draw(frame, i)); },
-                  [&](Is<Chance>) { orDefer(isEvaluation && chance(frame, i)); },
-                  [&](Is<Save>) { orDefer(isEvaluation && save(frame, i)); },
-                  [&](Is<Fire>) { orDefer(isEvaluation && fire(frame, i)); },
-                  [&](Is<Repeat>) {
-                    orDefer(isEvaluation && repeat(frame, i));
-                    next = isEvaluation ? i.y : next;
-                  },
-                  [&](MembershipOpcodes) { defer(frame, frame.active); },
-                  [&](ModifierOpcodes) { defer(frame, frame.active); },
-                  [&](Among<Scan, ScanBest, Next, Ask, Trace>) { defer(frame, frame.active); },
-              });
+  const Overloaded handlers{
+      [&](ArithmeticOpcodes) {
+        arithmetic(frame, i.op, i.a, r(i.b),
+                   info(i.op).operands[2] == Operand::None ? Values() : Values(r(i.c)));
+      },
+      [&](LoadOpcodes) { load(frame, r(i.a), FieldId(i.x), r(i.b)); },
+      [&](ComparisonOpcodes) { park(frame, i.y, compare(i.op, r(i.a), r(i.b), frame.active)); },
+      [&](Is<Copy>) {
+        typeOf(frame, i.a) == Type{} ? assign(frame, i.a, r(i.b)) : defer(frame, frame.active);
+      },
+      [&](Is<Constant>) { setUniform(r(i.a), linkage_.constants[ConstantId(i.x)]); },
+      [&](Is<Day>) { setUniform(r(i.a), Fixed::whole(state_.day).raw); },
+      [&](Is<Jump>) { park(frame, i.y, frame.active); },
+      [&](Is<IfEmpty>) { park(frame, i.y, emptyRows(frame, r(i.a), TableId(i.x))); },
+      [&](Is<LoadSaved>) { loadSaved(frame, i); },
+      [&](Is<Count>) { countMembers(frame, i); },
+      [&](Is<Charge>) { chargeSteps(frame, i.x); },
+      [&](Is<Call>) { call(frame, i); },
+      [&](Is<Return>) { returnFrom(frame, r(i.a)); },
+      [&](Is<Fold>) {
+        fold(frame, i);
+        next = i.y + 1;
+      },
+      [&](Is<Hoist>) { next = hoist(frame, i) ? i.y : next; },
+      [&](StoreOpcodes) { orDefer(inBatch && store(frame, i)); },
+      [&](Among<Log, RejectMove>) { orDefer(inBatch && postpone(frame, i)); },
+      [&](Among<Trait, Move>) { orDefer(inBatch && job_.inSystem && postpone(frame, i)); },
+      [&](Is<Offer>) { orDefer(isEvaluation ? offer(frame, i) : inBatch && postpone(frame, i)); },
+      [&](Is<Pick>) { orDefer(isEvaluation && pick(frame, i)); },
+      [&](Is<Draw>) { orDefer(isEvaluation && draw(frame, i)); },
+      [&](Is<Chance>) { orDefer(isEvaluation && chance(frame, i)); },
+      [&](Is<Save>) { orDefer(isEvaluation && save(frame, i)); },
+      [&](Is<Fire>) { orDefer(isEvaluation && fire(frame, i)); },
+      [&](Is<Repeat>) {
+        orDefer(isEvaluation && repeat(frame, i));
+        next = isEvaluation ? i.y : next;
+      },
+      [&](MembershipOpcodes) { defer(frame, frame.active); },
+      [&](ModifierOpcodes) { defer(frame, frame.active); },
+      [&](Among<Scan, ScanBest, Next, Ask, Trace>) { defer(frame, frame.active); },
+  };
+  // If one handler were not inlined, the captures of all would be written out for each instruction.
+  visitOpcode(i.op, [&](auto op) __attribute__((always_inline, flatten)) { handlers(op); });
   return next;
 }
 
@@ -388,8 +399,11 @@ int64_t* Executor::counter(Buffer& buffer, size_t count) {
 }
 
 const Region& Executor::regionOf(FunctionId function, const Instruction* start) {
-  return regions_.try_emplace(start, bundle_, bundle_.functions[function], start - bundle_.code.data())
-      .first->second;
+  const auto [found, isNew] =
+      regions_.try_emplace(start, bundle_, bundle_.functions[function], start - bundle_.code.data());
+  if (isNew)
+    spendOn(found->second.access);
+  return found->second;
 }
 
 } // namespace bsm

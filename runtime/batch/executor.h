@@ -51,6 +51,11 @@ public:
   void forget() { memos_.clear(); }
   const Region& regionOf(FunctionId function, const Instruction* start);
 
+  /// Whether the day leaves any effort for more batches and their plans. See spend().
+  bool hasEffortLeft();
+  /// Counts the effort of having found it: many rules may each reach the same large code.
+  void spendOn(const FieldAccess& access);
+
   /// Whether a batch can run the function from here.
   bool canEnter(FunctionId function);
 

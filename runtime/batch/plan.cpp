@@ -37,7 +37,7 @@ Region::Region(const Bundle& bundle, const Function& function, uint32_t start)
       inputs.push_back(value);
   isClosed = isPure && llvm::all_of(inputs, [&](Register input) { return input == first.b; });
   if (isClosed)
-    ownerReads = findAccess(bundle, code, first.b).ownReads;
+    access = findAccess(bundle, code, first.b);
 }
 
 Plan::Plan(const Bundle& bundle, const EntryPoint& entry)
@@ -54,8 +54,8 @@ Plan::Plan(const Bundle& bundle, const Region& fold, Register member)
 
 bool Plan::mayKeep(const Region& region) const {
   // What it reads on any other row is among `otherReads`, which no lane may write.
-  return region.isClosed &&
-         llvm::none_of(region.ownerReads, [&](FieldId field) { return access.ownWrites.contains(field); });
+  return region.isClosed && llvm::none_of(region.access.ownReads,
+                                          [&](FieldId field) { return access.ownWrites.contains(field); });
 }
 
 } // namespace bsm

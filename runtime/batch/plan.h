@@ -29,8 +29,8 @@ struct Region {
   bool addsUp = false;
   /// Its result follows from one row: a Fold's owner, or a Hoist's row.
   bool isClosed = true;
-  /// What a closed region reads on that one row.
-  FieldAccess::Fields ownerReads;
+  /// Of a closed region, for which that one row is the own.
+  FieldAccess access;
 };
 
 /// What may be done in a batch whose lanes are the rows of an entry point, or the members of a Fold.

@@ -19,6 +19,7 @@ public:
     pending_.push_back({code, {own}});
     while (!pending_.empty()) {
       const Part part = pending_.pop_back_val();
+      access_.instructions += part.code.size();
       for (const Instruction& instruction : part.code)
         note(instruction, part.own);
     }

@@ -18,6 +18,8 @@ struct FieldAccess {
   Fields otherWrites;
   bool movesOwn = false;
   bool movesOthers = false;
+  /// How many instructions were read to find this.
+  uint64_t instructions = 0;
 
   /// Whether it would notice a write to the field that was made from another row.
   bool uses(FieldId field) const {

@@ -109,7 +109,7 @@ void Scheduler::runTimers() {
   uint64_t spent = 0;
   for (uint64_t position = 2; const Timer* first = timers.firstDue(); position += 2) {
     const EntryPoint& entry = state_.bundle.entries[first->entry];
-    interpreter_.takeSteps(entry.wasm ? step_costs::kWasmTimer : 0);
+    interpreter_.takeSteps(entry.wasm ? step_costs::kWasmCall : 0);
     if (spent > state_.limits().dayWork || interpreter_.isOutOfSteps()) {
       journal_.limitError(interpreter_.isOutOfSteps() ? ErrorKind::Steps : ErrorKind::DayWork, entry.site,
                           {entry.scope, first->row}, state_.limits());
@@ -164,11 +164,12 @@ void Scheduler::runSystems() {
     if (!mayStart(entry))
       continue;
     const Interpreter::Timing timing(interpreter_, id);
+    if (entry.wasm) {
+      dayIsCutShort_ = !wasm_->runSystem(id, queues);
+      continue;
+    }
     const uint64_t requestsBefore = journal_.report.moves.requests;
-    if (entry.wasm)
-      wasm_->runSystem(id, queues);
-    else
-      systems_.run(id, journal_, queues);
+    systems_.run(id, journal_, queues);
     journal_.steps += (journal_.report.moves.requests - requestsBefore) *
                       step_costs::ofMove(state_.world.width(entry.scope));
   }

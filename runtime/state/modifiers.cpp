@@ -9,7 +9,7 @@ void ActiveModifiers::setEnd(size_t modifier, Slot row, int64_t day) {
   const ModifierFields& fields = modifiers_[modifier];
   if ((world_.get(fields.end, row) == 0) != (day == 0)) {
     for (const auto& [sum, value] : fields.amounts) {
-      // A sum that could overflow is never read: the compiler adds such amounts up one by one.
+      // It may wrap round: before a sum that could overflow is read, the code tests whether it has.
       const uint64_t before = world_.get(sum, row);
       world_.set(sum, row, day == 0 ? before - value.raw : before + value.raw);
     }

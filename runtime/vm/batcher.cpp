@@ -42,12 +42,19 @@ Batcher::Batcher(Interpreter& interpreter, const Kernels& kernels)
       rowExecutor_(vm_.state_, vm_.linkage_, kernels, vm_.measure_ ? &vm_.costs : nullptr),
       memberExecutor_(vm_.state_, vm_.linkage_, kernels, nullptr) {}
 
+const Plan& Batcher::planOf(Executor& executor, const void* key, const auto&... subject) {
+  const auto [found, isNew] = plans_.try_emplace(key, vm_.bundle_, subject...);
+  if (isNew)
+    executor.spendOn(found->second.access);
+  return found->second;
+}
+
 size_t Batcher::runRows(Cursor& rows, uint64_t& spent, uint64_t allowance) {
   const EntryPoint& entry = vm_.bundle_.entries[vm_.entry_];
   const Limits& limits = vm_.limits_;
-  if (rows.left() < 2)
+  if (rows.left() < 2 || !rowExecutor_.hasEffortLeft())
     return kNever;
-  const Plan& plan = plans_.try_emplace(&entry, vm_.bundle_, entry).first->second;
+  const Plan& plan = planOf(rowExecutor_, &entry, entry);
   if ((rows.left() < BatchPace::kFewestLanes && !plan.scans) || limits.work == 0 || limits.actionDepth == 0 ||
       !rowExecutor_.canEnter(entry.body))
     return kNever;
@@ -93,7 +100,7 @@ size_t Batcher::startFold(uint32_t position, Interpreter::RunningScan& scan) {
   constexpr size_t kLikelyToEndWithin = 32;
   const Instruction* fold = &vm_.bundle_.code[position];
   const FunctionId function = vm_.frame_.function;
-  if (!memberExecutor_.canEnter(function))
+  if (!memberExecutor_.hasEffortLeft() || !memberExecutor_.canEnter(function))
     return kNever;
   const Region& region = memberExecutor_.regionOf(function, fold);
   if (region.defersAll || !pays(std::span(vm_.bundle_.code).subspan(region.begin, region.end - region.begin),
@@ -109,7 +116,7 @@ size_t Batcher::runMembers(uint32_t position, Interpreter::RunningScan& scan, in
   const Region& region = memberExecutor_.regionOf(function, fold);
   if (region.changesSum && excessOf(registers[fold->c]) != 0)
     return kNever;
-  const Plan& plan = plans_.try_emplace(fold, vm_.bundle_, region, fold->a).first->second;
+  const Plan& plan = planOf(memberExecutor_, fold, region, fold->a);
   memberExecutor_.forget();
   for (;;) {
     const Cursor::Run run = scan.cursor.peek(scan.pace.lanes());

@@ -47,6 +47,8 @@ private:
   size_t replay(const BatchResult& batch, size_t first, size_t end, const Cursor::Run* evaluated);
   bool canReplay(std::span<const BatchResult::Postponed> postponed, size_t lane) const;
   void addCosts(const BatchResult& batch, const Mask& lanes);
+  /// `subject` is what Plan's constructor takes after the bundle.
+  const Plan& planOf(Executor& executor, const void* key, const auto&... subject);
 
   Interpreter& vm_;
   const Kernels& kernels_;

@@ -10,7 +10,7 @@ inline constexpr uint64_t kCreate = 8;
 inline constexpr uint64_t kLink = 8;
 inline constexpr uint64_t kList = 32;
 /// Each call has a new instance.
-inline constexpr uint64_t kWasmTimer = 4096;
+inline constexpr uint64_t kWasmCall = 4096;
 
 /// `width` is World::width().
 constexpr uint64_t ofDestroy(uint64_t width) { return 16 + 2 * width; }

@@ -32,7 +32,7 @@ static void playDay(bsm_game* game) {
     printf("day %" PRId64 ": %s is %s\n", report->day, report->commands[i].type, report->commands[i].result);
   for (size_t i = 0; i < report->error_count; ++i)
     printf("%s:%" PRIu32 ": %s, on %s\n", report->errors[i].file, report->errors[i].line,
-           report->errors[i].message, report->errors[i].row);
+           report->errors[i].message, bsm_game_error_row(game, i, &error));
   for (size_t i = 0; i < report->waiting_count; ++i)
     answer(game, &report->waiting[i]);
 }

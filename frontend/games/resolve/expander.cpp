@@ -1,5 +1,7 @@
 #include "frontend/games/resolve/expander.h"
 
+#include "frontend/read/word_limits.h"
+
 namespace bsm::games {
 
 SharedText::SharedText(const Project& project, const FileStore& store) {
@@ -23,7 +25,8 @@ void SharedText::add(const ProjectFile& file, const ParsedFile& parsed, const Pr
   } else if (comesFrom(file, profile)) {
     for (const uint32_t position : parsed.tree.constants) {
       const SyntaxNode& node = parsed.tree.nodes[position];
-      constants.try_emplace(Name(parsed.tree.key(node)), parsed.tree.value(node));
+      if (parsed.tree.value(node).size() <= kMaxSubstitutedBytes)
+        constants.try_emplace(Name(parsed.tree.key(node)), parsed.tree.value(node));
     }
   }
 }
@@ -55,6 +58,10 @@ void Expander::clear() {
 
 void Expander::append(Reading& reading, const SyntaxNode& block, Entries& entries) {
   for (const Item& item : reading.reader.children(block)) {
+    // A long word takes as much memory as several nodes.
+    constexpr size_t kBytesOfANode = 64;
+    if (reading.includedAt)
+      nodesLeft_ -= std::min(nodesLeft_, (item.key.size() + item.value.size()) / kBytesOfANode);
     if (item.node->kind == SyntaxKind::Optional && item.node->isBare())
       append(reading, *item.node, entries);
     else if (const Entry entry = finish(item, reading); !include(entry, entries))
@@ -105,11 +112,10 @@ bool Expander::include(const Entry& entry, Entries& entries) {
 }
 
 std::vector<Argument> Expander::argumentsOf(llvm::ArrayRef<Entry> given) {
-  // An argument that doubles with each call would soon fill the memory.
-  constexpr size_t kLongest = 1024;
   std::vector<Argument> arguments;
   for (const Entry& entry : given) {
-    const bool known = entry.node->isScalar() && !entry.valueUnresolved && entry.value.size() <= kLongest;
+    const bool known =
+        entry.node->isScalar() && !entry.valueUnresolved && entry.value.size() <= kMaxSubstitutedBytes;
     if (!entry.node->isBare())
       arguments.push_back({entry.key.str(), known ? entry.value.str() : "", !known});
   }

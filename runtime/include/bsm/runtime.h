@@ -84,8 +84,6 @@ typedef struct {
   uint32_t line;
   uint32_t column;
   uint64_t count;
-  /* The row of the first, such as "country:blue", or "world". */
-  const char* row;
 } bsm_script_error;
 
 /* An event that waits for the command `choose_option`. */
@@ -112,6 +110,10 @@ typedef struct {
 
 /* Of the last step, or of the game's start. It lasts until the next step. */
 BSM_API const bsm_report* bsm_game_report(bsm_game* game, bsm_error** error);
+
+/* The row of the report's `errors[index]`, such as "country:blue" or "world"; of the first, if its `count` is
+ * over 1. It lasts until the next step. */
+BSM_API const char* bsm_game_error_row(bsm_game* game, size_t index, bsm_error** error);
 
 /* A table is an array of slots in serial order, not all of which hold a row. Slot 0 never does. */
 typedef struct {

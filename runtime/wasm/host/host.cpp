@@ -1,5 +1,6 @@
 #include "runtime/wasm/host/host.h"
 
+#include "runtime/vm/step_costs.h"
 #include "runtime/wasm/host/requests.h"
 #include "runtime/wasm/host/sandbox.h"
 #include "runtime/world/portions.h"
@@ -8,11 +9,15 @@
 #include <llvm/Support/ErrorHandling.h>
 #include <llvm/Support/Threading.h>
 
+#include <deque>
+
 namespace bsm::wasm {
 namespace {
 
 /// Compiled instructions are that much quicker than a script's statements.
 constexpr uint64_t kFuelForAStep = 4;
+/// A system's portions run in waves of this many for each thread.
+constexpr size_t kPortionsPerThread = 64;
 
 ErrorKind errorKindOf(Outcome::Kind kind) {
   switch (kind) {
@@ -28,8 +33,8 @@ class WasmtimeHost : public Host {
 public:
   WasmtimeHost(GameState& state, Interpreter& interpreter, const GameOptions& options)
       : state_(state), bundle_(state.bundle), interpreter_(interpreter), measure_(options.measureScripts),
-        names_(state), sandbox_(state.limits(), bundle_.modules.size(),
-                                llvm::hardware_concurrency(options.threads).compute_thread_count()) {
+        threads_(llvm::hardware_concurrency(options.threads).compute_thread_count()), names_(state),
+        sandbox_(state.limits(), bundle_.modules.size(), threads_) {
     std::vector<std::vector<std::string_view>> exports(bundle_.modules.size());
     for (const EntryPoint& entry : bundle_.entries)
       if (entry.wasm)
@@ -49,29 +54,52 @@ public:
     const uint64_t source = drawSource(id, position);
     Result result;
     onOwnThread([&] { result = call(id, {row, row + 1}, source, saved); });
-    if (!settle(id, result))
+    if (!accept(id, result))
       return result.outcome.fuel;
     Transaction& transaction = result.transaction;
+    transaction.writes.commit(state_.world);
     for (Timer& timer : transaction.timers)
       state_.timers.add(std::move(timer));
     applyMoves(state_, journal(), {&transaction.moves, 1});
     return result.outcome.fuel + fire(transaction.actions, source);
   }
 
-  void runSystem(EntryId id, std::vector<MoveQueue>& queues) override {
+  bool runSystem(EntryId id, std::vector<MoveQueue>& queues) override {
     if (isStopped(id))
-      return;
+      return true;
+    const EntryPoint& entry = bundle_.entries[id];
     const std::vector<SlotRange> portions =
-        cutIntoPortions(state_.world.rows(bundle_.entries[id].scope), bundle_.settings.portionRows);
+        cutIntoPortions(state_.world.rows(entry.scope), bundle_.settings.portionRows);
     const uint64_t source = drawSource(id, 0);
-    std::vector<Result> results(portions.size());
-    sandbox_.run(portions.size(),
-                 [&](size_t index) { results[index] = call(id, portions[index], source, {}); });
-    for (Result& result : results) {
-      journal().steps += result.outcome.fuel / kFuelForAStep;
-      if (settle(id, result))
+    const uint64_t stepsOfAMove = step_costs::ofMove(state_.world.width(entry.scope));
+    std::vector<Result> wave;
+    // Every portion reads the world as it was before the first.
+    std::deque<PendingWrites> writes;
+    bool finished = true;
+    for (size_t index = 0; index < portions.size(); ++index) {
+      // What a wave has run past the limit is dropped, so its size changes no result.
+      const size_t waveSize = kPortionsPerThread * threads_;
+      if (index % waveSize == 0) {
+        wave = std::vector<Result>(std::min(waveSize, portions.size() - index));
+        sandbox_.run(wave.size(),
+                     [&](size_t each) { wave[each] = call(id, portions[index + each], source, {}); });
+      }
+      Result& result = wave[index % waveSize];
+      if (index > 0 && journal().steps > state_.limits().daySteps) {
+        finished = false;
+        journal().limitError(ErrorKind::DaySteps, entry.site, result.row, state_.limits());
+        break;
+      }
+      journal().steps += step_costs::kWasmCall + result.outcome.fuel / kFuelForAStep +
+                         result.transaction.moves.size() * stepsOfAMove;
+      if (accept(id, result)) {
+        writes.push_back(std::move(result.transaction.writes));
         queues.push_back(std::move(result.transaction.moves));
+      }
     }
+    for (const PendingWrites& each : writes)
+      each.commit(state_.world);
+    return finished;
   }
 
   void onOwnThread(llvm::function_ref<void()> work) override {
@@ -113,8 +141,8 @@ private:
             {entry.scope, table.serials[rows.first]}};
   }
 
-  /// Applies a call's writes and log, or reports why not.
-  bool settle(EntryId id, const Result& result) {
+  /// Applies a call's log, or reports why nothing of it is to be applied.
+  bool accept(EntryId id, const Result& result) {
     const EntryPoint& entry = bundle_.entries[id];
     if (measure_) {
       ++interpreter_.costs[id].calls;
@@ -132,7 +160,6 @@ private:
       journal().limitError(ErrorKind::MoveRequests, entry.site, result.row, state_.limits());
       return false;
     }
-    result.transaction.writes.commit(state_.world);
     journal().append(result.transaction.journal);
     return true;
   }
@@ -161,6 +188,7 @@ private:
   const Bundle& bundle_;
   Interpreter& interpreter_;
   const bool measure_;
+  const unsigned threads_;
   const Names names_;
   Sandbox sandbox_;
 };

@@ -12,8 +12,9 @@ public:
   /// Calls a hook, command or timer on a live row, and applies what it asked for. `position` is as for
   /// Interpreter::select(). Gives what counts toward `day_work`.
   virtual uint64_t run(EntryId entry, Slot row, std::span<const SavedValue> saved, uint64_t position) = 0;
-  /// Calls a system for each portion, applies its writes, and appends its moves to `queues`.
-  virtual void runSystem(EntryId entry, std::vector<MoveQueue>& queues) = 0;
+  /// Calls a system for each portion, applies its writes, and appends its moves to `queues`. False if the day
+  /// passed `day_steps` before the last portion.
+  virtual bool runSystem(EntryId entry, std::vector<MoveQueue>& queues) = 0;
   /// Runs `work` on a thread that is fit for wasm, which spares each run() inside it from starting one.
   virtual void onOwnThread(llvm::function_ref<void()> work) = 0;
 };

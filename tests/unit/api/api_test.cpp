@@ -100,7 +100,10 @@ TEST_CASE("the C API reports commands, waiting events, errors and the log") {
   const bsm_script_error& error = *report.errors;
   CHECK(bsm::formatted("{}:{}:{} {}", error.file, error.line, error.column, error.kind) ==
         "hooks/more.bsm:1:43 arithmetic");
-  CHECK(std::string(error.row) == "world");
+  CHECK(std::string(bsm_game_error_row(game.get(), 0, nullptr)) == "world");
+  CHECK(bsm_game_error_row(game.get(), 1, nullptr) == nullptr);
+  // Engines that are already compiled step through the array by this size.
+  static_assert(sizeof(bsm_script_error) == 3 * sizeof(const char*) + 16);
   REQUIRE(report.log_count == 1);
   CHECK(std::string(report.log[0]) == "counted");
   REQUIRE(report.waiting_count == 1);
