@@ -17,7 +17,7 @@ ROOT = Path(__file__).parent.parent
 PAGES = [path for path in [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))] if path.exists()]
 BLOCK = re.compile(r"^```(bsm|console)\n(.*?)\n```$", re.M | re.S)
 FILE_NAME = re.compile(r"# (\S+\.bsm)\n")
-PLAYED = {"bytecode.md", "language.md", "reference.md", "testing.md", "tutorial.md"}
+PLAYED = {"architecture.md", "bytecode.md", "language.md", "reference.md", "testing.md", "tutorial.md"}
 
 
 class Reader:
