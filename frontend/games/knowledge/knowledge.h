@@ -147,8 +147,6 @@ struct Folder {
   std::string path;
   /// Of a whole file.
   Shape* shape = nullptr;
-  /// The keys of all its shapes.
-  NameSet keys = NameSet();
 };
 
 class Knowledge {

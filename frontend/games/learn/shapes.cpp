@@ -17,7 +17,7 @@ using Is = Meaning::Is;
 using Sort = Shape::Sort;
 
 struct FilePlace : Place {
-  Folder* folder;
+  const Folder* folder;
 };
 
 struct Block {
@@ -178,8 +178,6 @@ private:
 
   Key* addField(Shape& shape, llvm::StringRef name, const Block& block) {
     Key* key = shape.keys[Name(name)] = knowledge_.addKey(name);
-    if (shape.sort == Sort::Definition)
-      block.place->folder->keys.insert(Name(name));
     if (shape.sort == Sort::Definition && knowledge_.term(Name(name)).is(Dialect::Trait::IdKey))
       key->defines = kindAt(*block.place, formatted("{} {}", shape.label, name));
     return key;

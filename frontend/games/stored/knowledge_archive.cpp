@@ -181,7 +181,6 @@ private:
       Folder& folder = knowledge_.folders.try_emplace(path, Folder{path}).first->second;
       reference(folder.shape, shapes_);
       require(folder.shape != nullptr);
-      names(folder.keys);
     });
   }
 
