@@ -53,6 +53,15 @@ TextEdit removal(const Sources& sources, SourceRange statement) {
   return {statement};
 }
 
+TextEdit insertBefore(const Sources& sources, SourceRange target, std::string_view statement) {
+  const llvm::StringRef text = sources[target.file].text();
+  std::string gap = "  ";
+  if (startsLine(text, target.begin))
+    gap = (restOfLine(text, target.begin).ends_with("\r\n") ? "\r\n" : "\n") +
+          text.slice(startOfLine(text, target.begin), target.begin).str();
+  return {{target.file, target.begin, target.begin}, std::string(statement) + gap};
+}
+
 std::vector<TextEdit> moveBefore(const Sources& sources, SourceRange target,
                                  std::span<const SourceRange> statements) {
   const llvm::StringRef text = sources[target.file].text();

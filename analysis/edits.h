@@ -13,6 +13,9 @@ namespace bsm {
 /// Takes a statement out, and its lines too if nothing else is on them.
 TextEdit removal(const Sources& sources, SourceRange statement);
 
+/// Puts a new statement before `target`, on a line of its own if `target` starts its line.
+TextEdit insertBefore(const Sources& sources, SourceRange target, std::string_view statement);
+
 /// Moves statements, with their comments, to stand in order before `target`, which is before all of them.
 std::vector<TextEdit> moveBefore(const Sources& sources, SourceRange target,
                                  std::span<const SourceRange> statements);

@@ -57,7 +57,7 @@ std::string iteratorName(const Program& program, const Sources& sources, const N
   const std::string_view written = sources.text(scan.range);
   const auto& what = *scan.as<node::Scan>();
   const std::string& name = program.schema.collections[what.collection].name;
-  if (written.find_first_of("$\"") == std::string_view::npos || name.empty())
+  if (written.find_first_of("$\"") == std::string_view::npos || name.empty() || name.ends_with('*'))
     return std::string(written);
   return formatted("{}{}", iteratorPrefix(what.mode), name);
 }

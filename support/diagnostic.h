@@ -18,6 +18,8 @@ struct DiagnosticKind {
   std::string_view summary;
   /// Markdown, for `bsm explain` and the rule reference.
   std::string_view help;
+  /// One project can have a thousand, so a terminal shows the first few and counts the rest by file.
+  bool numerous = false;
 };
 
 struct Note {

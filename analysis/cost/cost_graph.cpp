@@ -19,7 +19,7 @@ double distance(const Context& a, const Context& b) {
     return (std::max(x, y) + kTiny) / (std::min(x, y) + kTiny);
   };
   return std::max({apart(a.rows, b.rows), apart(a.rootRows, b.rootRows), apart(a.runsPerDay, b.runsPerDay),
-                   apart(a.pastTrigger, b.pastTrigger)});
+                   apart(a.pastTrigger, b.pastTrigger), apart(a.gate, b.gate)});
 }
 
 } // namespace
@@ -46,15 +46,15 @@ CostGraph::CostGraph(const RuleGraph& graph, std::span<const Root> starts)
 
 OutlineId CostGraph::outlineOf(RuleId rule, Context context) {
   const Traits& traits = rules.ever(rule);
-  if (!traits.scans && !traits.moves)
-    return {};
   // Callers that the rule cannot tell apart share an outline.
   if (!traits.latched)
     context.runsPerDay = 0;
   if (!traits.latched && !traits.guarded)
     context.rows = 0;
-  if (!traits.guarded)
+  if (!traits.guarded) {
     context.rootRows = 0;
+    context.gate = 1;
+  }
   llvm::SmallVector<OutlineId, kMostOutlinesOfRule> known;
   for (OutlineId id = lastOutlines_[rule]; id; id = outlines[id].earlier)
     known.push_back(id);

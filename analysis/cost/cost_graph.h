@@ -13,6 +13,8 @@ struct Cost {
   double expected = 0;
   /// The same, weighted by Times::odds.
   double likely = 0;
+  /// Not members, but the statements that are likely to run.
+  double statements = 0;
   Bound bound;
   /// The greatest part of `estimate` that one outermost scan makes up.
   double dearestNest = 0;
@@ -48,11 +50,13 @@ public:
     return std::views::iota(first.index, steps[first].end.index) |
            std::views::transform([](uint32_t i) { return StepId(i); });
   }
+  /// Through timers too.
+  bool leadsToScan(OutlineId id) const { return rules.ever(outlines[id].rule).scans; }
   llvm::SmallVector<StepId> childrenOf(StepId parent) const;
   Components components(bool throughTimers) const;
 
   const RuleGraph& rules;
-  /// For each of the `starts`; none for one that leads to no scan and no move.
+  /// For each of the `starts`.
   std::vector<OutlineId> roots;
   IdVector<OutlineId, Outline> outlines;
   IdVector<StepId, Step> steps;

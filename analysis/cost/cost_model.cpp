@@ -20,25 +20,58 @@ std::vector<CostGraph::Root> rootsOf(const RuleGraph& rules) {
 } // namespace
 
 CostModel::CostModel(const Summaries& summaries)
-    : rules(summaries), graph(rules, rootsOf(rules)), visits(findVisits(graph)) {}
+    : rules(summaries), graph(rules, rootsOf(rules)), visits(findVisits(graph)),
+      timed_(findTimedRules(graph)) {}
+
+EntryCost CostModel::lineOf(const EntryPoint& entry, OutlineId outline) const {
+  const Cost& cost = graph.costOf(outline);
+  EntryCost line{.entry = &entry,
+                 .outline = graph.leadsToScan(outline) ? outline : OutlineId(),
+                 .membersPerRun = cost.expected,
+                 .statementsPerRun = cost.statements};
+  if (!rules.atOnce(entry.rule).unknown && cost.bound.one < kEndless)
+    line.membersBound = cost.bound.one;
+  if (entry.hasPeriod()) {
+    line.runsPerDay = entry.rows / entry.period;
+    line.membersPerDay = product(entry.rows, cost.expected) / entry.period;
+    line.statementsPerDay = product(entry.rows, cost.statements) / entry.period;
+  } else if (entry.cadence == EntryPoint::Cadence::Once) {
+    line.runsPerDay = line.membersPerDay = line.statementsPerDay = 0;
+  }
+  return line;
+}
 
 std::vector<EntryCost> CostModel::entries() const {
   const Summaries& summaries = rules.summaries;
+  const auto isReported = [&](OutlineId outline) {
+    return graph.costOf(outline).reported || summaries.sources()[graph.ruleOf(outline).range.file].reported;
+  };
   std::vector<EntryCost> result;
+  llvm::DenseMap<RuleId, size_t> lines;
   for (const auto& [entry, outline] : llvm::zip_equal(rules.entryPoints(), graph.roots)) {
-    const Cost cost = outline ? graph.costOf(outline) : Cost{};
-    if (!cost.reported && !summaries.sources()[summaries.program().rule(entry.rule).range.file].reported)
+    if (!isReported(outline))
       continue;
-    EntryCost& line =
-        result.emplace_back(EntryCost{.entry = &entry, .outline = outline, .membersPerRun = cost.expected});
-    if (!rules.atOnce(entry.rule).unknown && cost.bound.one < kEndless)
-      line.membersBound = cost.bound.one;
-    if (entry.hasPeriod()) {
-      line.runsPerDay = entry.rows / entry.period;
-      line.membersPerDay = product(entry.rows, cost.expected) / entry.period;
-    } else if (entry.cadence == EntryPoint::Cadence::Once) {
-      line.runsPerDay = line.membersPerDay = 0;
-    }
+    lines[entry.rule] = result.size();
+    result.push_back(lineOf(entry, outline));
+  }
+  for (const TimedRule& timed : timed_) {
+    if (!isReported(timed.outline))
+      continue;
+    const auto [position, isNew] = lines.try_emplace(timed.entry.rule, result.size());
+    if (isNew)
+      result.push_back(lineOf(timed.entry, timed.outline));
+    if (!timed.entry.hasPeriod())
+      continue;
+    // Its runs may differ in cost, and it may have a period of its own too.
+    EntryCost& line = result[position->second];
+    const auto add = [&](std::optional<double>& figure, double more) {
+      figure = (isNew ? 0 : figure.value_or(0)) + more;
+    };
+    add(line.runsPerDay, timed.runsPerDay);
+    add(line.membersPerDay, timed.membersPerDay);
+    add(line.statementsPerDay, timed.statementsPerDay);
+    line.membersPerRun = *line.membersPerDay / *line.runsPerDay;
+    line.statementsPerRun = *line.statementsPerDay / *line.runsPerDay;
   }
   return result;
 }
@@ -46,7 +79,7 @@ std::vector<EntryCost> CostModel::entries() const {
 std::vector<EntryCost> CostModel::ranking() const {
   std::vector<EntryCost> result = entries();
   std::ranges::stable_sort(result, std::greater(), [](const EntryCost& line) {
-    return std::pair(line.membersPerDay, line.membersPerRun);
+    return std::pair(line.workPerDay(), line.workPerRun());
   });
   return result;
 }
@@ -73,7 +106,7 @@ double CostModel::placedShare() const {
 
 double CostModel::membersPerRun(RuleId rule) const {
   const CostGraph alone(rules, std::array{CostGraph::Root{rule}});
-  return alone.roots[0] ? alone.costOf(alone.roots[0]).expected : 0;
+  return alone.costOf(alone.roots[0]).expected;
 }
 
 } // namespace bsm::cost

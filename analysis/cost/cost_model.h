@@ -1,5 +1,6 @@
 #pragma once
 
+#include "analysis/cost/timers.h"
 #include "analysis/cost/visits.h"
 
 namespace bsm::cost {
@@ -13,6 +14,15 @@ struct EntryCost {
   double membersPerRun = 0;
   std::optional<double> membersBound;
   std::optional<double> membersPerDay;
+  double statementsPerRun = 0;
+  std::optional<double> statementsPerDay;
+
+  /// Members and statements together, which is what entry points are ranked by.
+  double workPerRun() const { return membersPerRun + statementsPerRun; }
+  std::optional<double> workPerDay() const {
+    return membersPerDay && statementsPerDay ? std::optional(*membersPerDay + *statementsPerDay)
+                                             : std::nullopt;
+  }
 };
 
 /// The cost model of a program. It is good until the program or the summaries change.
@@ -21,7 +31,8 @@ public:
   explicit CostModel(const Summaries& summaries);
   CostModel(const CostModel&) = delete;
 
-  /// The entry points that are in reported files or lead to a scan in one, in load order.
+  /// The entry points that are in reported files or lead to a scan in one, in load order. Then the
+  /// same of the rules that timers run.
   std::vector<EntryCost> entries() const;
   /// The same, dearest first.
   std::vector<EntryCost> ranking() const;
@@ -33,6 +44,11 @@ public:
   const RuleGraph rules;
   const CostGraph graph;
   const IdVector<VisitId, Visit> visits;
+
+private:
+  EntryCost lineOf(const EntryPoint& entry, OutlineId outline) const;
+
+  const std::vector<TimedRule> timed_;
 };
 
 } // namespace bsm::cost

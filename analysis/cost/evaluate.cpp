@@ -14,6 +14,8 @@ void addChild(const Step& step, const Cost& child, Cost& sum) {
   const double expected = product(times.expected, child.expected);
   sum.dearestNest = std::max(sum.dearestNest, product(times.estimate, child.dearestNest));
   sum.likely += product(times.expected * times.odds, child.likely);
+  sum.statements =
+      std::min(sum.statements + product(times.expected * times.odds, child.statements), kEndless);
   sum.reported |= child.reported;
   if (step.kind == Kind::Arm || step.kind == Kind::Outcome) {
     sum.estimate = std::max(sum.estimate, estimate);
@@ -91,7 +93,7 @@ private:
 
   const Cost& outline(OutlineId id) {
     for (const StepId step : graph_.stepsOf(id))
-      costs_[step] = {};
+      costs_[step] = {.statements = graph_.steps[step].statements};
     for (const StepId index : graph_.stepsOf(id) | std::views::reverse) {
       const Step& step = graph_.steps[index];
       Cost& cost = costs_[index];

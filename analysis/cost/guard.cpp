@@ -18,6 +18,9 @@ uint64_t keyOf(FieldId field, bool on) { return uint64_t{field.index} << 2 | on;
 uint64_t keyOf(ModifierId modifier, bool on) { return uint64_t{modifier.index} << 2 | 2 | on; }
 uint64_t keyOf(std::string_view flag, bool on) { return llvm::xxh3_64bits(flag) << 1 | on; }
 
+/// Alternatives mostly hold together, or not at all.
+double eitherOf(double a, double b) { return std::min(std::max(a, b) + std::min(a, b) / 4, 1.0); }
+
 Guard naming(double rows) { return {.rows = rows}; }
 Guard knowing(FlagState state) { return {.flags = {state}}; }
 
@@ -33,25 +36,30 @@ Guard throughPath(const Program& program, const Path& path, Guard inner) {
     return inner;
   llvm::erase_if(inner.flags, [](const FlagState& state) { return !state.global; });
   const double rows = std::exchange(inner.rows, kEndless);
-  inner.matches = kEndless;
+  const double matches = std::exchange(inner.matches, kEndless);
+  if (path.origin == Origin::Root || path.origin == Origin::Row)
+    inner.gate = 1;
   if (path.isJust(Origin::Root))
     inner.rootRows = std::min(inner.rootRows, rows);
-  else if (program.policy.spreadsRowsEvenly && path.origin != Origin::Row && rows < kEndless)
-    inner.share = std::min(inner.share, rows / rowsToName(program, path.table));
+  else if (program.policy.spreadsRowsEvenly && path.origin != Origin::Row)
+    inner.share = std::min(inner.share, std::min(rows, matches) / rowsToName(program, path.table));
   return inner;
 }
 
 /// An unknown test that holds known ones is most often a scope block.
 Guard onUnknownRow(const CostPolicy::Odds& guessed, const Guard& inner) {
   const double odds = inner.rows < kEndless ? std::min(inner.odds, guessed.flag) : inner.odds;
-  return {.rootRows = inner.rootRows, .share = inner.share, .odds = std::min(odds, guessed.test)};
+  return {.rootRows = inner.rootRows,
+          .share = inner.share,
+          .gate = inner.gate,
+          .odds = std::min(odds, guessed.test)};
 }
 
 Guard sameRow(const Program& program, const Path& subject, const Path& other) {
   if (other.isJust(Origin::Row))
     return throughPath(program, subject, naming(1));
-  if (subject.isJust(Origin::This) && other.origin != Origin::This)
-    return {.matches = 1};
+  if (subject.origin == Origin::This && other.origin != Origin::This)
+    return throughPath(program, subject, {.matches = 1});
   return {};
 }
 
@@ -78,6 +86,14 @@ Guard comparing(const Program& program, const node::Compare& test, bool outcome)
   return guard;
 }
 
+Guard passing(const CostPolicy& policy, const node::NamesRows& test) {
+  if (test.sort == node::NamesRows::Sort::Rare)
+    return {.gate = policy.rareShare, .odds = policy.odds.flag};
+  Guard guard{.rows = std::min(test.rows, kEndless), .share = test.share};
+  guard.odds = guard.narrows() ? 1 : policy.odds.test;
+  return guard;
+}
+
 /// Each of the conditions gave `outcome`, or if not `all`, at least one did.
 Guard combined(const Summaries& summaries, Body conditions, bool outcome, bool all) {
   if (conditions.empty())
@@ -98,18 +114,32 @@ void Guard::intersect(const Guard& other, const CostPolicy& policy) {
   rootRows = std::min(rootRows, other.rootRows);
   matches = std::min(matches, other.matches);
   share = std::min(share, other.share);
+  gate = std::min(gate, other.gate);
   odds = std::max(odds * other.odds, policy.odds.least);
   for (const FlagState& state : other.flags)
     remember(flags, state);
 }
 
 void Guard::unite(const Guard& other, const CostPolicy& policy) {
+  const auto partOf = [&](const Guard& guard) {
+    return std::min({guard.share, guard.gate,
+                     std::min({guard.rows, guard.rootRows, guard.matches}) / policy.typicalRows});
+  };
+  const double part = partOf(*this) + partOf(other);
+  const bool gated = gate < 1 || other.gate < 1;
   matches = std::min(rows, matches) + std::min(other.rows, other.matches);
   rows += other.rows;
   rootRows += other.rootRows;
   share = std::min(share + other.share, 1.0);
-  // Alternatives mostly hold together, or not at all.
-  odds = std::min(std::max(odds, other.odds) + std::min(odds, other.odds) / 4, 1.0);
+  gate = eitherOf(gate, other.gate);
+  // Alternatives that narrow in different ways: `OR = { tag = GER  is_subject_of = GER }`.
+  if (policy.spreadsRowsEvenly && part < 1 && !narrows()) {
+    if (gated)
+      gate = part;
+    else
+      rows = part * policy.typicalRows;
+  }
+  odds = eitherOf(odds, other.odds);
   // "Not yet set, or set long enough ago" is how a mod makes the first of many rows do a job for the whole
   // world.
   flags.append(other.flags);
@@ -138,7 +168,7 @@ Guard guardOf(const Summaries& summaries, const Node& condition, bool outcome) {
   if (const auto* call = condition.as<node::Call>())
     return summaries[call->rule].guard(outcome != call->negated);
   if (const auto* named = condition.as<node::NamesRows>(); named && outcome)
-    return {.rows = std::min(named->rows, kEndless), .share = named->share};
+    return passing(policy, *named);
   if (const auto* isAi = condition.as<node::IsAi>(); isAi && isAi->expected != outcome)
     return naming(policy.players);
   if (const auto* always = condition.as<node::Always>();
@@ -147,7 +177,8 @@ Guard guardOf(const Summaries& summaries, const Node& condition, bool outcome) {
   if (const auto* has = condition.as<node::HasModifier>())
     return knowing({keyOf(has->modifier, outcome)});
   if (const auto* flag = condition.as<node::Flag>(); flag && flag->use == node::Flag::Use::Test)
-    return {.odds = !outcome       ? 1
+    return {.gate = outcome && !flag->global ? policy.rareShare : 1,
+            .odds = !outcome       ? 1
                     : flag->global ? policy.odds.globalFlag
                                    : policy.odds.flag,
             .flags = {{keyOf(flag->name, outcome), flag->global, 0, true}}};

@@ -37,7 +37,10 @@ struct Guard {
   double matches = kEndless;
   /// The share that passes by tests on other rows, as with `owner = { tag = GER }`.
   double share = 1;
-  /// A guess at the share that passes the other tests. No reported figure uses it.
+  /// The share of rows that has a flag, or something else that is rare. It counts in a trigger and in an
+  /// iterator's `limit`, but not in an effect's `if`, which is how mods switch their own jobs on.
+  double gate = 1;
+  /// A guess at the share that passes the other tests.
   double odds = 1;
   FlagStates flags;
 

@@ -25,6 +25,7 @@ public:
     };
     Place place{.runsPerDay = context.runsPerDay,
                 .self = binding(Anchor::Kind::This, context.rows, rule.scope)};
+    place.self.gate = context.gate;
     place.prev = binding(Anchor::Kind::Prev, 0, rule.prev);
     place.root = rule.entry ? place.self : binding(Anchor::Kind::Root, context.rootRows, rule.root);
     place.parentRow = place.self.anchor;
@@ -59,6 +60,7 @@ private:
     Place inner = place.inside(id);
     fill(inner);
     if (steps_[id].end.index == steps_.size()) {
+      count(steps_[id].statements, place);
       steps_.pop_back();
       return {};
     }
@@ -66,12 +68,22 @@ private:
     return id;
   }
 
+  void count(double statements, const Place& place) {
+    double& sum = steps_[place.parent].statements;
+    sum = std::min(sum + product(statements, place.times.expected * place.times.odds), kEndless);
+  }
+
+  void count(const Node& statement, const Place& place) {
+    const auto* unknown = statement.as<node::Unknown>();
+    count(unknown ? unknown->statements : 1, place);
+  }
+
   void entry(const Rule& rule, const Context& context, Place place) {
     const Entry& entry = *rule.entry;
-    place.narrow(guardOf(summaries_, entry.allowed, true));
+    place.pass(guardOf(summaries_, entry.allowed, true), policy_);
     group(Kind::Trigger, nullptr, place, [&](Place& inner) { conditions(entry.trigger, inner); });
     const Guard guard = guardOf(summaries_, entry.trigger, true);
-    place.narrow(guard);
+    place.pass(guard, policy_);
     value(entry.chance, place);
     place.scale(context.pastTrigger * shareOfPercent(entry.chance));
     if (entry.cooldown > 0)
@@ -102,12 +114,14 @@ private:
       if (const Directives::Runs* stated = summaries_.runsAt(statement.range)) {
         Place limited = place;
         limited.limitRate(*stated);
+        count(statement, limited);
         add(statement, limited);
       } else {
+        count(statement, place);
         add(statement, place);
       }
       if (place.inCondition && &statement + 1 != body.end())
-        place.narrow(guardOf(summaries_, statement, goOn));
+        place.pass(guardOf(summaries_, statement, goOn), policy_);
     }
   }
 
@@ -155,6 +169,7 @@ private:
     for (const Node& inner : unknown.inside) {
       const bool isValue =
           inner.as<node::Step>() || inner.as<node::CallFormula>() || inner.as<node::Unknown>();
+      count(inner, place);
       add(inner, isValue ? place : place.through(program_, {Path::Origin::Unknown}, saved_));
     }
   }
@@ -240,7 +255,8 @@ private:
     const double stated = std::min(countOf(parts.count), countOf(parts.max));
     const auto limit = static_cast<double>(program_.settings.limits.loop);
     const double most = !policy_.enforcesLimits && stated < kEndless ? stated : std::min(stated, limit);
-    const double rounds = stated < kEndless ? most : std::min(most, policy_.typicalRounds);
+    const bool isMeant = stated < kEndless && (parts.limit.empty() || stated <= policy_.mostMeantRounds);
+    const double rounds = isMeant ? most : std::min(most, policy_.typicalRounds);
     const StepId id = group(Kind::Loop, &node, place, [&](Place& inner) {
       Place test = inner;
       test.repeat({rounds, rounds, most + 1});
@@ -268,7 +284,7 @@ private:
     Place member = memberOf(id, collection, size, place);
     conditions(parts.limit, member);
     const Guard guard = guardOf(summaries_, parts.limit, true);
-    member.narrow(guard);
+    member.pass(guard, policy_);
     value(parts.rank, member);
     if (member.times.expected > taken)
       member.scale(taken / member.times.expected);
@@ -307,7 +323,10 @@ private:
   }
 
   void arm(const Guard& guard, Body body, Place place) {
-    place.narrow(guard);
+    if (place.inCondition)
+      place.pass(guard, policy_);
+    else
+      place.narrow(guard);
     latch(guard, body, place);
     group(Kind::Arm, nullptr, place, [&](Place& inner) { sequence(body, inner); });
   }
@@ -329,9 +348,9 @@ private:
     if (kind != Kind::Timer)
       relinks_ |= rules_.atOnce(rule).relinks;
     const Context context{place.self.rows, kind == Kind::Call ? place.root.rows : 0, place.runsPerDay,
-                          pastTrigger};
-    if (const OutlineId target = outlineOf_(rule, context))
-      steps_[open(kind, &node, place)].target = target;
+                          pastTrigger, place.self.gate};
+    const OutlineId target = outlineOf_(rule, context);
+    steps_[open(kind, &node, place)].target = target;
   }
 
   void children(const Node& node, const Place& place) {

@@ -1,7 +1,7 @@
 #pragma once
 
 // An outline is what is left of a rule when only its cost matters: a tree of the statements that lead to
-// scans, with how often each runs.
+// scans and other rules, with how often each runs.
 
 #include "analysis/cost/rule_graph.h"
 
@@ -19,6 +19,8 @@ struct Context {
   double runsPerDay = 0;
   /// The share of runs that go on past the trigger.
   double pastTrigger = 1;
+  /// The Guard::gate that `rows` have passed.
+  double gate = 1;
 
   bool operator==(const Context&) const = default;
 };
@@ -91,6 +93,8 @@ struct Step {
   Times times;
   /// A Scan's members, or a Loop's rounds.
   double size = 0;
+  /// The statements that are likely to run in one run of it, besides those of its children.
+  double statements = 0;
   /// The linkBit() of each link that may change while a Scan runs.
   uint64_t relinks = 0;
   Anchor self;
@@ -99,7 +103,7 @@ struct Step {
   bool runsAtOnce() const { return kind == Kind::Call || kind == Kind::Fire; }
 };
 
-/// Gives the outline of a rule in a context, which need not be made yet. None if it costs nothing.
+/// Gives the outline of a rule in a context, which need not be made yet.
 using OutlineOf = llvm::function_ref<OutlineId(RuleId, Context)>;
 
 /// Appends the steps of a rule, parents first. The first is of kind Rule.

@@ -49,6 +49,19 @@ void Place::narrow(const Guard& guard) {
   scale(guard.share);
 }
 
+void Place::pass(const Guard& guard, const CostPolicy& policy) {
+  const double oddsBefore = times.odds;
+  narrow(guard);
+  if (guard.gate >= self.gate)
+    return;
+  // The rows that have one rare thing mostly have the next, and some row has it.
+  const double rowsBefore = self.rows;
+  narrow({.rows = std::max(self.rows * guard.gate / std::exchange(self.gate, guard.gate), 1.0)});
+  // What the rows now show need not be guessed as well.
+  if (self.rows < rowsBefore)
+    times.odds = std::min(oddsBefore, times.odds / std::max(self.rows / rowsBefore, policy.odds.flag));
+}
+
 void Place::limitRate(double rows, double days) {
   if (runsPerDay > rows / days)
     scale(rows / days / runsPerDay);

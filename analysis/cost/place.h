@@ -11,6 +11,8 @@ struct Binding {
   double rows = 1;
   /// For a scan's member, how many of them get here.
   double members = 1;
+  /// The Guard::gate that these rows have passed already.
+  double gate = 1;
 };
 
 /// The rows that a rule's statements so far have saved.
@@ -43,6 +45,8 @@ struct Place {
   void repeat(const Times& count);
   /// Only the runs that pass the guard go on.
   void narrow(const Guard& guard);
+  /// The same, for a trigger or an iterator's `limit`, where the guard's gate counts too.
+  void pass(const Guard& guard, const CostPolicy& policy);
   /// At most `rows` runs go on in any `days`.
   void limitRate(double rows, double days);
   /// Only as many runs go on as a comment states.

@@ -31,7 +31,7 @@ private:
     if (rule.entry) {
       rows = passing(rule.entry->trigger, passing(rule.entry->allowed, rows));
       for (const Option& option : rule.entry->options)
-        spread(option.effect, 1);
+        spread(option.effect, program_.policy.optionsWait ? 1 : rows);
     }
     spread(rule.body, rows);
   }

@@ -36,7 +36,7 @@ RuleGraph::RuleGraph(const Summaries& all) : summaries(all), isFired_(all.progra
         selfArming_.insert(id);
     }
   }
-  if (!program.policy.seesAllScripts && !selfArming_.empty())
+  if (!selfArming_.empty())
     narrowPulses(cycles);
 }
 
@@ -46,12 +46,14 @@ void RuleGraph::narrowPulses(const Components& cycles) {
     const Rule& rule = summaries.program().rule(entry.rule);
     if (entry.cadence != EntryPoint::Cadence::SelfArming || summaries.runsOf(rule))
       continue;
-    // What starts it is out of sight. One that nothing can stop is meant as a pulse.
+    // One that nothing can stop is meant as a pulse, unless it is seen to be started on few rows.
     const bool endless =
         rule.entry->trigger.empty() && llvm::any_of(summaries[entry.rule].links, [&](const Link& link) {
           return link.target == entry.rule && !link.conditional;
         });
-    if (started[entry.rule] > 0 || !endless)
+    const bool narrows = summaries.program().policy.seesAllScripts ? started[entry.rule] > 0 && !endless
+                                                                   : started[entry.rule] > 0 || !endless;
+    if (narrows)
       entry.rows = std::min(entry.rows, std::max(started[entry.rule], 1.0));
   }
 }
@@ -91,6 +93,8 @@ double RuleGraph::ownTimerDays(RuleId id, const Components& cycles) const {
   reached.insert(id);
   for (size_t i = 0; i < reached.size() && i < kLongestSearch; ++i) {
     for (const Link& link : summaries[reached[i]].links) {
+      if (link.waits)
+        continue;
       if (link.target == id && link.days > 0)
         shortest = shortest > 0 ? std::min(shortest, link.days) : link.days;
       else if (link.isUndelayed() && cycles.of(link.target.index) == cycles.of(id.index))

@@ -13,6 +13,8 @@ struct EntryPoint {
     Periodic,
     /// Its period is that of a timer that it sets for itself.
     SelfArming,
+    /// Timers run it, on average once in its period.
+    Delayed,
     AtStart,
     /// A `runs(once)` comment says so.
     Once,

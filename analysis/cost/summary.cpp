@@ -26,6 +26,17 @@ bool isConditional(const Node& node) {
   return true;
 }
 
+bool namesOuterRow(const Node& node) {
+  if (const Path* path = pathOf(node))
+    return path->origin != Path::Origin::This && path->origin != Path::Origin::World &&
+           path->origin != Path::Origin::Row;
+  if (const auto* scan = node.as<node::Scan>())
+    return scan->parts->namesOuterRow;
+  if (const auto* unknown = node.as<node::Unknown>())
+    return unknown->namesOuterRow || unknown->hidesScans;
+  return node.as<node::Fire>() || node.as<node::ReadSaved>();
+}
+
 uint64_t linkBits(const Schema& schema, FieldId field) {
   return schema.fields[field].type.isLink() ? linkBit(field) : 0;
 }
@@ -75,6 +86,7 @@ void Traits::add(const Traits& other) {
   savesNames |= other.savesNames;
   guarded |= other.guarded;
   latched |= other.latched;
+  outer |= other.outer;
   relinks |= other.relinks;
 }
 
@@ -124,7 +136,13 @@ Summary Summaries::summarise(const Rule& rule) const {
       return option.effect.begin() <= &node && &node < option.effect.end();
     });
   };
-  forEachChild(rule, [&](const Node& node) { add(node, chosen && inOption(node), summary); });
+  forEachChild(rule, [&](const Node& node) {
+    const size_t earlier = summary.links.size();
+    add(node, chosen && inOption(node), summary);
+    for (Link& link : llvm::drop_begin(summary.links, earlier))
+      link.waits = program_->policy.optionsWait && inOption(node);
+  });
+  summary.traits.outer |= rule.namesOuterRow;
 
   summary.traits.latched |= (summary.testedBits & summary.setBits) != 0 ||
                             !(*sources_)[rule.range.file].directives.runs.empty() ||
@@ -134,9 +152,11 @@ Summary Summaries::summarise(const Rule& rule) const {
   if (rule.kind == RuleKind::Effect)
     addFlagsSet(*this, rule.body, summary.flagsSet);
   if (rule.kind == RuleKind::Condition) {
+    summary.lasting =
+        !rule.body.empty() && llvm::all_of(rule.body, [&](const Node& test) { return isLasting(test); });
     std::array guards{guardOf(*this, rule.body, false), guardOf(*this, rule.body, true)};
     if (llvm::any_of(guards, [](const Guard& guard) {
-          return guard.narrows() || guard.odds < 1 || !guard.flags.empty();
+          return guard.narrows() || guard.gate < 1 || guard.odds < 1 || !guard.flags.empty();
         }))
       summary.guards = std::make_unique<std::array<Guard, 2>>(std::move(guards));
   }
@@ -146,6 +166,8 @@ Summary Summaries::summarise(const Rule& rule) const {
 void Summaries::add(const Node& node, bool conditional, Summary& summary) const {
   const Traits traits = ownTraits(node);
   summary.traits.add(traits);
+  summary.traits.outer |= namesOuterRow(node);
+  summary.traits.guarded |= node.as<node::Flag>() != nullptr;
   if (traits.fires) {
     Link& link = summary.links.emplace_back(
         node.as<node::Fire>() ? linkOf(node) : Link{&node, calleeOf(node), Link::Kind::Call});
@@ -190,7 +212,10 @@ Traits Summaries::ownTraits(const Node& node) const {
 
 Traits Summaries::allTraits(const Node& node) const {
   Traits traits;
-  forEachNode(node, [&](const Node& inner) { traits.add(ownTraits(inner)); });
+  forEachNode(node, [&](const Node& inner) {
+    traits.add(ownTraits(inner));
+    traits.outer |= namesOuterRow(inner);
+  });
   return traits;
 }
 
@@ -209,6 +234,16 @@ std::optional<double> Summaries::constantOf(Value value) const {
 std::optional<double> Summaries::constantOf(Body formula) const {
   const auto* step = formula.size() == 1 ? formula[0].as<node::Step>() : nullptr;
   return step && (step->op == Op::Set || step->op == Op::Add) ? constantOf(step->operand) : std::nullopt;
+}
+
+bool Summaries::isLasting(const Node& test) const {
+  if (const auto* logic = test.as<node::Logic>())
+    return !logic->body.empty() &&
+           llvm::all_of(logic->body, [&](const Node& inner) { return isLasting(inner); });
+  if (const auto* call = test.as<node::Call>())
+    return summaries_[call->rule].lasting;
+  const auto* named = test.as<node::NamesRows>();
+  return named && named->sort == node::NamesRows::Sort::Lasting;
 }
 
 Link Summaries::linkOf(const Node& fire) const {

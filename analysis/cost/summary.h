@@ -20,6 +20,8 @@ struct Traits {
   bool guarded : 1 = false;
   /// A latch, cooldown or `runs` comment, so the cost depends on how often it runs.
   bool latched : 1 = false;
+  /// It may use a row other than `this`, or hand one on.
+  bool outer : 1 = false;
   /// The linkBit() of each link that may come to point elsewhere.
   uint64_t relinks = 0;
 
@@ -44,6 +46,8 @@ struct Link {
   bool conditional;
   /// A Timer's constant delay, or 0.
   double days = 0;
+  /// It stands in an option that waits for a click.
+  bool waits = false;
 
   bool isUndelayed() const { return kind == Kind::Call || kind == Kind::AtOnce; }
 };
@@ -56,6 +60,8 @@ struct Summary {
   std::optional<double> constant;
   /// What a condition's being false, and being true, tells. Null if nothing.
   std::unique_ptr<std::array<Guard, 2>> guards;
+  /// A condition whose answer for a row stays the same all game.
+  bool lasting = false;
   /// What an effect always leaves set.
   FlagStates flagsSet;
   /// A bit for each flag that it tests and sets; flags may share one. With none in common it has no latch.
@@ -92,6 +98,8 @@ public:
   Traits allTraits(const Node& node) const;
   /// Nothing for a null value, and for one that is computed.
   std::optional<double> constantOf(Value value) const;
+  /// Whether the test's answer for a row stays the same all game.
+  bool isLasting(const Node& test) const;
   Link linkOf(const Node& fire) const;
   /// The `runs` comment on a definition, or on the statement that starts at `start`; null if there is none.
   const Directives::Runs* runsOf(const Rule& rule) const;
@@ -119,10 +127,9 @@ private:
   uint64_t round_ = 0;
 };
 
-/// How many rows a guard picks from. Where a profile does not know the table, guards mostly name countries.
+/// How many rows a guard picks from.
 inline double rowsToName(const Program& program, TableId table) {
-  constexpr double kTypicalCountries = 100;
-  return std::max(rowsOf(program.schema, table, kTypicalCountries), 1.0);
+  return std::max(rowsOf(program.schema, table, program.policy.typicalRows), 1.0);
 }
 
 } // namespace bsm::cost

@@ -31,7 +31,7 @@ public:
   IdVector<VisitId, Visit> run() && {
     visits_.reserve(2 * graph_.steps.size());
     for (const auto& [entry, root] : llvm::zip_equal(graph_.rules.entryPoints(), graph_.roots)) {
-      if (!root)
+      if (!graph_.leadsToScan(root))
         continue;
       const double runs = entry.hasPeriod() ? entry.rows : 1;
       const double rows = std::min(runs, rowsOf(program_.schema, graph_.ruleOf(root).scope));
@@ -121,9 +121,10 @@ private:
         if (step.kind == Kind::Scan && !way.nest)
           way.nest = VisitId(visits_.size());
       }
-      if (step.kind == Kind::Scan || step.kind == Kind::Trigger || step.kind == Kind::Loop || step.target)
+      const bool leadsOn = step.target && graph_.leadsToScan(step.target);
+      if (step.kind == Kind::Scan || step.kind == Kind::Trigger || step.kind == Kind::Loop || leadsOn)
         way.parent = visits_.add(way);
-      if (step.target)
+      if (leadsOn)
         follow(id, arrival);
     }
   }

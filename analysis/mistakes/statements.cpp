@@ -30,7 +30,7 @@ const Statement* firedEvent(const Statement& fire, const Report& report) {
     return nullptr;
   const Statement* id = &fire;
   for (const Statement& key : fire.children())
-    if (report.knowledge.profile.costWords.partOf(key.key) == CostWords::Part::EventName)
+    if (report.knowledge.profile.costWords.is(key.key, CostWords::Part::EventName))
       id = &key;
   return id->node->isScalar() && !id->valueUnresolved ? id : nullptr;
 }

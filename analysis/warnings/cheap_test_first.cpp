@@ -21,14 +21,14 @@ bool readsSavedName(const Node& test) {
 class Search {
 public:
   Search(Findings& findings, VisitId visit, const Rule& rule)
-      : findings_(findings), visit_(visit), rule_(rule), members_(findings.rankOf(visit)) {}
+      : findings_(findings), visit_(visit), rule_(rule) {}
 
-  void conditions(Body body) {
-    if (!findings_.isWorthAnEdit(members_))
-      return;
+  /// Alternatives are left in their order: a cheap one spares the scan only in the rare case that it holds.
+  void conditions(Body body, bool allMustHold = true) {
     const auto traits =
         llvm::map_to_vector(body, [&](const Node& test) { return findings_.summaries.allTraits(test); });
-    order(body, traits);
+    if (allMustHold)
+      order(body, traits);
     for (const auto& [test, held] : llvm::zip_equal(body, traits))
       if (held.scans)
         inside(test);
@@ -37,7 +37,7 @@ public:
 private:
   void inside(const Node& test) {
     if (const auto* logic = test.as<node::Logic>())
-      conditions(logic->body);
+      conditions(logic->body, !logic->any);
     if (const auto* block = test.as<node::InScope>())
       conditions(block->body);
     if (const auto* scan = test.as<node::Scan>())
@@ -63,7 +63,9 @@ private:
                            !body[i].as<node::Always>() && !(passed.savesNames && readsSavedName(body[i]));
       if (isCheap)
         cheap.push_back(body[i].whole());
-      if (isCheap && isHarmless(held) && isHarmless(passed) && !mayUseLaterConstant(body[first], body[i]))
+      const bool isSafe =
+          (isHarmless(held) && isHarmless(passed)) || (isPure(body[i]) && isUnseen(body[first], body[i]));
+      if (isCheap && isSafe && !mayUseLaterConstant(body[first], body[i]))
         movable.push_back(body[i].whole());
       else
         passed.add(held);
@@ -75,6 +77,40 @@ private:
   /// Whether it makes no difference, but in time, if such tests run or not.
   bool isHarmless(const Traits& traits) const {
     return !traits.mayFault && !traits.unknown && !traits.savesNames && !rule_.hasParameters;
+  }
+
+  /// A test of a flag or of the row itself, whose answer no other test can change.
+  bool isPure(const Node& test) const {
+    const auto* named = test.as<node::NamesRows>();
+    const auto* flag = test.as<node::Flag>();
+    return (flag || (named && named->share == 1)) &&
+           findings_.sources.text(test.whole()).find_first_of("$@:.") == std::string_view::npos;
+  }
+
+  /// No tooltip lists the tests of an event or an action, so their order shows nowhere.
+  bool isUnseen(const Node& scan, const Node& test) const {
+    return (rule_.kind == RuleKind::Event || rule_.kind == RuleKind::Action) &&
+           scan.range.file == rule_.range.file && test.range.file == rule_.range.file;
+  }
+
+  /// The members a day that one of the rule's statements is likely to visit.
+  double membersIn(const Node& statement) const {
+    const CostGraph& graph = findings_.graph;
+    const Visit& visit = findings_.visits[visit_];
+    const OutlineId called = findings_.stepOf(visit_).target;
+    const auto within = [&](const auto& self, StepId parent) -> double {
+      double sum = 0;
+      for (const StepId id : graph.childrenOf(parent)) {
+        const Step& step = graph.steps[id];
+        const bool isInside = step.node && statement.whole().contains(step.node->range);
+        if (isInside || !step.node || step.node->whole().contains(statement.range))
+          sum += product(step.times.expected * step.times.odds,
+                         isInside ? graph.costs[id].likely : self(self, id));
+      }
+      return sum;
+    };
+    return visit.daily(
+        product(visit.likelyRuns, within(within, called ? graph.outlines[called].first : visit.step)));
   }
 
   bool mayUseLaterConstant(const Node& scan, const Node& test) const {
@@ -100,11 +136,14 @@ private:
   }
 
   void report(const Node& statement, SourceRange test, std::span<const SourceRange> movable) {
+    const double members = membersIn(statement);
+    if (!findings_.isWorthAnEdit(members))
+      return;
     const auto [scan, holder] = firstScan(statement, rule_);
     Diagnostic& warning = findings_.warn(scan->range, holder->name,
                                          formatted("`{}` runs before a cheap test that could spare it",
                                                    iteratorName(findings_.program, findings_.sources, *scan)),
-                                         members_ / 2);
+                                         Findings::afterTheRest(members));
     warning.notes = pathTo(findings_, visit_);
     if (scan != &statement)
       warning.notes.push_back({"this holds the scan", statement.range});
@@ -116,7 +155,6 @@ private:
   Findings& findings_;
   VisitId visit_;
   const Rule& rule_;
-  double members_;
 };
 
 void check(Findings& findings) {
@@ -130,7 +168,7 @@ void check(Findings& findings) {
     const bool isCondition =
         findings.stepOf(id).kind == Step::Kind::Trigger ||
         (visit.inTrigger && polledRule(id).kind == RuleKind::Condition && findings.stepOf(id).target);
-    if (isCondition && visit.entry->hasPeriod())
+    if (isCondition && visit.entry->hasPeriod() && findings.isWorthAnEdit(findings.rankOf(id)))
       polled.offer(&polledRule(id), id, findings.rankOf(id));
   }
   for (const VisitId id : polled.visits()) {
@@ -153,9 +191,14 @@ trigger = {
 }
 ```
 
+The alternatives of an `OR` are left alone, and these warnings come after all others.
+
 `--fix` moves the tests that hold no scan, with their comments, ahead of the first scan. It leaves the order
 alone where it could matter: when a test computes something that can stop on an error, saves a name or is not
-known to bsm, or the rule has parameters. In a mod for an existing game it is reported from 50 members a day.)"},
+known to bsm, or the rule has parameters.
+
+In a mod for an existing game it is reported when the scan visits 50 members a day or more. There `--fix` moves
+tests of flags and tags in the trigger of an event or an on_action, which no tooltip shows.)"},
     check};
 
 } // namespace bsm

@@ -45,10 +45,12 @@ double Findings::likelyMembersOf(VisitId id) const {
       product(visit.likelyRuns, step.kind == Step::Kind::Scan ? step.size : graph.costs[visit.step].likely));
 }
 
-double Findings::weightOf(VisitId id) const {
+double Findings::weightOf(VisitId id) const { return weightOf(membersOf(id), likelyMembersOf(id)); }
+
+double Findings::weightOf(double members, double likely) {
   // The odds are guesses, so the first two or three tests on the way take nothing off.
   constexpr double kBenefitOfDoubt = 4;
-  return std::min(membersOf(id), kBenefitOfDoubt * likelyMembersOf(id));
+  return std::min(members, kBenefitOfDoubt * likely);
 }
 
 double Findings::rankOf(VisitId id) const {

@@ -22,6 +22,10 @@ public:
 
   /// Keeps later cost warnings from what is inside the visited scan, and from what holds it.
   void claim(cost::VisitId scan);
+  bool isClaimed(const Node& scan) const { return claims_.contains(&scan); }
+  /// The same for a rule's polled trigger.
+  void claimTrigger(RuleId rule) { claimedTriggers_.insert(rule); }
+  bool isTriggerClaimed(RuleId rule) const { return claimedTriggers_.contains(rule); }
   bool isClaimed(cost::VisitId id) const { return insideClaim_[id] || holdsClaim_[visits[id].step]; }
 
   /// Whether to suggest a small change that saves some of these members.
@@ -34,8 +38,12 @@ public:
   double membersOf(cost::VisitId id) const;
   /// What to hold against a threshold. In an existing game it is less for what stands behind many tests.
   double weightOf(cost::VisitId id) const;
+  /// The same, of so many members, of which so many are likely.
+  static double weightOf(double members, double likely);
   /// What to rank by: all that has no period comes after what has.
   double rankOf(cost::VisitId id) const;
+  /// A rank that keeps the order of `members`, and follows every other.
+  static double afterTheRest(double members) { return -1 / (1 + members); }
 
   const cost::Step& stepOf(cost::VisitId id) const { return graph.steps[visits[id].step]; }
   const Rule& ruleOf(cost::VisitId id) const { return graph.ruleOf(visits[id].outline); }
@@ -67,6 +75,7 @@ private:
   const DiagnosticKind* current_ = nullptr;
   std::deque<Found> found_;
   llvm::DenseSet<const Node*> claims_;
+  llvm::DenseSet<RuleId> claimedTriggers_;
   IdVector<cost::VisitId, char> insideClaim_;
   IdVector<cost::StepId, char> holdsClaim_;
 };

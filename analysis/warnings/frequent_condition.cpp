@@ -38,6 +38,7 @@ void checkScans(Findings& findings, llvm::DenseSet<RuleId>& judged) {
     judged.insert(findings.graph.outlines[visit.outline].rule);
     if (findings.isClaimed(id))
       continue;
+    findings.claimTrigger(findings.graph.outlines[visit.outline].rule);
     const Rule& rule = findings.ruleOf(id);
     Diagnostic& warning =
         findings.warn(keyOf(rule), rule.name,
@@ -57,11 +58,13 @@ void check(Findings& findings) {
     if (!isPolledDaily(findings.program, entry) || judged.contains(entry.rule))
       continue;
     const Rule& rule = findings.program.rule(entry.rule);
-    const double tests = entry.rows / entry.period;
+    const double rows = std::min(entry.rows, guardOf(findings.summaries, rule.entry->allowed, true).rows);
+    const double tests = rows / entry.period;
+    findings.claimTrigger(entry.rule);
     Diagnostic& warning =
         findings.warn(keyOf(rule), rule.name,
                       formatted("the trigger of `{}` is polled daily: {}, {}: {} a day", rule.name,
-                                counted(entry.rows, rowNoun(findings.program, rule.scope)), cadenceOf(entry),
+                                counted(rows, rowNoun(findings.program, rule.scope)), cadenceOf(entry),
                                 counted(tests, "test")),
                       tests);
     warning.notes = {noteOf(findings.program, entry),

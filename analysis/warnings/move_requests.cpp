@@ -6,7 +6,7 @@ namespace {
 void check(Findings& findings) {
   const Settings& settings = findings.program.settings;
   for (const cost::OutlineId outline : findings.graph.roots) {
-    if (!outline || findings.graph.ruleOf(outline).kind != RuleKind::System)
+    if (findings.graph.ruleOf(outline).kind != RuleKind::System)
       continue;
     const Rule& system = findings.graph.ruleOf(outline);
     const double rows =

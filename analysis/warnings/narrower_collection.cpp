@@ -112,51 +112,79 @@ std::vector<TextEdit> fixOf(Findings& findings, const Rule& rule, const Node& no
           {{node.range.file, node.end, node.end}, " }"}};
 }
 
-void check(Findings& findings) {
+Diagnostic describe(const Findings& findings, const Node& node, const node::Scan::Narrower& narrower) {
   const Program& program = findings.program;
+  const Collection& walked = program.schema.collections[node.as<node::Scan>()->collection];
+  Diagnostic warning{
+      .kind = &warning::kNarrowerCollection.kind,
+      .message = formatted(
+          "`{}` searches {} for the {} or so that `{}`{} holds",
+          iteratorName(program, findings.sources, node),
+          counted(cost::averageSize(program.schema, walked), rowNoun(program, walked.members)),
+          figure(narrower.collection
+                     ? cost::averageSize(program.schema, program.schema.collections[narrower.collection])
+                     : 1),
+          narrower.key, narrower.owner.empty() ? "" : formatted(" of `{}`", narrower.owner)),
+      .notes = {{narrower.test.begin < node.range.begin
+                     ? "the scan ignores this scope, so it covers the whole game"
+                     : "this test keeps only those",
+                 narrower.test}}};
+  if (narrower.replaces)
+    warning.fix = {{node.range, std::string(narrower.key)}};
+  return warning;
+}
+
+/// What the schema's links show; a game profile's own table has been looked up already.
+std::optional<Diagnostic> byLink(Findings& findings, const Rule& rule, const Node& node) {
+  const Program& program = findings.program;
+  const auto& scan = *node.as<node::Scan>();
+  const Collection& table = program.schema.collections[scan.collection];
+  const std::optional<OwnerTest> found = table.kind == Collection::Kind::Table && !table.typicalSize
+                                             ? findOwnerTest(program.schema, table.members, filterOf(scan))
+                                             : std::nullopt;
+  if (!found)
+    return std::nullopt;
+  const std::string key = formatted("{}{}", iteratorPrefix(scan.mode), found->collection->name);
+  Diagnostic warning =
+      describe(findings, node,
+               {key, findings.sources.text(found->owner->range),
+                CollectionId(found->collection - program.schema.collections.data()), found->test->whole()});
+  warning.fix = fixOf(findings, rule, node, *found, key);
+  return warning;
+}
+
+void check(Findings& findings) {
   DearestVisits<const Node*> dearest;
   for (const cost::VisitId id : findings.visits.ids())
-    if (findings.stepOf(id).kind == cost::Step::Kind::Scan &&
-        findings.collectionOf(id).kind == Collection::Kind::Table)
+    if (findings.stepOf(id).kind == cost::Step::Kind::Scan)
       dearest.offer(findings.stepOf(id).node, id, findings.rankOf(id));
 
-  for (const RuleId id : program.calleesFirst) {
+  for (const RuleId id : findings.program.allRules()) {
+    const Rule& rule = findings.program.rule(id);
     for (const Node* node : findings.summaries[id].scans) {
-      const auto& scan = *node->as<node::Scan>();
-      const Collection& table = program.schema.collections[scan.collection];
-      const std::optional<OwnerTest> found =
-          table.kind == Collection::Kind::Table && !table.typicalSize
-              ? findOwnerTest(program.schema, table.members, filterOf(scan))
-              : std::nullopt;
+      const node::Scan::Narrower* narrower = node->as<node::Scan>()->parts->narrower;
+      std::optional<Diagnostic> found =
+          narrower ? describe(findings, *node, *narrower) : byLink(findings, rule, *node);
       if (!found)
         continue;
-      const double rows = cost::averageSize(program.schema, table);
       const cost::VisitId visit = dearest.find(node);
-      if (program.policy.leastForEdit > 0 && !(visit && findings.visits[visit].entry->hasPeriod()))
-        continue;
       // Halved, so that it follows a cost warning at the same place.
-      const double members = visit ? findings.rankOf(visit) / 2 : 0;
-      const std::string key = formatted("{}{}", iteratorPrefix(scan.mode), found->collection->name);
-      const std::string_view noun = rowNoun(program, table.members);
-      Diagnostic& warning =
-          findings.warn(node->range, program.rule(id).name,
-                        formatted("`{}` searches {} for the {} or so that `{}` of `{}` holds",
-                                  iteratorName(program, findings.sources, *node), counted(rows, noun),
-                                  figure(cost::averageSize(program.schema, *found->collection)), key,
-                                  findings.sources.text(found->owner->range)),
-                        members);
-      warning.notes = {{"this test keeps only those", found->test->whole()}};
-      warning.fix = fixOf(findings, program.rule(id), *node, *found, key);
+      Diagnostic& warning = findings.warn(node->range, rule.name, std::move(found->message),
+                                          visit ? findings.rankOf(visit) / 2 : 0);
+      warning.notes = std::move(found->notes);
+      warning.fix = std::move(found->fix);
+      if (visit && findings.visits[visit].entry->hasPeriod())
+        warning.notes.push_back(
+            {arithmeticOf(findings, visit), findings.program.rule(findings.visits[visit].entry->rule).range});
     }
   }
 }
 
 } // namespace
 
-const Warning warning::kNarrowerCollection{
-    {"narrower-collection", Severity::Warning,
-     "A whole-table scan keeps only rows that a collection already holds.",
-     R"(```text
+const Warning warning::kNarrowerCollection{{"narrower-collection", Severity::Warning,
+                                            "A scan keeps only rows that a collection already holds.",
+                                            R"(```text
 every_province = { limit = { owner = root  port = yes }  add_grain = 1 }
 ```
 
@@ -168,8 +196,12 @@ every_owned_province = { limit = { port = yes }  add_grain = 1 }
 
 `--fix` makes this change, inside a scope block where the owner is not the current row. It leaves the scan
 alone if the result could differ: when the body changes the link or destroys rows, a test before it can stop on
-an error, the scope block would change `prev`, or the rule has parameters. In a mod for an existing game it is
-reported only in what runs periodically, and has no fix, since what its statements change is not known.)"},
-    check};
+an error, the scope block would change `prev`, or the rule has parameters.
+
+In a mod for an existing game, the game's profile also says which tests have a narrower iterator or a link:
+`any_state = { is_controlled_by = ROOT }` can be `any_controlled_state`. There `--fix` renames the iterator if the
+test names the current scope, and keeps the test.)",
+                                            /*numerous=*/true},
+                                           check};
 
 } // namespace bsm

@@ -10,7 +10,6 @@
 #include <llvm/ADT/StringExtras.h>
 
 #include <map>
-#include <set>
 
 namespace bsm {
 namespace {
@@ -122,19 +121,14 @@ private:
     return result;
   }
 
-  /// The scans that are in no frame, so that the page can say why.
+  /// The scans that are in no frame.
   Json uncountedScans() {
-    std::set<SourceRange> timed;
-    for (const cost::Visit& visit : report_.model.visits)
-      if (graph_.steps[visit.step].kind == Kind::Scan &&
-          report_.model.rules.timerTargets().contains(graph_.outlines[visit.evaluation].rule))
-        timed.insert(graph_.steps[visit.step].node->range);
     Json scans = Json::array();
     for (const RuleId rule : report_.program.allRules())
       for (const Node* scan : report_.model.rules.summaries[rule].scans)
         if (report_.sources[scan->range.file].reported &&
             !scriptIndexes_.contains({scan->range, nameOfRepeat(*scan)}))
-          scans.push_back({{"script", scriptOf(*scan)}, {"timed", timed.contains(scan->range)}});
+          scans.push_back(scriptOf(*scan));
     return scans;
   }
 

@@ -19,6 +19,7 @@ Json costJson(const CostReport& report, std::span<const cost::EntryCost> entries
   Places places(report.sources);
   Json document{{"version", 1},
                 {"members_per_day", countJson(report.membersPerDay)},
+                {"statements_per_day", countJson(report.statementsPerDay)},
                 {"placed_share", countJson(report.placedShare)},
                 {"entry_count", report.entries.size()}};
   Json& list = document["entries"] = Json::array();
@@ -34,6 +35,8 @@ Json costJson(const CostReport& report, std::span<const cost::EntryCost> entries
     entry["members_per_run"] = countJson(line.membersPerRun);
     entry["members_bound"] = countJson(line.membersBound);
     entry["members_per_day"] = countJson(line.membersPerDay);
+    entry["statements_per_run"] = countJson(line.statementsPerRun);
+    entry["statements_per_day"] = countJson(line.statementsPerDay);
   }
   return document;
 }

@@ -9,8 +9,10 @@ CostReport::CostReport(const Workspace& checked, const cost::CostModel& costs, s
     : workspace(checked), model(costs), program(costs.rules.summaries.program()),
       sources(costs.rules.summaries.sources()), entries(costs.ranking()), top(most),
       placedShare(costs.placedShare()) {
-  for (const cost::EntryCost& entry : entries)
+  for (const cost::EntryCost& entry : entries) {
     membersPerDay += entry.membersPerDay.value_or(0);
+    statementsPerDay += entry.statementsPerDay.value_or(0);
+  }
 }
 
 SourceRange CostReport::blockOf(const Rule& rule) {

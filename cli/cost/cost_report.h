@@ -28,6 +28,7 @@ struct CostReport {
   std::vector<cost::EntryCost> entries;
   size_t top;
   double membersPerDay = 0;
+  double statementsPerDay = 0;
   double placedShare = 0;
 };
 

@@ -8,20 +8,22 @@ namespace bsm {
 void renderCostTable(llvm::raw_ostream& out, const CostReport& report) {
   const auto cell = [](std::optional<double> count) { return count ? figure(*count) : "?"; };
   const auto row = [&](const auto&... cells) {
-    out << std::vformat("{:>11} {:>6} {:>9} {:>11} {:>9}  {}\n", std::make_format_args(cells...));
+    out << std::vformat("{:>11} {:>14} {:>6} {:>9} {:>11} {:>9}  {}\n", std::make_format_args(cells...));
   };
   Places places(report.sources);
-  row("members/day", "share", "runs/day", "members/run", "bound", "entry point");
+  row("members/day", "statements/day", "share", "runs/day", "members/run", "bound", "entry point");
+  const double work = report.membersPerDay + report.statementsPerDay;
   for (const cost::EntryCost& line : report.shown()) {
     const Rule& rule = report.program.rule(line.entry->rule);
-    const bool hasShare = line.membersPerDay && report.membersPerDay > 0;
-    row(cell(line.membersPerDay),
-        hasShare ? formatted("{:.0f}%", 100 * *line.membersPerDay / report.membersPerDay) : "",
-        cell(line.runsPerDay), figure(line.membersPerRun), cell(line.membersBound),
+    const bool hasShare = line.workPerDay() && work > 0;
+    row(cell(line.membersPerDay), cell(line.statementsPerDay),
+        hasShare ? formatted("{:.0f}%", 100 * *line.workPerDay() / work) : "", cell(line.runsPerDay),
+        figure(line.membersPerRun), cell(line.membersBound),
         printable(formatted("{} {}  {}", rule.entry->label, report.titleOf(rule), places.label(rule.range))));
   }
-  out << formatted("\n{} a day from {}{}. It is known when {:.0f}% of the scans run.\n",
-                   counted(report.membersPerDay, "member"), counted(report.entries.size(), "entry point"),
+  out << formatted("\n{} and {} a day from {}{}.\nIt is known how often {:.0f}% of the scans run.\n",
+                   counted(report.membersPerDay, "member"), counted(report.statementsPerDay, "statement"),
+                   counted(report.entries.size(), "entry point"),
                    report.top < report.entries.size() ? " (--top shows more)" : "", 100 * report.placedShare);
 }
 

@@ -4,7 +4,7 @@
 //   bodies      one run of a script: { members, own, frames }. `own` is the members of an iterator itself
 //   a frame     a script inside a body: { kind, script, weight, about, body? }. `weight` is for one run of that body
 //   views       the frames of the entry points, by when they run
-//   uncounted   iterators that are in no frame: { script, timed }
+//   uncounted   the scripts of the iterators that are in no frame
 //
 // A box is a frame as one path reaches it. A script's members are the sum of its boxes', in the list, in a search
 // and in its details alike.

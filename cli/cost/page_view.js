@@ -19,7 +19,7 @@ const counted = (count, noun) => `${figure(count)} ${noun}${count === 1 ? "" : "
 
 data.bodies.forEach(prepareBody);
 const views = Object.fromEntries(Object.keys(VIEWS).map(name => [name, new View(data.views[name] ?? [], data.bodies)]));
-const uncounted = new Map(data.uncounted.map(({ script, timed }) => [script, timed]));
+const uncounted = new Set(data.uncounted);
 
 /** What is shown. `box` is the one of `script` that was chosen, if it has any. */
 const state = { view: "daily", zoomed: undefined, script: undefined, box: undefined, listLength: 0 };
@@ -178,9 +178,7 @@ function whyEmpty() {
     if (offeredViews.some(isWorthShowing)) return "The scripts of this view scan nothing.";
     return data.errors > 0 ? "No scan was found in what could be read." : "No script scans anything, so there is no cost to show.";
   }
-  const timed = sum([...uncounted.values()], Number), rest = uncounted.size - timed;
-  return ["These scans are in no figure.", timed > 0 && `Timers run ${timed}.`,
-    rest > 0 && `No entry point is known to reach ${rest}.`].filter(Boolean).join(" ");
+  return "These scans are in no figure. No entry point is known to reach them.";
 }
 
 // The chosen script.
@@ -202,7 +200,7 @@ function markChosen() {
 
 function describe(script, box) {
   if (uncounted.has(script))
-    return uncounted.get(script) ? "A timer runs this later, so it is in no figure." : "No entry point is known to reach this.";
+    return "No entry point is known to reach this.";
   const { members, boxes } = view().totals.get(script);
   if (members === 0) return `It leads to no scan that is counted. ${box.frame.about}`;
   const paths = boxes > 1 ? ` This is one of ${figure(boxes)} paths to it, with ${figure(box.members)}.` : "";

@@ -4,6 +4,7 @@
 #include "cli/diagnostics/render.h"
 #include "support/format.h"
 
+#include <llvm/ADT/MapVector.h>
 #include <llvm/Support/Process.h>
 #include <llvm/Support/Unicode.h>
 
@@ -11,6 +12,8 @@ namespace bsm {
 namespace {
 
 using Colour = llvm::raw_ostream::Colors;
+
+constexpr size_t kMostShownOfNumerous = 10;
 
 /// Terminal cells: two for a Chinese character, none for a combining accent.
 size_t cellsOf(std::string_view text) {
@@ -41,6 +44,18 @@ public:
       remark(note.range, note.range.file ? "note: " : "help: ", note.message);
     if (!diagnostic.fix.empty())
       remark({}, "help: ", "`bsm check --fix` makes this change");
+    out_ << '\n';
+  }
+
+  /// Counts by file the warnings of one kind that were not shown.
+  void renderRest(const DiagnosticKind& kind, const llvm::MapVector<FileId, size_t>& counts) {
+    size_t all = 0;
+    for (const size_t count : llvm::make_second_range(counts))
+      all += count;
+    bold(Colour::YELLOW, formatted("{}: ", kind.name));
+    bold(Colour::SAVEDCOLOR, formatted("{} more, which `--format json` lists\n", all));
+    for (const auto& [file, count] : counts)
+      out_ << formatted("{:5} in {}\n", count, printable(places_.path(file)));
     out_ << '\n';
   }
 
@@ -82,8 +97,16 @@ private:
 
 void renderText(llvm::raw_ostream& out, const Diagnostics& diagnostics, const Sources& sources) {
   TextRenderer renderer(out, sources);
-  for (const Diagnostic& diagnostic : diagnostics)
-    renderer.render(diagnostic);
+  llvm::DenseMap<const DiagnosticKind*, size_t> shown;
+  llvm::MapVector<const DiagnosticKind*, llvm::MapVector<FileId, size_t>> rest;
+  for (const Diagnostic& diagnostic : diagnostics) {
+    if (diagnostic.kind->numerous && ++shown[diagnostic.kind] > kMostShownOfNumerous)
+      ++rest[diagnostic.kind][diagnostic.range.file];
+    else
+      renderer.render(diagnostic);
+  }
+  for (const auto& [kind, counts] : rest)
+    renderer.renderRest(*kind, counts);
 }
 
 } // namespace bsm

@@ -11,24 +11,9 @@ namespace {
 using Part = CostWords::Part;
 
 constexpr std::pair<const char*, Part> kPartNames[] = {
-    {"trigger", Part::Trigger},
-    {"effect", Part::Effect},
-    {"option", Part::Option},
-    {"option_weight", Part::OptionWeight},
-    {"not_polled", Part::NotPolled},
-    {"once", Part::Once},
-    {"cooldown", Part::Cooldown},
-    {"mean_time", Part::MeanTime},
-    {"inherits", Part::Inherits},
-    {"events", Part::Events},
-    {"actions", Part::Actions},
-    {"drawn_events", Part::DrawnEvents},
-    {"drawn_actions", Part::DrawnActions},
-    {"draw_chance", Part::DrawChance},
-    {"delay", Part::Delay},
-    {"event_name", Part::EventName},
-    {"action_name", Part::ActionName},
-    {"flag_name", Part::FlagName},
+#define BSM_PART(name, key) {key, Part::name},
+#include "frontend/profile/parts.def"
+#undef BSM_PART
 };
 
 llvm::SmallString<64> inLowerCase(llvm::StringRef word) {
@@ -37,11 +22,22 @@ llvm::SmallString<64> inLowerCase(llvm::StringRef word) {
   return lower;
 }
 
+void readNarrowings(EntryReader& in, const Item& item, std::vector<CostWords::Narrowing>& narrowings) {
+  KeyedBlock keys(in, item);
+  const std::vector<std::string> tests = keys.texts("tests");
+  const std::string exactFrom = keys.text("exact_from");
+  const std::optional<Item> answer = keys.take("answer");
+  for (const std::string& wider : keys.texts("for"))
+    for (const std::string& test : tests)
+      narrowings.push_back(
+          {wider, test, item.key.str(), !answer || in.flag(*answer).value_or(true), exactFrom});
+  keys.rejectRest();
+}
+
 } // namespace
 
-std::optional<Part> CostWords::partOf(llvm::StringRef key) const {
-  const auto found = parts.find(inLowerCase(key));
-  return found == parts.end() ? std::nullopt : std::optional(found->second);
+CostWords::Parts CostWords::partsOf(SoughtName word) const {
+  return partsFilter.mayHold(word.fingerprint) ? parts.lookup(inLowerCase(word.text)) : Parts();
 }
 
 double CostWords::daysIn(llvm::StringRef key) const { return units.lookup(inLowerCase(key)); }
@@ -51,13 +47,21 @@ void takeCostWords(EntryReader& in, KeyedBlock& keys, CostWords& words) {
   for (const Item& block : keys.takeAll("parts")) {
     KeyedBlock parts(in, block);
     for (const auto& [name, part] : kPartNames)
-      for (const Item& word : parts.words(name))
-        words.parts.try_emplace(word.value.lower(), part);
+      for (const Item& word : parts.words(name)) {
+        words.parts[word.value.lower()].bits |= uint64_t{1} << static_cast<unsigned>(part);
+        words.partsFilter.add(fingerprintOf(word.value));
+      }
     parts.rejectRest();
   }
   for (const Item& unit : keys.entries("hours_in"))
     if (const std::optional<Fixed> hours = in.number(unit))
       words.units.try_emplace(unit.key.lower(), hours->toDouble() / kHoursInDay);
+  for (const Item& list : keys.entries("lists"))
+    if (const std::optional<llvm::StringRef> iterator = in.word(list))
+      words.lists.try_emplace(list.key, *iterator);
+  for (const Item& item : keys.entries("narrower"))
+    readNarrowings(in, item, words.narrowings);
+  llvm::append_range(words.runAtStart, keys.texts("run_at_start"));
   words.mergesEffects |= keys.flag("merges_effects");
 }
 

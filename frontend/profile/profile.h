@@ -21,12 +21,22 @@ struct Profile {
     double times = 1;
     /// If not 0, the key's number counts periods of this many days, and 0 of them is never.
     double daysForEach = 0;
+    /// The key's number counts the periods that it would have without it.
+    bool multipliesPeriod = false;
+    /// The rows that each word in the key's block stands for: a tier of rulers, or a list of targets.
+    llvm::StringMap<double> counts;
   };
   /// When the engine runs something, and on what.
   struct Timing {
     TableId scope;
     Schedule schedule;
     std::vector<Variation> variations;
+    /// The key of a block that narrows the rows at no cost.
+    std::string prefilter;
+    /// The key of a definition that names its category, if it does not stand inside that.
+    std::string categoryKey;
+    /// The block may be repeated, and each gives its period in units of time.
+    bool ownPeriod = false;
   };
   /// A block that the engine runs in each definition of some folder.
   struct PolledBlock {

@@ -55,9 +55,9 @@ public:
   }
 
 private:
-  void addFolders(KeyedBlock& keys, const char* key, Content content,
+  void addFolders(const std::vector<std::string>& folders, Content content,
                   const Profile::Polled* polled = nullptr) {
-    for (const std::string& folder : keys.texts(key))
+    for (const std::string& folder : folders)
       for (const std::string& root : profile_.files.roots)
         profile_.folders.push_back({root + folder, content, polled});
   }
@@ -65,7 +65,7 @@ private:
   void readFolders(const Item& block) {
     KeyedBlock keys(in_, block);
     for (const auto& [key, content] : kFolderKeys)
-      addFolders(keys, key, content);
+      addFolders(keys.texts(key), content);
     keys.rejectRest();
   }
 
@@ -164,12 +164,20 @@ private:
     if (const std::optional<double> rows = positive(keys, "rows"))
       timing.schedule.rows = rows;
     timing.schedule.onStart |= keys.flag("once");
+    timing.ownPeriod |= keys.flag("own_period");
+    for (const auto& [key, text] :
+         {std::pair{"prefilter", &timing.prefilter}, {"category_key", &timing.categoryKey}})
+      if (std::string given = keys.text(key); !given.empty())
+        *text = std::move(given);
     for (const bool whenPresent : {true, false}) {
       for (const Item& item : keys.entries(whenPresent ? "with" : "without")) {
         KeyedBlock change(in_, item);
         timing.variations.push_back({item.key.str(), whenPresent, positive(change, "every"),
                                      positive(change, "rows"), positive(change, "times").value_or(1),
-                                     positive(change, "days_for_each").value_or(0)});
+                                     positive(change, "days_for_each").value_or(0),
+                                     change.flag("multiplies_period")});
+        for (const Item& count : change.entries("counts"))
+          timing.variations.back().counts[count.key] = in_.number(count).value_or(Fixed{}).toDouble();
         change.rejectRest();
       }
     }
@@ -177,10 +185,16 @@ private:
 
   void readPolled(const Item& item) {
     KeyedBlock keys(in_, item);
-    Profile::Polled& polled = profile_.polled.emplace_back();
-    addFolders(keys, "folder", Content::Polled, &polled);
-    addFolders(keys, "categories", Content::Category);
-    polled.grouped = keys.flag("grouped");
+    const std::vector<std::string> folders = keys.texts("folder");
+    // A kind may be described in several parts, whose blocks share different timings.
+    Profile::Polled*& known = polledByFolders_[folders];
+    if (!known) {
+      known = &profile_.polled.emplace_back();
+      addFolders(folders, Content::Polled, known);
+    }
+    Profile::Polled& polled = *known;
+    addFolders(keys.texts("categories"), Content::Category);
+    polled.grouped |= keys.flag("grouped");
     Profile::Timing shared;
     takeTiming(keys, shared);
     const std::vector<std::string> after = keys.texts("after");
@@ -201,6 +215,7 @@ private:
   Profile& profile_;
   Program program_;
   Model model_;
+  std::map<std::vector<std::string>, Profile::Polled*> polledByFolders_;
 };
 
 } // namespace

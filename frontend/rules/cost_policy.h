@@ -1,11 +1,13 @@
 #pragma once
 
+#include <limits>
+
 namespace bsm {
 
 /// What the cost model may assume of the engine that runs a program, and every figure that it has to guess.
 /// The defaults describe bsm's own runtime, where all the scripts are in sight and little is guessed.
 struct CostPolicy {
-  /// Guesses at how often tests hold. They weigh warnings, and no reported figure uses them.
+  /// Guesses at how often tests hold. They weigh warnings and statements, but not the report's members.
   struct Odds {
     double test = 1;
     double flag = 1;
@@ -19,8 +21,14 @@ struct CostPolicy {
   };
   Odds odds;
 
+  /// The share of rows that have a given flag, or anything else that few have.
+  double rareShare = 1;
   /// The rounds of a `while` that gives no count.
   double typicalRounds = 10;
+  /// Beside a `limit`, a greater count is only there to stop a loop that goes wrong.
+  double mostMeantRounds = std::numeric_limits<double>::infinity();
+  /// The rows that a guard picks from where their table is not known. Such guards mostly name countries.
+  double typicalRows = 100;
   double players = 1;
   /// A job that a dated flag holds back is done daily, monthly or yearly.
   double daysBetweenJobs = 10;
@@ -36,7 +44,7 @@ struct CostPolicy {
   bool foldsConstantTests = false;
   /// A test that names the row at the end of a link leaves the same share of the rows at its start.
   bool spreadsRowsEvenly = false;
-  /// Even an event's only option waits for a click.
+  /// Even an event's only option waits for a click, so an event that fires itself from one is a menu.
   bool optionsWait = false;
   /// A delay that is drawn from a range counts as the middle of it.
   bool averagesDelays = false;

@@ -138,8 +138,20 @@ struct IsAi {
 /// Holds for at most `rows` rows of the current table: `tag = GER`, `is_player = yes`. Or else it holds for
 /// a `share` of any table's rows: `is_owned_by = ROOT`.
 struct NamesRows {
+  enum class Sort : uint8_t {
+    Plain,
+    /// Few rows have what it asks for: an origin, a modifier.
+    Rare,
+    /// Its answer for a row stays the same all game, so it need be asked only once.
+    Lasting,
+    /// The engine can answer it without running script.
+    Quick,
+    /// It asks for the date.
+    Date,
+  };
   double rows;
   double share = 1;
+  Sort sort = Sort::Plain;
 };
 /// Tests, as a condition, or sets, as an effect, a flag on the current row or a global one.
 struct Flag {
@@ -193,6 +205,18 @@ struct Scan {
   enum class Mode : uint8_t { Any, Every, Ordered, Random };
   /// What an `any_` asks of its members: one that passes, all of them, or a comparison with `quota`.
   enum class Test : uint8_t { One, All, Count, Percent };
+  /// A way to the same members that visits fewer.
+  struct Narrower {
+    /// The iterator or link, and the row that it starts from as that is written; empty for the current one.
+    std::string_view key;
+    std::string_view owner;
+    /// None for a link.
+    CollectionId collection;
+    /// What shows that only those members matter.
+    SourceRange test;
+    /// Writing `key` in place of the iterator changes no result.
+    bool replaces;
+  };
   struct Parts {
     /// Empty for Any.
     Body limit;
@@ -204,6 +228,13 @@ struct Scan {
     Value rank = nullptr;
     /// The whole `limit = { ... }` entry, if there is one.
     SourceRange limitEntry;
+
+    // From a game profile.
+    const Narrower* narrower = nullptr;
+    /// For a pick from a list: the loop round it that is still filling that list.
+    SourceRange fillingLoop;
+    /// Something that was pruned from it may name a row outside it.
+    bool namesOuterRow = false;
   };
   Mode mode;
   Test test;
@@ -226,6 +257,10 @@ struct Unknown {
   Body inside;
   /// It may stand for scans that cannot be seen, as a call that was not expanded does.
   bool hidesScans;
+  /// It stands for a call of something that may name its caller's rows.
+  bool namesOuterRow = false;
+  /// How many statements are likely to run in what it stands for, besides `inside`.
+  float statements = 1;
 };
 
 // Effects.

@@ -49,8 +49,12 @@ struct Entry {
   /// From a profile: tested once at the start, so it costs nothing, but it narrows the rows (`allowed`).
   Body allowed;
   Body trigger;
-  /// The key of the trigger block, if there is one.
+  /// The key of the trigger block, if there is one. For a polled block, its own key.
   SourceRange triggerKey;
+  /// From a profile: the key of a block that would narrow the rows at no cost, and that it lacks.
+  std::string_view missingPrefilter;
+  /// Where an action has several definitions: its name in each.
+  std::span<const SourceRange> names;
 
   // Events.
   /// Null for 100.
@@ -87,6 +91,8 @@ struct Rule {
   TableId prev;
   /// The definition has `$PARAMETERS$`, so an edit to its text would change other rules too.
   bool hasParameters = false;
+  /// Something that was pruned from it may name its caller's rows.
+  bool namesOuterRow = false;
   /// A named rule's statements, or an entry's effect. An action's ends with a Fire for each of its `events`,
   /// each of its `actions`, and each rule that names it in `on`.
   Body body;

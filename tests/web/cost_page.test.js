@@ -122,7 +122,7 @@ test("a scan behind a timer is shown", async () => {
     "events/e.bsm": `e.1 = { immediate = { ${COUNTRIES} } }`,
   });
   assert.equal(await text("#name"), "every_country");
-  assert.match(await text("#figures"), /timer/);
+  assert.match(await text("#figures"), /members a day/);
 });
 
 test("the blocks of one definition are told apart", async () => {

@@ -1,20 +1,9 @@
 #include "frontend/games/cost/pruner.h"
 #include "frontend/games/cost/words.h"
 
+#include <cmath>
+
 namespace bsm::games {
-namespace {
-
-using Mode = node::Scan::Mode;
-
-Mode scanModeOf(Prefix prefix) {
-  if (prefix == Prefix::Every)
-    return Mode::Every;
-  if (prefix == Prefix::Ordered)
-    return Mode::Ordered;
-  return prefix == Prefix::Random ? Mode::Random : Mode::Any;
-}
-
-} // namespace
 
 /// Takes an `if`, and the arms that follow it, from the front of `statements`.
 node::Branch Pruner::branch(llvm::ArrayRef<const Statement*>& statements, Role role) {
@@ -89,8 +78,7 @@ node::RandomList Pruner::randomList(const Statement& statement) {
   llvm::SmallVector<node::RandomList::Outcome> outcomes;
   for (const Statement* outcome : statementsOf(statement))
     if (outcome->isBlock())
-      outcomes.push_back(
-          {store(outcome->keyRange(), word(*outcome, Side::Key)), block(outcome, Role::Effect)});
+      outcomes.push_back({store(outcome->keyRange(), word(*outcome, Side::Key)), triggered(*outcome)});
   return {copy<node::RandomList::Outcome>(outcomes)};
 }
 
@@ -100,40 +88,38 @@ node::While Pruner::loop(const Statement& statement) {
   parts.count = value(take(rest, "count"));
   parts.max = value(take(rest, "max"));
   parts.limit = block(take(rest, "limit"), Role::Condition);
-  parts.body = body(rest, Role::Effect);
+  parts.body = loopBody(statement, rest, Role::Effect);
   return {make(parts)};
 }
 
-node::Scan Pruner::scan(const Statement& statement, Vocabulary::Prefixed iterator, Role role) {
-  node::Scan scan{.mode = scanModeOf(iterator.prefix),
-                  .collection = world_.collection(iterator.name, world_.tableOf(*statement.scope))};
-  node::Scan::Parts parts;
+/// `word = { start = 0  end = 10  add = 2 ... }`.
+node::While Pruner::countedLoop(const Statement& statement) {
   Statements rest = statementsOf(statement);
-  if (scan.mode == Mode::Any) {
-    role = Role::Condition;
-    const Statement* count = take(rest, "count");
-    const Statement* percent = take(rest, "percent");
-    if (iterator.prefix == Prefix::All || (count && count->value.equals_insensitive("all"))) {
-      scan.test = node::Scan::Test::All;
-    } else if (count || percent) {
-      scan.test = count ? node::Scan::Test::Count : node::Scan::Test::Percent;
-      parts.quota = value(count ? count : percent);
-    }
-  } else {
-    role = role == Role::Formula ? role : Role::Effect;
-    // In a value, `max` is a step.
-    if (scan.mode == Mode::Ordered || (scan.mode == Mode::Every && role == Role::Effect))
-      parts.max = value(take(rest, "max"));
-    if (const Statement* limit = take(rest, "limit")) {
-      parts.limitEntry = limit->wholeRange();
-      parts.limit = block(limit, Role::Condition);
-    }
-    if (scan.mode != Mode::Every)
-      parts.rank = value(take(rest, scan.mode == Mode::Ordered ? "order_by" : "weight"));
-  }
-  parts.body = body(rest, role);
-  scan.parts = make(parts);
-  return scan;
+  const auto amount = [&](Part part, Fixed otherwise) {
+    const Statement* key = take(rest, part);
+    return key ? Fixed::parse(key->value) : otherwise;
+  };
+  const std::optional<Fixed> start = amount(Part::LoopStart, {});
+  const std::optional<Fixed> end = amount(Part::LoopEnd, {});
+  const std::optional<Fixed> step = amount(Part::LoopStep, Fixed::whole(1));
+  constexpr double kMostRounds = 1e9;
+  node::While::Parts parts;
+  parts.count = start && end && step && step->raw != 0
+                    ? number(statement.keyRange(),
+                             std::clamp(std::ceil((end->toDouble() - start->toDouble()) / step->toDouble()),
+                                        0.0, kMostRounds))
+                    : store(statement.keyRange(), node::Unknown{});
+  parts.body = loopBody(statement, rest, Role::Effect);
+  return {make(parts)};
+}
+
+Body Pruner::triggered(const Statement& holder) {
+  Statements rest = statementsOf(holder);
+  const Statement* test = take(rest, Part::Trigger);
+  if (!test || !test->isBlock())
+    return body(rest, Role::Effect);
+  const node::Branch::Arm arm{test->keyRange(), block(test, Role::Condition), body(rest, Role::Effect)};
+  return store(Node{holder.keyRange(), holder.node->valueEnd, node::Branch{{make(arm), 1}}});
 }
 
 } // namespace bsm::games

@@ -19,10 +19,16 @@ constexpr size_t kMostNodes = 3'000'000;
 
 constexpr size_t kFormsInBatch = 8;
 
+bool mayHoldAny(const NameFilter<64>& lookups, llvm::ArrayRef<uint32_t> names) {
+  return llvm::any_of(names, [&](uint32_t name) { return lookups.mayHold(name); });
+}
+
+llvm::SmallString<128> bytesOf(llvm::ArrayRef<uint32_t> numbers) {
+  return llvm::StringRef(reinterpret_cast<const char*>(numbers.data()), numbers.size() * sizeof(uint32_t));
+}
+
 llvm::SmallString<128> keyOfForm(const Form& form) {
-  const std::array numbers{form.definition.index, form.scope.index};
-  llvm::SmallString<128> bytes(
-      llvm::StringRef(reinterpret_cast<const char*>(numbers.data()), sizeof(numbers)));
+  llvm::SmallString<128> bytes = bytesOf({form.definition.index, form.scope.index});
   for (const Argument& argument : form.arguments)
     bytes.append({argument.name, argument.unresolved ? "?" : "=", argument.value, {"\0", 1}});
   return bytes;
@@ -63,6 +69,7 @@ void CostRules::update(const Mod& mod, llvm::ArrayRef<uint32_t> changedNames) {
         (!isInBase(definition) ||
          (definition.content == Content::Action && timingOf(*mod.project.profile, definition))))
       admit(intern({id}));
+  const std::vector<RuleId> loose = admitLooseBlocks(changedNames);
   reachAll(changedNames);
   std::vector<RuleId> uncalled;
   for (const DefinitionId id : definitions.inLoadOrder)
@@ -75,8 +82,9 @@ void CostRules::update(const Mod& mod, llvm::ArrayRef<uint32_t> changedNames) {
     if (isEntry(definitions[id].content) && uses_[id].forms != 0)
       program.entries.push_back(intern({id}));
   dropUnwanted();
-  for (const RuleId id : llvm::concat<const RuleId>(program.entries, uncalled))
+  for (const RuleId id : llvm::concat<const RuleId>(program.entries, loose, uncalled))
     linkFrom(id);
+  llvm::copy_if(loose, std::back_inserter(program.entries), [&](RuleId id) { return (*this)[id].works; });
   std::vector<bool> listed(instances_.size());
   program.calleesFirst.clear();
   program.unreached.clear();
@@ -86,8 +94,42 @@ void CostRules::update(const Mod& mod, llvm::ArrayRef<uint32_t> changedNames) {
     listFrom(id, program.unreached, listed);
 }
 
+std::vector<RuleId> CostRules::admitLooseBlocks(llvm::ArrayRef<uint32_t> changedNames) {
+  const std::vector<ProjectFile>& files = mod_->project.files;
+  looseFiles_.resize(files.size());
+  std::vector<size_t> outdated;
+  for (const auto [position, file, known] : llvm::enumerate(files, looseFiles_)) {
+    if (!mayHoldLooseBlocks(*mod_->project.profile, file))
+      continue;
+    const uint64_t stamp = llvm::hash_combine(mod_->store[file.id].revision, sharedStamp_);
+    if (std::exchange(known.textStamp, stamp) != stamp || mayHoldAny(known.lookups, changedNames))
+      outdated.push_back(position);
+  }
+  forEachInParallel(outdated.size(), [&](size_t at) {
+    LooseFile& found = looseFiles_[outdated[at]];
+    found.lookups = {};
+    found.blocks = findLooseBlocks(*mod_, files[outdated[at]], found.lookups);
+    found.stamp = newStamp();
+  });
+  std::vector<RuleId> ids;
+  for (uint32_t file = 0; file < files.size(); ++file) {
+    for (uint32_t block = 0; block < looseFiles_[file].blocks.size(); ++block) {
+      const RuleId id = ids.emplace_back(
+          intern(bytesOf({DefinitionId::kNone, file, block}), {.file = file, .block = block}));
+      (*this)[id].wanted = (*this)[id].admitted = round_;
+      wave_.push_back(id);
+    }
+  }
+  return ids;
+}
+
 RuleId CostRules::intern(Form form) {
-  auto& entry = *ids_.try_emplace(keyOfForm(form)).first;
+  const llvm::SmallString<128> key = keyOfForm(form);
+  return intern(key, {std::move(form)});
+}
+
+RuleId CostRules::intern(llvm::StringRef key, Instance instance) {
+  auto& entry = *ids_.try_emplace(key).first;
   if (!entry.second) {
     if (freeIds_.empty()) {
       freeIds_.push_back(program.rules.add(Rule()));
@@ -95,7 +137,8 @@ RuleId CostRules::intern(Form form) {
     }
     entry.second = freeIds_.back();
     freeIds_.pop_back();
-    (*this)[entry.second] = {std::move(form), entry.first()};
+    instance.key = entry.first();
+    (*this)[entry.second] = std::move(instance);
   }
   return entry.second;
 }
@@ -130,8 +173,7 @@ void CostRules::reachAll(llvm::ArrayRef<uint32_t> changedNames) {
     std::vector<RuleId> outdated;
     llvm::copy_if(wave, std::back_inserter(outdated), [&](RuleId id) {
       const Instance& instance = (*this)[id];
-      return instance.textStamp != textStampOf(instance) ||
-             llvm::any_of(changedNames, [&](uint32_t name) { return instance.pruned.lookups.mayHold(name); });
+      return instance.textStamp != textStampOf(instance) || mayHoldAny(instance.pruned.lookups, changedNames);
     });
     prune(outdated);
     for (const RuleId id : wave) {
@@ -145,6 +187,8 @@ void CostRules::reachAll(llvm::ArrayRef<uint32_t> changedNames) {
 }
 
 uint64_t CostRules::textStampOf(const Instance& instance) const {
+  if (!instance.form.definition)
+    return looseFiles_[instance.file].stamp;
   uint64_t stamp = llvm::hash_combine(mod_->definitions[instance.form.definition].stamp,
                                       instance.pruned.readsSharedText ? sharedStamp_ : 0);
   for (const DefinitionId other : instance.pruned.alsoRead)
@@ -158,7 +202,10 @@ void CostRules::prune(llvm::ArrayRef<RuleId> ids) {
     for (const RuleId id : ids.drop_front(batch * kFormsInBatch).take_front(kFormsInBatch)) {
       Instance& instance = (*this)[id];
       Rule& rule = program.rules[id] = Rule();
-      instance.pruned = pruner.prune(instance.form, rule);
+      instance.pruned = instance.form.definition
+                            ? pruner.prune(instance.form, rule)
+                            : pruner.prune(mod_->project.files[instance.file],
+                                           looseFiles_[instance.file].blocks[instance.block], rule);
       instance.textStamp = textStampOf(instance);
       rule.stamp = newStamp();
     }
@@ -169,7 +216,7 @@ void CostRules::prune(llvm::ArrayRef<RuleId> ids) {
 void CostRules::dropUnwanted() {
   for (const RuleId id : program.rules.ids()) {
     Instance& instance = (*this)[id];
-    if (instance.admitted == round_ || !instance.form.definition)
+    if (instance.admitted == round_ || instance.key.empty())
       continue;
     program.rules[id] = Rule();
     instance.pruned = {};

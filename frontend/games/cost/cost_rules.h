@@ -23,6 +23,9 @@ public:
 private:
   struct Instance {
     Form form;
+    /// If the form has no definition: the place of a file among the project's, and of a loose block in it.
+    uint32_t file = 0;
+    uint32_t block = 0;
     /// Its key in `ids_`.
     llvm::StringRef key;
     Pruned pruned;
@@ -36,6 +39,17 @@ private:
     uint32_t height = 0;
     /// It, or something that it calls, bears on cost.
     bool bears = false;
+    /// If not, this stands for a call of it.
+    Pruned::Link leftOut;
+    /// It, or something that it calls, holds a scan or a fire.
+    bool works = false;
+  };
+  struct LooseFile {
+    std::vector<LooseBlock> blocks;
+    NameFilter<64> lookups;
+    /// Of all that they were found by, and one that changes whenever they are found again.
+    uint64_t textStamp = 0;
+    uint64_t stamp = 0;
   };
   /// What the forms of one definition have taken in this update.
   struct Use {
@@ -47,6 +61,8 @@ private:
 
   // cost_rules.cpp: which forms there are.
   RuleId intern(Form form);
+  RuleId intern(llvm::StringRef key, Instance instance);
+  std::vector<RuleId> admitLooseBlocks(llvm::ArrayRef<uint32_t> changedNames);
   RuleId admit(RuleId id);
   void reachAll(llvm::ArrayRef<uint32_t> changedNames);
   uint64_t textStampOf(const Instance& instance) const;
@@ -67,6 +83,8 @@ private:
   /// Of the inline scripts and shared constants.
   uint64_t sharedStamp_ = 0;
 
+  /// In the order of the project's files.
+  std::vector<LooseFile> looseFiles_;
   std::deque<Instance> instances_;
   llvm::StringMap<RuleId> ids_;
   std::vector<RuleId> freeIds_;

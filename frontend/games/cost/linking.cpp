@@ -1,4 +1,5 @@
 #include "frontend/games/cost/cost_rules.h"
+#include "frontend/games/cost/work.h"
 
 namespace bsm::games {
 namespace {
@@ -26,7 +27,8 @@ void CostRules::linkFrom(RuleId root) {
   llvm::SmallVector<Frame> path;
   const auto enter = [&](RuleId id) {
     Instance& instance = (*this)[id];
-    if (instance.linked != round_ && !std::exchange(uses_[instance.form.definition].isLinking, true))
+    const DefinitionId definition = instance.form.definition;
+    if (instance.linked != round_ && !(definition && std::exchange(uses_[definition].isLinking, true)))
       path.push_back({id});
   };
   for (enter(root); !path.empty();) {
@@ -43,7 +45,9 @@ void CostRules::link(RuleId id) {
   Instance& instance = (*this)[id];
   Rule& rule = program.rules[id];
   instance.bears = instance.pruned.bears;
+  instance.works = instance.pruned.works;
   instance.height = 0;
+  instance.leftOut = {.namesOuterRow = rule.namesOuterRow};
   rule.calls.clear();
   rule.fires.clear();
   llvm::SmallDenseSet<RuleId, 16> seen;
@@ -55,8 +59,12 @@ void CostRules::link(RuleId id) {
     // A value of one step may be a constant, which a chance or a count needs.
     const bool mayBeConstant =
         node::is<node::CallFormula>(site.made) && program.rule(site.admitted).body.size() == 1;
-    const Pruned::Link link{fires || (!refused && (target.bears || mayBeConstant)) ? site.admitted : RuleId(),
-                            refused};
+    const bool isKept = fires || target.bears || mayBeConstant;
+    const Pruned::Link link = refused  ? Pruned::Link{.refused = true}
+                              : isKept ? Pruned::Link{site.admitted}
+                                       : target.leftOut;
+    instance.works |= !fires && !refused && target.works;
+    instance.leftOut.namesOuterRow |= !fires && !refused && target.leftOut.namesOuterRow;
     instance.bears |= fires || refused || target.bears;
     if (link.rule && seen.insert(link.rule).second)
       (fires ? rule.fires : rule.calls).push_back(link.rule);
@@ -65,14 +73,19 @@ void CostRules::link(RuleId id) {
     if (std::exchange(site.link, link) == link)
       continue;
     changed = true;
-    site.node->what = link.rule ? site.made : node::Unknown{.hidesScans = refused};
+    site.node->what = link.rule ? site.made : node::Unknown{{}, refused, link.namesOuterRow, link.statements};
     if (link.rule)
       giveRule(site.node->what, link.rule);
   }
   if (changed)
     rule.stamp = newStamp();
+  if (!instance.bears) {
+    const Role role = rule.kind == RuleKind::Condition ? Role::Condition : Role::Effect;
+    instance.leftOut.statements = static_cast<float>(1 + likelyStatements(rule.body, role));
+  }
   instance.linked = round_;
-  uses_[instance.form.definition].isLinking = false;
+  if (instance.form.definition)
+    uses_[instance.form.definition].isLinking = false;
 }
 
 void CostRules::listFrom(RuleId id, std::vector<RuleId>& order, std::vector<bool>& listed) const {

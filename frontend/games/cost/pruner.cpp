@@ -17,10 +17,15 @@ Pruned Pruner::prune(const Form& form, Rule& rule) {
   rule_ = &rule;
   rule.kind = ruleKindOf(definition.content);
   rule.name = definition.name;
-  rule.range = declaration.nameRange;
-  rule.end = (declaration.owner ? declaration.owner : declaration.node)->valueEnd;
+  // A mod's addition to one of the game's on_actions is shown where the mod has it.
+  const auto* const own = llvm::find_if(
+      definition.parts, [&](const Declaration* part) { return mod_.store.sources[part->file].reported; });
+  const Declaration& shown = own == definition.parts.end() ? declaration : **own;
+  rule.range = shown.nameRange;
+  rule.end = (shown.owner ? shown.owner : shown.node)->valueEnd;
   rule.hasParameters = declaration.hasParameters;
-  if (isEntry(definition.content)) {
+  isEntry_ = isEntry(definition.content);
+  if (isEntry_) {
     const Profile::Timing* timing = timingOf(profile_, definition);
     rule.scope = timing ? timing->scope : TableId();
     entryRule(definition);
@@ -29,7 +34,33 @@ Pruned Pruner::prune(const Form& form, Rule& rule) {
     namedRule(form, definition);
   }
   noteText(definition);
+  return finish();
+}
+
+Pruned Pruner::prune(const ProjectFile& file, const LooseBlock& block, Rule& rule) {
+  rule_ = &rule;
+  rule.kind = RuleKind::Polled;
+  rule.name = llvm::StringRef(block.name).copy(rule.arena);
+  rule.range = block.nameRange;
+  rule.end = block.end;
+  isEntry_ = true;
+  // The folder says what it is.
+  const auto [top, beneath] = file.path().rsplit('/').first.split('/');
+  bsm::Entry entry{(beneath.empty() ? top : beneath.split('/').first).copy(rule.arena)};
+  entry.schedule.onStart =
+      llvm::any_of(words_.runAtStart, [&](llvm::StringRef folder) { return isWithin(file.path(), folder); });
+  entry.schedule.irregular = !entry.schedule.onStart;
+  Nodes effects;
+  polledBlock(expander_.read(*block.file, *block.node, &block.arguments), block.role, entry, effects);
+  rule.body = store(effects);
+  rule.entry = make(entry);
+  pruned_.readsSharedText = true;
+  return finish();
+}
+
+Pruned Pruner::finish() {
   findSites();
+  rule_->namesOuterRow = std::exchange(outerRows_, 0) != 0;
   expander_.clear();
   return std::exchange(pruned_, {});
 }
@@ -131,7 +162,7 @@ const Statement* Pruner::take(Statements& statements, llvm::StringRef key) {
 }
 
 const Statement* Pruner::take(Statements& statements, Part part) const {
-  return takeIf(statements, [&](const Statement* next) { return words_.partOf(next->key) == part; });
+  return takeIf(statements, [&](const Statement* next) { return words_.is(next->key, part); });
 }
 
 } // namespace bsm::games

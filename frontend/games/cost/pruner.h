@@ -1,5 +1,6 @@
 #pragma once
 
+#include "frontend/games/cost/loose_blocks.h"
 #include "frontend/games/cost/world.h"
 #include "frontend/games/mod.h"
 
@@ -18,6 +19,9 @@ struct Pruned {
   struct Link {
     RuleId rule;
     bool refused = false;
+    /// Of a rule that bears on no cost, and so is left out.
+    bool namesOuterRow = false;
+    float statements = 1;
 
     bool operator==(const Link&) const = default;
   };
@@ -35,6 +39,8 @@ struct Pruned {
   std::vector<Site> sites;
   /// Its own text holds something that bears on cost.
   bool bears = false;
+  /// A scan or a fire.
+  bool works = false;
   /// It may have put in an inline script or a shared constant.
   bool readsSharedText = false;
   /// The other definitions whose text it has read.
@@ -52,6 +58,7 @@ public:
   Pruner(const Pruner&) = delete;
 
   Pruned prune(const Form& form, Rule& rule);
+  Pruned prune(const ProjectFile& file, const LooseBlock& block, Rule& rule);
 
 private:
   using Part = CostWords::Part;
@@ -63,6 +70,7 @@ private:
   // pruner.cpp: the rule as a whole, and what the other parts share.
   void namedRule(const Form& form, const Definition& definition);
   void noteText(const Definition& definition);
+  Pruned finish();
   void findSites();
   DefinitionId find(SoughtName name, Content content, FileId from);
   /// A stand-in for the rule of a call or fire.
@@ -92,7 +100,8 @@ private:
   Made keyword(const Statement& statement, const Word& word, Role role);
   DefinitionId calledBy(const Statement& statement);
   node::Any call(const Statement& statement, DefinitionId callee);
-  node::Any guard(const Statement& statement, const Word& word);
+  Made test(const Statement& statement, CostWords::Parts parts);
+  bool namesOuterRow(const Statement& statement) const;
   node::Any flag(const Statement& statement, node::Flag flag, Role role);
   node::Any fire(const Statement& statement);
   node::Any unknown(const Statement& statement, Role role);
@@ -104,7 +113,22 @@ private:
   node::Chance chance(const Statement& statement);
   node::RandomList randomList(const Statement& statement);
   node::While loop(const Statement& statement);
+  node::While countedLoop(const Statement& statement);
+  /// Effects that wait for a trigger among them, if there is one.
+  Body triggered(const Statement& holder);
+
+  // scans.cpp
+  std::optional<Vocabulary::Prefixed> iteratorOf(const Statement& statement, CostWords::Parts parts) const;
   node::Scan scan(const Statement& statement, Vocabulary::Prefixed iterator, Role role);
+  Body loopBody(const Statement& loop, llvm::ArrayRef<const Statement*> statements, Role role);
+  llvm::StringRef listNamedIn(const Statement& statement) const;
+  void noteFilledList(const Statement& statement);
+  // Each gives null if there is no narrower way.
+  const node::Scan::Narrower* narrowerByTest(const Statement& iterator, llvm::StringRef name,
+                                             const Statement& filter);
+  const node::Scan::Narrower* narrower(const Statement& iterator, llvm::StringRef name, const Statement& test,
+                                       const CostWords::Narrowing& way);
+  const node::Scan::Narrower* narrowerByScope(const Statement& iterator, llvm::StringRef name);
 
   // values.cpp
   node::Any path(const Statement& statement, Role role);
@@ -126,7 +150,12 @@ private:
   Option option(const Entry& block);
   void action(llvm::ArrayRef<Entry> keys, bsm::Entry& entry, Nodes& effects);
   void polled(const Definition& definition, llvm::ArrayRef<Entry> keys, bsm::Entry& entry, Nodes& effects);
+  void polledBlock(const Entry& block, Role role, bsm::Entry& entry, Nodes& effects);
+  void timedBlocks(llvm::ArrayRef<Entry> keys, llvm::StringRef key, bsm::Entry& entry, Nodes& effects);
+  Entries keysOfCategory(const Definition& definition, llvm::ArrayRef<Entry> keys,
+                         const Profile::Timing& timing);
   void trigger(const Entry& block, bsm::Entry& entry);
+  void weight(const Entry& block, bsm::Entry& entry);
   void appendBlock(const Entry& block, Role role, Nodes& nodes);
   void fireList(const Entry& list, Content content, Nodes& nodes);
   void fireDrawn(const Entry& list, Content content, Nodes& nodes);
@@ -145,6 +174,15 @@ private:
   Pruned pruned_;
   /// Counts what may bear on cost. A statement that adds nothing to it becomes one Unknown.
   size_t kept_ = 0;
+  /// Counts the statements that name a row other than their own.
+  size_t outerRows_ = 0;
+  bool isEntry_ = false;
+  /// The loops round the current statement, with the lists that each has been seen to fill.
+  struct Loop {
+    SourceRange key;
+    llvm::SmallVector<llvm::StringRef, 0> filled;
+  };
+  llvm::SmallVector<Loop> loops_;
 };
 
 } // namespace bsm::games

@@ -5,12 +5,45 @@
 namespace bsm::games {
 namespace {
 
-/// `key` is `category:` and a pattern.
-bool matchesCategory(llvm::StringRef key, llvm::StringRef category) {
-  if (category.empty() || !key.consume_front("category:"))
-    return false;
-  const std::optional<llvm::GlobPattern> pattern = llvm::expectedToOptional(llvm::GlobPattern::create(key));
-  return pattern && pattern->match(category);
+bool matches(llvm::StringRef pattern, llvm::StringRef word) {
+  const std::optional<llvm::GlobPattern> glob = llvm::expectedToOptional(llvm::GlobPattern::create(pattern));
+  return glob && glob->match(word);
+}
+
+double amountOf(const Entry& entry, double otherwise) {
+  const std::optional<Fixed> amount = Fixed::parse(entry.value);
+  return amount ? std::max(amount->toDouble(), 0.0) : otherwise;
+}
+
+/// `key = { barony = 0  county = 12 ... }`: the rows of each tier run once in so many periods, or never.
+void applyTiers(const Profile::Variation& variation, llvm::ArrayRef<Entry> tiers, Schedule& schedule) {
+  double rows = 0;
+  double runsPerDay = 0;
+  for (const Entry& tier : tiers) {
+    if (const double periods = amountOf(tier, 0); periods > 0) {
+      rows += variation.counts.lookup(tier.key);
+      runsPerDay += variation.counts.lookup(tier.key) / (periods * variation.daysForEach);
+    }
+  }
+  schedule.rows = rows;
+  schedule.every = rows > 0 ? rows / runsPerDay : 0;
+}
+
+/// `key = { targets = vassals  max = 5 }`, perhaps several times. A list with no count has `times`.
+double targetsIn(Expander& expander, const Profile::Variation& variation, llvm::ArrayRef<Entry> keys) {
+  double all = 0;
+  for (const Entry& key : keys) {
+    if (!key.key.equals_insensitive(variation.key))
+      continue;
+    const Entries lists = expander.children(key);
+    double sum = 0;
+    for (const Entry& list : lists)
+      if (list.node->isScalar() && !isNumeric(list.value))
+        sum += variation.counts.contains(list.value) ? variation.counts.lookup(list.value) : variation.times;
+    const Entry* most = findKey(lists, "max");
+    all += most ? std::min(sum, amountOf(*most, sum)) : sum;
+  }
+  return all;
 }
 
 } // namespace
@@ -25,22 +58,32 @@ const Profile::Timing* timingOf(const Profile& profile, const Definition& defini
   return found == profile.eventTypes.end() ? nullptr : &found->second;
 }
 
-Schedule scheduleOf(const Profile::Timing& timing, llvm::ArrayRef<Entry> keys, llvm::StringRef unseenCategory,
-                    const Schema& schema) {
+Schedule scheduleOf(Expander& expander, const Profile::Timing& timing, llvm::ArrayRef<Entry> keys,
+                    llvm::StringRef unseenCategory, const Schema& schema) {
   Schedule schedule = timing.schedule;
   for (const Profile::Variation& variation : timing.variations) {
-    const Entry* entry = findKey(keys, variation.key);
-    const bool present = entry && parseFlag(entry->value) != false;
-    if ((present || matchesCategory(variation.key, unseenCategory)) != variation.whenPresent)
+    const auto [key, pattern] = llvm::StringRef(variation.key).split(':');
+    const Entry* entry = findKey(keys, key);
+    const llvm::StringRef value = key == "category" ? unseenCategory : entry ? entry->value : "";
+    const bool present =
+        pattern.empty() ? entry && parseFlag(value) != false : !value.empty() && matches(pattern, value);
+    if (present != variation.whenPresent)
       continue;
+    if (entry && variation.daysForEach != 0 && entry->isBlock()) {
+      applyTiers(variation, expander.children(*entry), schedule);
+      continue;
+    }
     schedule.every = variation.every.value_or(schedule.every);
     if (variation.rows)
       schedule.rows = variation.rows;
-    if (variation.times != 1)
-      schedule.rows =
-          variation.times * schedule.rows.value_or(timing.scope ? schema.tables[timing.scope].rows : 1);
-    if (const auto periods = entry && variation.daysForEach != 0 ? Fixed::parse(entry->value) : std::nullopt)
-      schedule.every = std::max(0.0, periods->toDouble() * variation.daysForEach);
+    if (const double times =
+            variation.counts.empty() ? variation.times : targetsIn(expander, variation, keys);
+        times != 1)
+      schedule.rows = times * schedule.rows.value_or(timing.scope ? schema.tables[timing.scope].rows : 1);
+    // A period that is computed is not known.
+    if (entry && (variation.daysForEach != 0 || variation.multipliesPeriod))
+      schedule.every =
+          amountOf(*entry, 0) * (variation.multipliesPeriod ? schedule.every : variation.daysForEach);
   }
   schedule.irregular = schedule.every == 0 && !schedule.onStart;
   return schedule;

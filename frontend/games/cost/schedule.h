@@ -10,8 +10,8 @@ const Profile::Timing* timingOf(const Profile& profile, const Definition& defini
 
 /// The timing as a definition's `keys` vary it. `unseenCategory` is its category, if no loaded file defines
 /// that.
-Schedule scheduleOf(const Profile::Timing& timing, llvm::ArrayRef<Entry> keys, llvm::StringRef unseenCategory,
-                    const Schema& schema);
+Schedule scheduleOf(Expander& expander, const Profile::Timing& timing, llvm::ArrayRef<Entry> keys,
+                    llvm::StringRef unseenCategory, const Schema& schema);
 
 /// The first with this key, in any letter case, or null.
 const Entry* findKey(llvm::ArrayRef<Entry> keys, llvm::StringRef key);

@@ -1,5 +1,6 @@
 #include "frontend/games/cost/pruner.h"
 #include "frontend/games/cost/words.h"
+#include "frontend/games/cost/work.h"
 
 namespace bsm::games {
 namespace {
@@ -12,6 +13,8 @@ bool isUnknownLeaf(const Node& statement) {
   return unknown && unknown->inside.empty() && !unknown->hidesScans;
 }
 
+node::Unknown standingFor(double statements) { return {.statements = static_cast<float>(statements)}; }
+
 /// Whether a statement bears on what a script costs or on how often it runs, whatever it holds.
 bool bearsOnCost(const node::Any& what) {
   if (const auto* test = std::get_if<node::Compare>(&what))
@@ -20,11 +23,13 @@ bool bearsOnCost(const node::Any& what) {
   if (const auto* unknown = std::get_if<node::Unknown>(&what))
     return unknown->hidesScans;
   using namespace node;
-  return is<Scan>(what) || is<While>(what) || is<Flag>(what) || is<Always>(what) || is<Save>(what);
+  return is<Scan>(what) || is<While>(what) || is<Flag>(what) || is<Always>(what) || is<Save>(what) ||
+         is<NamesRows>(what);
 }
 
 /// Makes one node stand for the next too.
 void absorb(Node& run, const Node& next) {
+  std::get<node::Unknown>(run.what).statements += next.as<node::Unknown>()->statements;
   // An inline script's statements are in another file.
   if (next.range.file == run.range.file)
     run.end = std::max(run.end, next.end);
@@ -46,8 +51,10 @@ Body Pruner::body(llvm::ArrayRef<const Statement*> statements, Role role) {
   Nodes nodes;
   append(statements, role, nodes);
   if (nodes.size() > 1 && llvm::all_of(nodes, isUnknownLeaf)) {
+    const double all = likelyStatements(Body{nodes.data(), nodes.size()}, role);
     for (const Node& next : llvm::drop_begin(nodes))
       absorb(nodes.front(), next);
+    nodes.front().what = standingFor(all);
     nodes.truncate(1);
   }
   return store(nodes);
@@ -57,6 +64,7 @@ void Pruner::append(llvm::ArrayRef<const Statement*> statements, Role role, Node
   while (!statements.empty()) {
     const Statement& first = *statements.front();
     const size_t keptBefore = kept_;
+    outerRows_ += namesOuterRow(first) ? 1 : 0;
     const Made made =
         armOf(first) != Arm::None ? branch(statements, role) : statement(*statements.consume_front(), role);
     if (!made)
@@ -68,7 +76,7 @@ void Pruner::append(llvm::ArrayRef<const Statement*> statements, Role role, Node
     if (bearsOnCost(next.what) || kept_ != keptBefore)
       ++kept_;
     else if (!next.as<node::Step>())
-      next.what = node::Unknown{};
+      next.what = standingFor(likelyStatements(next, role));
     // A run of unknown effects says no more than one does, and most of a real mod is such runs.
     if (role != Role::Condition && !nodes.empty() && isUnknownLeaf(next) && isUnknownLeaf(nodes.back()))
       absorb(nodes.back(), next);
@@ -80,12 +88,23 @@ void Pruner::append(llvm::ArrayRef<const Statement*> statements, Role role, Node
 Pruner::Made Pruner::statement(const Statement& statement, Role role) {
   if (statement.keyUnresolved)
     return unknown(statement, role);
+  const CostWords::Parts parts = words_.partsOf(statement.key);
+  if (Made known = role == Role::Condition ? test(statement, parts) : std::nullopt)
+    return known;
+  if (parts.has(Part::TestsInValue) && role == Role::Formula && statement.isBlock())
+    return node::Logic{false, false, block(&statement, Role::Condition)};
+  if (parts.has(Part::CountedLoop) && statement.isBlock())
+    return countedLoop(statement);
+  // A label may be spelt as a script value is.
+  if (parts.has(Part::Label) && !statement.isBlock())
+    return node::Unknown{};
+  if (parts.has(Part::FillsList))
+    noteFilledList(statement);
   if (const Word* known = wordOf(statement))
     return keyword(statement, *known, role);
   if (const DefinitionId callee = calledBy(statement))
     return call(statement, callee);
-  if (const auto iterator =
-          statement.isBlock() ? profile_.vocabulary.splitPrefix(statement.key) : std::nullopt)
+  if (const std::optional<Vocabulary::Prefixed> iterator = iteratorOf(statement, parts))
     return scan(statement, *iterator, role);
   return path(statement, role);
 }
@@ -136,7 +155,6 @@ Pruner::Made Pruner::keyword(const Statement& statement, const Word& word, Role 
       break;
     return node::Save{savedName(statement.value), Type::link(world_.tableOf(*statement.scope)),
                       store(statement.keyRange(), node::Row{pathOf({}, *statement.scope)})};
-  case Keyword::Guard: return guard(statement, word);
   case Keyword::TestFlag: return flag(statement, {Use::Test}, role);
   case Keyword::SetFlag: return flag(statement, {Use::Set}, role);
   case Keyword::ClearFlag: return flag(statement, {Use::Clear}, role);
@@ -170,18 +188,56 @@ node::Any Pruner::call(const Statement& statement, DefinitionId callee) {
   return node::Call{rule, !*answer};
 }
 
-node::Any Pruner::guard(const Statement& statement, const Word& word) {
+/// Nothing unless the profile tells how many rows pass it, or what sort of test it is.
+Pruner::Made Pruner::test(const Statement& statement, CostWords::Parts parts) {
+  using Sort = node::NamesRows::Sort;
+  const Word* known = wordOf(statement);
+  const Word* guard = known && known->keyword == Keyword::Guard ? known : nullptr;
+  if ((!guard && parts.bits == 0) || (statement.isBlock() && !(guard && guard->share < 1)))
+    return std::nullopt;
+  const bool isRelative = !statement.valuePath.empty() && statement.valuePath.front().is != Step::Is::Literal;
+  if (const Path* other =
+          parts.has(Part::SameRow) && isRelative ? pathOf(statement.valuePath, *statement.scope) : nullptr)
+    return node::Compare{Comparison::Equal, Type::link(other->table),
+                         store(statement.keyRange(), node::Row{pathOf({}, *statement.scope)}),
+                         store(statement.valueRange(), node::Row{other})};
   const std::optional<bool> asked = parseFlag(statement.value);
-  // `tag = ROOT` names no row in particular.
-  const bool relative = mod_.knowledge.term(Name(statement.value)).word != nullptr;
-  if (statement.isBlock() || (!asked && word.share == 1 && relative))
-    return unknown(statement, Role::Condition);
+  node::NamesRows named{std::numeric_limits<double>::infinity()};
+  if (parts.has(Part::Rare) && !words_.is(statement.value, Part::Usual) &&
+      statement.node->op == Operator::Equal)
+    named.sort = Sort::Rare;
+  else if (parts.has(Part::Lasting) && !isRelative)
+    named.sort = Sort::Lasting;
+  else if (parts.has(Part::Quick) && asked)
+    named.sort = Sort::Quick;
+  else if (parts.has(Part::Date))
+    named.sort = Sort::Date;
+  else if (!guard)
+    return std::nullopt;
+  if (guard) {
+    named.rows = guard->rows;
+    named.share = guard->share;
+  }
+  const bool narrowingAnswer = !guard || guard->answer;
+  if (asked.value_or(narrowingAnswer) == narrowingAnswer)
+    return named;
   ++kept_;
   pruned_.bears = true;
-  const node::NamesRows named{word.rows, word.share};
-  if (asked.value_or(word.answer) == word.answer)
-    return named;
   return node::Logic{true, true, {store(statement.keyRange(), named), 1}};
+}
+
+bool Pruner::namesOuterRow(const Statement& statement) const {
+  const auto startsOutside = [](std::span<const Step> steps) {
+    using enum Step::Is;
+    return !steps.empty() && llvm::is_contained({Root, Prev, Elsewhere, Saved, Variable}, steps.front().is);
+  };
+  const Term& key = *statement.term;
+  // A name can have a scope written into it: `seen_@ROOT`, `[ROOT.GetName]`.
+  return startsOutside(statement.keyPath) || startsOutside(statement.valuePath) || statement.unresolved() ||
+         key.is(Dialect::Trait::OtherScope) || key.is(Dialect::Trait::Template) ||
+         (key.word && originOf(key.word->keyword)) ||
+         statement.value.find_first_of("@[(") != llvm::StringRef::npos ||
+         statement.key.find_first_of("@(") != llvm::StringRef::npos;
 }
 
 node::Any Pruner::flag(const Statement& statement, node::Flag flag, Role role) {
@@ -224,15 +280,26 @@ node::Any Pruner::fire(const Statement& statement) {
 
 /// What is known inside an unknown statement still counts.
 node::Any Pruner::unknown(const Statement& statement, Role role) {
-  Nodes inside;
   const size_t keptBefore = kept_;
-  if (statement.isBlock())
-    append(statementsOf(statement), role, inside);
+  const Holds holds = statement.isBlock() ? statement.shape->holds : Holds::Data;
+  Body inside;
+  if (holds == Holds::Triggers)
+    inside = store(Node{statement.keyRange(), statement.node->valueEnd,
+                        node::Logic{false, false, block(&statement, Role::Condition)}});
+  else if (statement.isBlock())
+    inside = holds == Holds::Effects || (holds == Holds::Data && role == Role::Effect)
+                 ? triggered(statement)
+                 : block(&statement, holds == Holds::Value ? Role::Formula : role);
   else if (statement.valuePath.empty() ? statement.value.contains(':')
                                        : static_cast<bool>(statement.valuePath.back().scriptValue))
-    inside.push_back({statement.valueRange(), statement.node->valueEnd, word(statement, Side::Value)});
-  return node::Unknown{kept_ == keptBefore ? Body() : store(inside),
-                       statement.keyUnresolved && !statement.node->isError()};
+    inside = store(Node{statement.valueRange(), statement.node->valueEnd, word(statement, Side::Value)});
+  const bool hides = statement.keyUnresolved && !statement.node->isError();
+  if (kept_ != keptBefore)
+    return node::Unknown{inside, hides};
+  // A statement's own arguments are not statements.
+  return node::Unknown{.hidesScans = hides,
+                       .statements =
+                           static_cast<float>(1 + (isScript(holds) ? likelyStatements(inside, role) : 0))};
 }
 
 } // namespace bsm::games

@@ -61,7 +61,9 @@ Value Pruner::value(const Statement* statement) {
 node::Any Pruner::word(const Statement& statement, Side side) {
   const llvm::StringRef text = side == Side::Key ? statement.key : statement.value;
   const std::span<const Step> steps = side == Side::Key ? statement.keyPath : statement.valuePath;
-  if (const std::optional<Fixed> amount = Fixed::parse(text))
+  // Where a number opens a block, it names a row.
+  if (const std::optional<Fixed> amount = Fixed::parse(text);
+      amount && !(side == Side::Key && statement.is == Meaning::Is::Path && statement.isBlock()))
     return node::Number{*amount};
   if (steps.empty()) {
     // A way that nothing documents can still end in a script value.
@@ -103,6 +105,8 @@ const Path* Pruner::pathOf(std::span<const Step> steps, const Scope& from) {
     } else if (const TableId table =
                    step.data.empty() ? TableId() : prefixes.lookup(step.text.split(':').first)) {
       startAt(Origin::Row, table, static_cast<uint32_t>(Name(step.data).hash));
+    } else if (step.is == Step::Is::Literal && reached) {
+      startAt(Origin::Row, reached, static_cast<uint32_t>(Name(step.text).hash));
     } else if (const FieldId link = world_.link(step.text)) {
       links.push_back(link);
       way.table = world_.schema.fields[link].type.table();

@@ -26,7 +26,11 @@ Scopes World::scopesOf(TableId table) {
 }
 
 CollectionId World::collection(llvm::StringRef name, TableId owner) const {
-  const auto named = collections_.find(Name(name));
+  auto named = collections_.find(Name(name));
+  // The longest pattern wins: `state_in_*`.
+  for (size_t end = name.rfind('_'); named == collections_.end() && end != llvm::StringRef::npos;
+       end = name.rfind('_', end))
+    named = collections_.find(Name(name.take_front(end + 1).str() + '*'));
   if (named == collections_.end())
     return unknownCollection_;
   for (const CollectionId id : named->second)

@@ -15,6 +15,7 @@ public:
   static Scopes scopesOf(TableId table);
   /// None if the profile does not know it.
   FieldId link(llvm::StringRef name) const { return links_.lookup(Name(name)); }
+  bool hasCollection(llvm::StringRef name) const { return collections_.contains(Name(name)); }
   /// What `every_NAME` walks from a row of `owner`.
   CollectionId collection(llvm::StringRef name, TableId owner) const;
 

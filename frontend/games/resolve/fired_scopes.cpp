@@ -24,8 +24,8 @@ NameMap<Scopes> findFiredScopes(const Definitions& definitions, const FileStore&
     for (const Declaration* part : definitions[id].parts) {
       const SyntaxTree& tree = store[part->file].tree;
       for (const SyntaxNode& list : part->node->children())
-        if (const std::optional<CostWords::Part> role = knowledge.profile.costWords.partOf(tree.key(list));
-            role == CostWords::Part::Actions || role == CostWords::Part::DrawnActions)
+        if (const CostWords::Parts parts = knowledge.profile.costWords.partsOf(tree.key(list));
+            parts.has(CostWords::Part::Actions) || parts.has(CostWords::Part::DrawnActions))
           for (const SyntaxNode& name : list.children())
             if (name.isScalar())
               fire(tree.value(name), kinds);

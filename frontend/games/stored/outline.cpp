@@ -77,12 +77,12 @@ private:
         file_.content == Content::Action && definition.key.equals_insensitive(profile_.actionGroup);
     for (const Entry& key : expander_.children(definition)) {
       const Term& term = game_.knowledge.term(Name(key.key));
-      const std::optional<CostWords::Part> part = profile_.costWords.partOf(key.key);
+      const CostWords::Parts parts = profile_.costWords.partsOf(key.key);
       if (isGroup && key.isBlock() && !key.node->isBare())
         body += formatted("\n\t{} = {{ }}", outlineWord(key.key, key.node->keyKind));
       else if (key.node->isScalar() && (term.is(Dialect::Trait::IdKey) || term.is(Dialect::Trait::ScopeKey)))
         body += scalar(key);
-      else if (part == CostWords::Part::Actions || part == CostWords::Part::DrawnActions)
+      else if (parts.has(CostWords::Part::Actions) || parts.has(CostWords::Part::DrawnActions))
         body += formatted(" {} = {{{} }}", key.key, listedNames(key));
     }
     return body;

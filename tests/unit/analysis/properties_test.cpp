@@ -68,6 +68,7 @@ TEST_CASE("measured members never pass the bound") {
     CAPTURE(seed);
     Project(randomGame(seed, {.restructures = false, .faults = false, .groups = 60})).measure(8, compare);
     Project(scanGame(seed, ScanGame::Shifting)).measure(4, compare);
+    Project(scanGame(seed, ScanGame::Renewing)).measure(4, compare);
   }
   // A bound that no run came near would prove little.
   CHECK(reached > 20);

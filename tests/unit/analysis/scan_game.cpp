@@ -102,7 +102,19 @@ private:
     return text;
   }
 
+  /// A row takes the place of one that is destroyed, so no table outgrows its `rows`.
+  static std::string renewal(Table table) {
+    if (table == Country)
+      return "random_pop = { destroy = yes  create_pop = { location = root.rival.capital } }";
+    return table == Province
+               ? "random_resident = { destroy = yes  create_pop = { location = prev.owner.rival.capital } }"
+               : "root.capital = { random_resident = { destroy = yes  create_pop = { location = "
+                 "root.rival.capital } } }";
+  }
+
   std::string change(Table table) {
+    if (kind_ == ScanGame::Renewing && below(2) == 0)
+      return renewal(table);
     if (kind_ == ScanGame::Even || table == Country || below(2) == 0)
       return kind_ == ScanGame::Fixable ? "set_x = { value = x  add = root.x  add = 1  modulo = 7 }"
                                         : "add_x = 1";

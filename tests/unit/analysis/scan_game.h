@@ -9,6 +9,8 @@ enum class ScanGame : uint8_t {
   Even,
   /// Collections are lopsided, and rows change hands inside scans.
   Shifting,
+  /// The same, and rows are destroyed and created meanwhile.
+  Renewing,
   /// The same, with many tests that `--fix` may rewrite, and some that can stop on an error.
   Fixable,
 };
