@@ -4,6 +4,7 @@
 #include "support/format.h"
 #include "support/overloaded.h"
 
+#include <llvm/ADT/ArrayRef.h>
 #include <llvm/ADT/STLExtras.h>
 
 namespace bsm {
