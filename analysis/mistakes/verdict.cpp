@@ -42,6 +42,7 @@ std::string slipIn(const Finding& finding, const Mod& mod) {
                   [&](llvm::StringRef other) { return fits(other) && isFarMoreUsual(other, word, mod); });
 }
 
+/// A name that is surely missing needs no twin, so only one that looks like a slip is worth the long search.
 void weigh(Cause& cause, llvm::StringRef usualPrefix, const Mod& mod) {
   const Finding& finding = cause.first();
   const bool owned = isOwned(finding.word, mod) ||
@@ -52,8 +53,7 @@ void weigh(Cause& cause, llvm::StringRef usualPrefix, const Mod& mod) {
   const bool doubtful = finding.doubtful && !(finding.mayBeElsewhere && owned) && !foreign;
   if (finding.fits)
     cause.meant = doubtful ? slipIn(finding, mod)
-                           : nearMiss(finding.word, Slips::All,
-                                      [&](llvm::StringRef word) { return finding.fits(mod, word); });
+                           : nearMiss(finding.word, hasStrangeSyllable(finding.word, mod) ? Slips::All : Slips::Swaps, [&](llvm::StringRef word) { return finding.fits(mod, word); });
   cause.stands = (!cause.meant.empty() || (!doubtful && (!finding.onlyIfRare || cause.places.size() <= 2))) &&
                  !(finding.mayBeMade && mod.names->isMade(finding.word));
 }

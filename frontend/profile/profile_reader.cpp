@@ -20,6 +20,14 @@ constexpr unsigned char kSharedProfile[] = {
 #include "generated/profile/shared.bsm.inc"
 };
 
+Dialect takeDialect(EntryReader& in, KeyedBlock& keys) {
+  const std::optional<Item> item = keys.take("dialect");
+  if (!item)
+    return {};
+  KeyedBlock dialect(in, *item);
+  return readDialect(in, dialect);
+}
+
 class ProfileReader {
 public:
   ProfileReader(const ParsedFile& file, Diagnostics& diagnostics, Profile& profile)
@@ -40,10 +48,7 @@ public:
     readWorld(keys);
     readWords(keys);
     takeCostWords(in_, keys, profile_.costWords);
-    if (const std::optional<Item> item = keys.take("dialect")) {
-      KeyedBlock dialect(in_, *item);
-      profile_.dialect = readDialect(in_, dialect);
-    }
+    profile_.dialect = takeDialect(in_, keys);
     for (const Item& item : keys.entries("actions"))
       profile_.actions[item.key] = readTiming(item, {});
     for (const Item& item : keys.entries("events"))
@@ -228,6 +233,7 @@ std::unique_ptr<Profile> readProfile(const ParsedFile& file, Diagnostics& diagno
       store.loadBuiltIn("shared", llvm::toStringRef(llvm::ArrayRef(kSharedProfile))).reader(diagnostics);
   KeyedBlock keys(in);
   takeCostWords(in, keys, profile->costWords);
+  llvm::append_range(profile->dialect.words, takeDialect(in, keys).words);
   return profile;
 }
 
