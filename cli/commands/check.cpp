@@ -8,6 +8,8 @@
 #include "frontend/syntax_check.h"
 #include "frontend/workspace.h"
 
+#include <llvm/Support/raw_ostream.h>
+
 namespace bsm {
 namespace {
 

@@ -2,6 +2,8 @@
 
 #include "frontend/read/folder_index.h"
 
+#include <llvm/ADT/ArrayRef.h>
+
 namespace bsm {
 
 /// Whether `written` is one slip away from `meant`, letter case aside.
