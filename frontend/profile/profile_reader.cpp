@@ -233,7 +233,9 @@ std::unique_ptr<Profile> readProfile(const ParsedFile& file, Diagnostics& diagno
       store.loadBuiltIn("shared", llvm::toStringRef(llvm::ArrayRef(kSharedProfile))).reader(diagnostics);
   KeyedBlock keys(in);
   takeCostWords(in, keys, profile->costWords);
-  llvm::append_range(profile->dialect.words, takeDialect(in, keys).words);
+  // The first of the `id_keys` names an event, so the shared words come first.
+  const Dialect shared = takeDialect(in, keys);
+  profile->dialect.words.insert(profile->dialect.words.begin(), shared.words.begin(), shared.words.end());
   return profile;
 }
 
