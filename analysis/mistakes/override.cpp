@@ -45,7 +45,7 @@ void checkSpelling(const ProjectFile& file, Report& report) {
 void checkPrefix(const Declaration& part, bool hasTarget, Report& report) {
   const Project& project = report.mod.project;
   const FileRules& rules = project.profile->files;
-  const auto add = [&](std::string message) {
+  const auto add = [&](const std::string& message) {
     report.addFor(part.name, part.nameRange, "{}", message).diagnostic.definition = part.name;
   };
   if (part.prefix->needsTarget && !hasTarget && report.knowsAllNames() &&

@@ -93,7 +93,9 @@ void checkModifier(const Statement& statement, Report& report) {
 void checkLinks(const Statement& statement, std::span<const Step> path, SourceRange whole, Report& report) {
   for (const Step& step : path) {
     const llvm::StringRef word = step.text.split(':').first;
-    const bool strange = step.is == Step::Is::Unknown ||
+    // A link that takes a name may be called instead: `"relations(root)"`.
+    const bool called = isUsual(report.knowledge.term(Name(word)).prefix, report.knowledge);
+    const bool strange = (step.is == Step::Is::Unknown && !called) ||
                          (step.is == Step::Is::Prefixed && !isUsual(step.known, report.knowledge));
     // Without the logs, bsm knows few links.
     if (!strange || (!report.knowledge.hasLogs && step.data.empty()) || !isPlainName(word) ||

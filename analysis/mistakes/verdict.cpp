@@ -52,10 +52,11 @@ void weigh(Cause& cause, llvm::StringRef usualPrefix, const Mod& mod) {
                        isRare(finding.word, mod) && hasStrangeSyllable(finding.word, mod);
   const bool doubtful = finding.doubtful && !(finding.mayBeElsewhere && owned) && !foreign;
   if (finding.fits)
-    cause.meant =
-        doubtful ? slipIn(finding, mod)
-                 : nearMiss(finding.word, hasStrangeSyllable(finding.word, mod) ? Slips::All : Slips::Swaps,
-                            [&](llvm::StringRef word) { return finding.fits(mod, word); });
+    cause.meant = doubtful ? slipIn(finding, mod)
+                           : nearMiss(finding.word,
+                                      finding.byLogs || hasStrangeSyllable(finding.word, mod) ? Slips::All
+                                                                                              : Slips::Swaps,
+                                      [&](llvm::StringRef word) { return finding.fits(mod, word); });
   cause.stands = (!cause.meant.empty() || (!doubtful && (!finding.onlyIfRare || cause.places.size() <= 2))) &&
                  !(finding.mayBeMade && mod.names->isMade(finding.word));
 }

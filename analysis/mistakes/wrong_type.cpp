@@ -49,6 +49,9 @@ void checkWord(const Statement& statement, const NameUse& use, Report& report) {
       values->isException(use.word) || !report.knowledge.fromGame || report.names.defines(name) ||
       statement.is == Meaning::Is::Argument)
     return;
+  // Keys that authors choose, as those of the defines, have nothing in common but their place.
+  if (values->words == 0 && (statement.is == Meaning::Is::Named || statement.node->isBare()))
+    return;
   const bool mayBeVariable = report.dialect.bareVariables && values->numbers + values->paths > 0;
   Finding& finding = report.addFor(use.word, use.range, "`{}` means nothing for `{}`", use.word, use.place);
   if (values->words == 0 && values->numbers > 0) {

@@ -37,7 +37,8 @@ ProjectOptions projectToLearn(const LearnOptions& options) {
 ExitCode learn(const LearnOptions& options) {
   Outputs outputs;
   outputs.add("--output", options.output);
-  const Workspace& workspace = checkUntilExit(projectToLearn(options));
+  const ProjectOptions toLearn = projectToLearn(options);
+  const Workspace& workspace = checkUntilExit(toLearn);
   outputs.protectAll(workspace.inputs());
   const Project& project = workspace.mod()->project;
   const auto game = llvm::find_if(project.packages, std::mem_fn(&Package::isWholeGame));
