@@ -12,6 +12,19 @@ bool isStrangeStatement(const Statement& statement, const Knowledge& knowledge) 
          llvm::is_contained({Unknown, Builtin, Iterator, Field}, statement.is);
 }
 
+bool hasCertainRole(const Statement& statement, const Knowledge& knowledge) {
+  using enum Meaning::Is;
+  constexpr uint32_t kLeastBlocks = 20;
+  const Statement* block = statement.parent;
+  while (block->keyword() != Keyword::Conditions &&
+         llvm::is_contained({Control, Case, Path, Iterator}, block->is))
+    block = block->parent;
+  const Shape& shape = *block->shape;
+  return block->keyword() == Keyword::Conditions || shape.sort == Shape::Sort::Plain ||
+         block->term->is(Dialect::Trait::OptionBlock) ||
+         (knowledge.fromGame && shape.blocks >= kLeastBlocks && !shape.keys.contains(Name("")));
+}
+
 std::optional<Holds> otherRoleOf(const Statement& statement, const Report& report) {
   const Holds other = statement.role == Holds::Triggers ? Holds::Effects : Holds::Triggers;
   const Key* known = statement.term->statement(other);

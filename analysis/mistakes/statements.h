@@ -12,6 +12,10 @@ std::string_view nounOf(Holds role);
 /// Whether it stands among triggers or effects, and nothing that is known of the game says that it may.
 bool isStrangeStatement(const Statement& statement, const Knowledge& knowledge);
 
+/// Whether the profile, a word such as `limit`, or many of the game's blocks say what belongs here. A few
+/// blocks can mislead: `prerequisites = { OR = { tech_a tech_b } }` holds no triggers.
+bool hasCertainRole(const Statement& statement, const Knowledge& knowledge);
+
 /// The other role, if the word is known to be a statement of that.
 std::optional<Holds> otherRoleOf(const Statement& statement, const Report& report);
 

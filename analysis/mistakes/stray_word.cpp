@@ -14,6 +14,8 @@ void checkStrayWord(const Statement& statement, Report& report) {
       usesParameter(statement) || isLoneWord(statement, report) ||
       statement.holder->sort != Shape::Sort::Plain || statement.parent->node->kind == SyntaxKind::TaggedBlock)
     return;
+  if (!hasCertainRole(statement, report.knowledge))
+    return;
   // An argument may be an operator, and stray words in a row are one mistake.
   const std::span<const Statement> siblings = statement.parent->children();
   if (&statement != &siblings.back() && (&statement + 1)->node->isBare() && usesParameter(*(&statement + 1)))

@@ -35,7 +35,7 @@ void checkStatement(const Statement& statement, Report& report) {
            mod.definitions.find(word, content, file);
   };
   // Without the game, a call may be of one of its scripted rules, and a comparison of one of its values.
-  const bool isPlain = statement.holder->sort == Shape::Sort::Plain;
+  const bool isPlain = statement.holder->sort == Shape::Sort::Plain && hasCertainRole(statement, knowledge);
   const bool mayBeScope = statement.isBlock() && !iterates && report.dialect.bareVariables;
   const bool sure = report.knowsAllNames() ? isSettled(*statement.holder) && !mayBeScope
                                            : isPlain && !mayBeCall && !comparesNumbers;

@@ -14,7 +14,8 @@ void checkRole(const Statement& statement, Report& report) {
       strayIterator ? statement.shape->holds : otherRoleOf(statement, report);
   // Among other keys, it may be one of those.
   const bool sure = statement.holder->sort == Shape::Sort::Plain;
-  if (!belongs || (!sure && !strayIterator && !(report.knowledge.fromGame && isSettled(*statement.holder))))
+  if (!belongs || !hasCertainRole(statement, report.knowledge) ||
+      (!sure && !strayIterator && !(report.knowledge.fromGame && isSettled(*statement.holder))))
     return;
   Finding& finding = report.addFor(
       statement.key, statement.keyRange(), "`{}` is {}", statement.key,

@@ -109,7 +109,7 @@ private:
 };
 
 std::string describe(const Work& work) {
-  const std::string statements = counted(work.statements, "statement");
+  std::string statements = counted(work.statements, "statement");
   if (work.members == 0)
     return statements;
   return formatted("{}{} and {}", work.likely < work.members / 2 ? "up to " : "",
