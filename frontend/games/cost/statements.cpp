@@ -193,7 +193,7 @@ Pruner::Made Pruner::test(const Statement& statement, CostWords::Parts parts) {
   using Sort = node::NamesRows::Sort;
   const Word* known = wordOf(statement);
   const Word* guard = known && known->keyword == Keyword::Guard ? known : nullptr;
-  if ((!guard && parts.bits == 0) || (statement.isBlock() && !(guard && guard->share < 1)))
+  if ((!guard && parts.bits == 0) || (statement.isBlock() && (!guard || guard->share >= 1)))
     return std::nullopt;
   const bool isRelative = !statement.valuePath.empty() && statement.valuePath.front().is != Step::Is::Literal;
   if (const Path* other =

@@ -63,7 +63,7 @@ node::Any Pruner::word(const Statement& statement, Side side) {
   const std::span<const Step> steps = side == Side::Key ? statement.keyPath : statement.valuePath;
   // Where a number opens a block, it names a row.
   if (const std::optional<Fixed> amount = Fixed::parse(text);
-      amount && !(side == Side::Key && statement.is == Meaning::Is::Path && statement.isBlock()))
+      amount && (side != Side::Key || statement.is != Meaning::Is::Path || !statement.isBlock()))
     return node::Number{*amount};
   if (steps.empty()) {
     // A way that nothing documents can still end in a script value.

@@ -8,7 +8,7 @@ namespace bsm::games {
 class World {
 public:
   /// Gives `schema` the profile's world, with the sizes that the project asks for.
-  World(const Project& project, Schema& schema);
+  World(const Project& project, Schema& made);
 
   /// None unless the scope is of one kind, and the profile has a table for that.
   TableId tableOf(const Scope& scope) const;

@@ -237,12 +237,11 @@ private:
         meaning.is == Is::Control && meaning.shape->sort == Sort::Guessed && isScript(meaning.shape->holds);
     if (meaning.is == Is::Iterator)
       addToLexicon(roleOf(meaning.shape->holds));
-    else if (lacksShape && holds != Holds::Value)
+    else if ((lacksShape && holds != Holds::Value) ||
+             (meaning.is == Is::Unknown && shape.sort == Sort::Plain && !entry.node->isBare()))
       addToLexicon(roleOf(holds));
     else if (meaning.is != Is::Unknown || shape.sort == Sort::Guessed)
       return;
-    else if (shape.sort == Sort::Plain && !entry.node->isBare())
-      addToLexicon(roleOf(holds));
     else if (holds == Holds::Modifiers && !entry.node->isBare() && isNumeric(entry.value) &&
              !isNumeric(entry.key))
       addToLexicon(&Term::modifier);

@@ -44,7 +44,7 @@ void addStatement(const Statement& statement, const Expansion* expansion, FileId
 
   llvm::SmallVector<const char*, 2> reads;
   forEachRead(statement, [&](llvm::StringRef word, SourceRange range) {
-    reads.push_back(word.data());
+    reads.push_back(word.begin());
     if (!elsewhere)
       mention(Mention::Is::Read, word, range, {});
   });
@@ -55,7 +55,7 @@ void addStatement(const Statement& statement, const Expansion* expansion, FileId
   if (made || !expansion || statement.callee || statement.unresolved())
     for (const llvm::StringRef text : {statement.key, statement.value})
       forEachIdentifier(text, [&](llvm::StringRef word) {
-        names.reached[Name(word)] |= made && !llvm::is_contained(reads, word.data());
+        names.reached[Name(word)] |= made && !llvm::is_contained(reads, word.begin());
       });
 }
 

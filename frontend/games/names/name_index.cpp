@@ -22,7 +22,9 @@ bool dependsOnAny(const FileNames& names, const NameSet& heads) {
 }
 
 void change(NameMap<uint32_t>& counts, Name name, int64_t by) {
-  if ((counts[name] += by) == 0)
+  uint32_t& count = counts[name];
+  count += by;
+  if (count == 0)
     counts.erase(name);
 }
 

@@ -79,7 +79,7 @@ std::optional<Meaning> statementOf(const Entry& entry, Holds holds, const Term& 
   if (std::optional<Meaning> iterator = iteratorOf(entry, holds, term, place))
     return iterator;
   const bool entersScope = entry.isBlock() && entry.node->op <= Operator::Equal;
-  if (entersScope && !(builtin && builtin->documented && !term.link) && changesScope(entry, term, dialect))
+  if (entersScope && (!builtin || !builtin->documented || term.link) && changesScope(entry, term, dialect))
     return Meaning{.is = Is::Path, .term = &term, .shape = of(knowledge.plain, holds)};
   if (builtin && builtin->documented)
     return Meaning{.is = Is::Builtin, .term = &term, .known = builtin, .shape = builtin->shape};

@@ -111,7 +111,7 @@ void Resolver::resolveEntry(Statement& statement, unsigned depth) {
     return;
   }
   if (const std::optional<Holds> role = declaredRole(statement, *statement.term, depth, place_);
-      role && !isScript(statement.role) && !(statement.shape && statement.shape->holds == *role))
+      role && !isScript(statement.role) && (!statement.shape || statement.shape->holds != *role))
     statement.shape = statement.term->is(Dialect::Trait::OptionBlock) ? of(knowledge_.guessed, *role)
                                                                       : of(knowledge_.plain, *role);
   resolveChildren(statement, depth + 1);

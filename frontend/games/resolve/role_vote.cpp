@@ -49,15 +49,14 @@ void RoleVote::countKey(const Entry& entry, const Term& term, const Place& place
   modifiers_ += term.modifier && !entry.isBlock() ? 1 : 0;
   besideSteps_ += term.is(Dialect::Trait::ValueKey) ? 1 : 0;
   const bool isControl = term.word && isCommonWord(term.word->keyword) && term.word->roles != 0;
+  const bool iterates = entry.isBlock() && entry.key.starts_with("any_");
   if (isStep(term))
     ++steps_;
   else if (isControl)
     sure(term.word->startsStatement(Role::Condition) ? triggers_ : effects_);
-  else if (entry.isBlock() && entry.key.starts_with("any_"))
-    sure(triggers_);
-  else if (term.trigger || term.effect)
+  else if (!iterates && (term.trigger || term.effect))
     ++(!term.effect ? triggers_ : !term.trigger ? effects_ : either_);
-  else if (place.find(entry.key, Content::Condition))
+  else if (iterates || place.find(entry.key, Content::Condition))
     sure(triggers_);
   else if (place.find(entry.key, Content::Effect))
     sure(effects_);

@@ -18,7 +18,7 @@ void forEachDemand(const Statement& statement, llvm::function_ref<void(const Dem
   };
   follow(statement.keyPath, statement.keyRange());
   // An iterator computes some of its own keys in the scope around it.
-  if (hasOperand(statement) && !(statement.is == Is::Field && isScript(statement.role)))
+  if (hasOperand(statement) && (statement.is != Is::Field || !isScript(statement.role)))
     follow(statement.valuePath, statement.valueRange());
 }
 
