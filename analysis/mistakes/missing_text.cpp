@@ -32,7 +32,11 @@ bool isHidden(const Statement& statement) {
 
 void checkTexts(const Statement& statement, Report& report) {
   forEachNameUse(statement, [&](const NameUse& use) {
-    const bool learnt = use.values && use.values->are == Values::Are::Texts;
+    // Words that are each used again and again are kinds of thing, which only happen to have texts.
+    constexpr uint32_t kMostUsesOfAText = 8;
+    const bool learnt =
+        use.values && use.values->are == Values::Are::Texts &&
+        (use.values->words <= kMostUsesOfAText * use.values->differentWords || statement.term->word);
     if ((!learnt && !showsText(statement, report)) || !report.names.languageWithout(Name(use.word)))
       return;
     // A plain word in quotes is shown as it is.

@@ -10,7 +10,7 @@ void checkRepeats(const Statement& statement, Report& report) {
   const Key* known = statement.known;
   if (statement.is != Meaning::Is::Field || !known || !statement.parent || report.expansion ||
       !report.knowledge.fromGame || known->uses != known->holders.count || known->uses < kLeastBlocks ||
-      known->files.count < kLeastFiles || statement.reading->includer)
+      known->files.count < kLeastFiles || statement.reading->includer || !llvm::isAlpha(known->name[0]))
     return;
   // Looking back no further than the last of its kind keeps a block of many repeats linear.
   for (const Statement* earlier = &statement; earlier != statement.parent->first;)

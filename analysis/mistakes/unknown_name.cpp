@@ -65,6 +65,14 @@ void checkInlineScript(const Statement& statement, Report& report) {
   weighByWhatIsLoaded(finding, false, report);
 }
 
+/// A folder may define its names in several ways, such as `focus` and `joint_focus`, and a key may take them
+/// all.
+bool isInFolder(Name name, llvm::StringRef folder, const Report& report) {
+  return llvm::any_of(report.knowledge.kinds.ids(), [&](KindId kind) {
+    return report.knowledge.kinds[kind].folder == folder && report.names.defines(name, kind);
+  });
+}
+
 void checkKeyOfFolder(const Statement& statement, const NameUse& use, Report& report) {
   const Values* values = use.values;
   const Name name(use.word);
@@ -76,6 +84,8 @@ void checkKeyOfFolder(const Statement& statement, const NameUse& use, Report& re
     return;
   const std::string& folder = report.knowledge.kinds[values->kinds.front()].folder;
   const bool elsewhere = report.names.defines(name);
+  if (elsewhere && isInFolder(name, folder, report))
+    return;
   // The game has the word, so it may define it in a way that was not learnt.
   if (fromGame && !elsewhere && !report.knowledge.defined.contains(name) &&
       report.knowledge.identifiers.contains(name))

@@ -26,10 +26,12 @@ std::vector<std::string> valuesIn(const std::string& path, llvm::StringRef key) 
   std::vector<std::string> values;
   const LoadedFile file = loadFile({}, path);
   const std::vector<SyntaxNode>& nodes = file.tree.nodes;
-  for (size_t at = 1; at + 1 < nodes.size(); ++at)
-    if (nodes[at].isScalar() && nodes[at + 1].isScalar() &&
-        key.equals_insensitive(file.tree.value(nodes[at++])))
-      values.push_back(unescape(file.tree.value(nodes[at])));
+  for (size_t at = 1; at + 1 < nodes.size();) {
+    const bool isPair = nodes[at].isScalar() && nodes[at + 1].isScalar();
+    if (isPair && key.equals_insensitive(file.tree.value(nodes[at])))
+      values.push_back(unescape(file.tree.value(nodes[at + 1])));
+    at += isPair ? 2 : 1;
+  }
   return values;
 } catch (const Failure&) {
   return {};

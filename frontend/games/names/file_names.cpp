@@ -38,6 +38,9 @@ void addStatement(const Statement& statement, const Expansion* expansion, FileId
     mention(Mention::Is::Definition, defined->word, defined->range, defined->kind);
   else if (!expansion && !statement.parent && !statement.node->isBare() && statement.is != Meaning::Is::Field)
     mention(Mention::Is::Definition, withoutOverride(statement.key), statement.keyRange(), {});
+  else if (!expansion && !statement.known && statement.parent && !statement.parent->parent &&
+           statement.node->isScalar() && statement.term->is(Dialect::Trait::IdKey))
+    mention(Mention::Is::Definition, statement.value, statement.valueRange(), {});
   if (!expansion)
     forEachCall(statement,
                 [&](DefinitionId callee, const Scope&, SourceRange) { names.callees.insert(callee); });
