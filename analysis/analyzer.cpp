@@ -5,6 +5,29 @@
 
 namespace bsm {
 
+namespace {
+
+/// A mod can have a thousand of these. After the costliest, each file gets one, with its other places as
+/// notes. One that has a fix stays by itself.
+void foldCheapest(Diagnostics& ranked, const DiagnosticKind& kind) {
+  constexpr size_t kMostApart = 15;
+  size_t seen = 0;
+  llvm::DenseMap<FileId, Diagnostic*> firsts;
+  for (Diagnostic& found : ranked) {
+    if (found.kind != &kind || ++seen <= kMostApart || !found.fix.empty())
+      continue;
+    if (Diagnostic*& first = firsts[found.range.file]; first) {
+      first->notes.push_back({std::string(games::kAlsoHere), found.range});
+      found.kind = nullptr;
+    } else {
+      first = &found;
+    }
+  }
+  std::erase_if(ranked, [](const Diagnostic& found) { return !found.kind; });
+}
+
+} // namespace
+
 void Analyzer::analyze(const Workspace& workspace) {
   model_.reset();
   summaries_.update(workspace.program(), workspace.sources());
@@ -22,6 +45,8 @@ void Analyzer::analyze(const Workspace& workspace) {
   for (Diagnostic& diagnostic : std::move(findings).ranked())
     if (settings.admit(diagnostic, workspace.sources()))
       diagnostics_.push_back(std::move(diagnostic));
+  for (const Warning* plentiful : {&warning::kNarrowerCollection, &warning::kMissingPrefilter})
+    foldCheapest(diagnostics_, plentiful->kind);
 }
 
 } // namespace bsm
