@@ -1,5 +1,6 @@
 #include "analysis/analyzer.h"
 
+#include "analysis/mistakes/fold.h"
 #include "analysis/warnings/settings.h"
 #include "analysis/warnings/warning.h"
 
@@ -12,18 +13,14 @@ namespace {
 void foldCheapest(Diagnostics& ranked, const DiagnosticKind& kind) {
   constexpr size_t kMostApart = 15;
   size_t seen = 0;
-  llvm::DenseMap<FileId, Diagnostic*> firsts;
-  for (Diagnostic& found : ranked) {
-    if (found.kind != &kind || ++seen <= kMostApart || !found.fix.empty())
-      continue;
-    if (Diagnostic*& first = firsts[found.range.file]; first) {
-      first->notes.push_back({std::string(games::kAlsoHere), found.range});
-      found.kind = nullptr;
-    } else {
-      first = &found;
-    }
-  }
-  std::erase_if(ranked, [](const Diagnostic& found) { return !found.kind; });
+  foldByFile(
+      ranked,
+      [&](const Diagnostic& found) {
+        return found.kind == &kind && ++seen > kMostApart && found.fix.empty();
+      },
+      [](Diagnostic& first, const Diagnostic& later) {
+        first.notes.push_back({std::string(games::kAlsoHere), later.range});
+      });
 }
 
 } // namespace

@@ -59,11 +59,9 @@ void checkKeys(const Statement& block, Report& report) {
       shape->files.count < kLeastFiles || shape->holds != Holds::Data ||
       shape->sort == Shape::Sort::Guessed || block.count == 0)
     return;
-  const Statement* top = &block;
-  while (top->parent)
-    top = top->parent;
+  const Statement& top = topOf(block);
   // What is injected adds to a definition, and a key that is not known may be the missing one.
-  if (top->key.split(':').first.contains("INJECT") ||
+  if (top.key.split(':').first.contains("INJECT") ||
       llvm::any_of(block.children(), [](const Statement& child) {
         return !child.known || child.keyword() == Keyword::Include;
       }))

@@ -22,10 +22,8 @@ bool showsText(const Statement& statement, const Report& report) {
 }
 
 bool isHidden(const Statement& statement) {
-  const Statement* top = &statement;
-  while (top->parent)
-    top = top->parent;
-  return llvm::any_of(top->children(), [](const Statement& key) {
+  const Statement& top = topOf(statement);
+  return llvm::any_of(top.children(), [](const Statement& key) {
     return key.term->is(Dialect::Trait::HiddenKey) && parseFlag(key.value) == true;
   });
 }

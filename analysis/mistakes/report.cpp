@@ -7,11 +7,8 @@ Finding& Report::addMessage(SourceRange range, std::string message) {
   if (!range.file)
     return dropped_;
   Finding& finding = findings_.emplace_back(Finding{{rule, range, std::move(message)}});
-  const Statement* top = statement;
-  while (top && top->parent)
-    top = top->parent;
-  if (top)
-    finding.diagnostic.definition = top->key;
+  if (statement)
+    finding.diagnostic.definition = topOf(*statement).key;
   return finding;
 }
 

@@ -1,5 +1,6 @@
 #include "analysis/mistakes/verdict.h"
 
+#include "analysis/mistakes/fold.h"
 #include "analysis/mistakes/linter.h"
 #include "analysis/mistakes/near_miss.h"
 #include "analysis/mistakes/ownership.h"
@@ -125,25 +126,21 @@ void fold(const Cause& cause, bool logsAreStale, const Mod& mod, llvm::function_
 
 /// Many findings of some rules in one file have one cause: a text file is missing, a file is an old copy, or
 /// it serves another mod.
-void foldByFile(Diagnostics& diagnostics, const DiagnosticKind* kind) {
+void foldPlentiful(Diagnostics& diagnostics, const DiagnosticKind* kind) {
   constexpr size_t kMostApart = 3;
   llvm::DenseMap<FileId, size_t> counts;
   for (const Diagnostic& found : diagnostics)
     counts[found.range.file] += found.kind == kind ? 1 : 0;
-  llvm::DenseMap<FileId, Diagnostic*> firsts;
-  for (Diagnostic& found : diagnostics) {
-    if (found.kind != kind || counts[found.range.file] <= kMostApart || !found.suggestion.empty())
-      continue;
-    if (Diagnostic*& first = firsts[found.range.file]; !first) {
-      first = &found;
-    } else {
-      first->notes.push_back({found.message, found.range});
-      std::ranges::copy_if(found.notes, std::back_inserter(first->notes),
-                           [](const Note& note) { return note.message == kAlsoHere; });
-      found.kind = nullptr;
-    }
-  }
-  std::erase_if(diagnostics, [](const Diagnostic& found) { return !found.kind; });
+  foldByFile(
+      diagnostics,
+      [&](const Diagnostic& found) {
+        return found.kind == kind && counts[found.range.file] > kMostApart && found.suggestion.empty();
+      },
+      [](Diagnostic& first, const Diagnostic& later) {
+        first.notes.push_back({later.message, later.range});
+        std::ranges::copy_if(later.notes, std::back_inserter(first.notes),
+                             [](const Note& note) { return note.message == kAlsoHere; });
+      });
 }
 
 } // namespace
@@ -191,7 +188,7 @@ Diagnostics giveVerdict(std::vector<const Finding*> findings, const Mod& mod,
   }
   std::ranges::stable_sort(diagnostics, {}, [&](const Diagnostic& found) { return placeOf(found.range); });
   for (const DiagnosticKind* kind : {mistake::kMissingText.kind, mistake::kNeverSet.kind, &error::kDuplicate})
-    foldByFile(diagnostics, kind);
+    foldPlentiful(diagnostics, kind);
   return diagnostics;
 }
 

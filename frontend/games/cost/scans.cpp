@@ -1,5 +1,6 @@
 #include "frontend/games/cost/pruner.h"
 #include "frontend/games/cost/words.h"
+#include "frontend/games/resolve/uses.h"
 
 namespace bsm::games {
 namespace {
@@ -24,13 +25,11 @@ bool isFixedOperand(const Statement& test) {
 
 /// Whether a test inside an iterator names the scope that the iterator stands in.
 bool namesCurrentScope(const Statement& test, const Statement& iterator, bool isEntry) {
-  const Statement* top = &iterator;
-  while (top->parent)
-    top = top->parent;
+  const Statement& top = topOf(iterator);
   const auto isJust = [&](Step::Is is) {
     return test.valuePath.size() == 1 && test.valuePath.front().is == is;
   };
-  return isJust(Step::Is::Prev) || (isJust(Step::Is::Root) && isEntry && iterator.scope == top->inner);
+  return isJust(Step::Is::Prev) || (isJust(Step::Is::Root) && isEntry && iterator.scope == top.inner);
 }
 
 /// Whether no scope block stands between a statement and the loop with this key.

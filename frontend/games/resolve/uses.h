@@ -14,6 +14,14 @@ void forEachStatement(const Statement& statement, Visit&& visit) {
     forEachStatement(child, visit);
 }
 
+/// The entry at the top of a file that the statement is part of.
+inline const Statement& topOf(const Statement& statement) {
+  const Statement* top = &statement;
+  while (top->parent)
+    top = top->parent;
+  return *top;
+}
+
 /// A trigger, effect, iterator or link that stands in a scope.
 struct Demand {
   const Scope& scope;
