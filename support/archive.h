@@ -20,10 +20,12 @@ struct FileFormat {
   /// What messages call such a file.
   std::string_view noun;
   std::string_view magic;
+  /// The one that is written. Those from `oldest` on are read.
   uint32_t version;
+  uint32_t oldest = version;
 };
 
-inline constexpr FileFormat kBundleFormat{"bundle", "BSMB", 1};
+inline constexpr FileFormat kBundleFormat{"bundle", "BSMB", 2, 1};
 inline constexpr FileFormat kSaveFormat{"save", "BSMS", 1};
 inline constexpr FileFormat kNamesFormat{"names file", "BSMN", 1};
 
@@ -32,14 +34,21 @@ inline constexpr size_t kLongestInteger = 10;
 
 /// Puts a header before the payload and a checksum after it.
 std::string seal(const FileFormat& format, std::string_view payload);
-/// The payload. Throws Failure unless the bytes are a whole file of this format and version.
+/// The payload. Throws Failure unless the bytes are a whole file of this format, in a version that is read.
 std::string_view unseal(const FileFormat& format, std::string_view bytes);
+/// Of bytes that unseal() has taken.
+uint32_t versionOf(std::string_view bytes);
 
 /// Takes values apart, down to integers and strings, for a reader or a writer.
 template <typename Self>
 class Archive {
 public:
   void operator()(auto&... values) { (item(values), ...); }
+  /// Values that a file has from this version on. Reading an older one leaves them as they are.
+  void since(uint32_t version, auto&... values) {
+    if (self().version() >= version)
+      (item(values), ...);
+  }
 
 private:
   friend Self;
@@ -105,6 +114,7 @@ public:
     return std::move(writer.bytes_);
   }
 
+  static uint32_t version() { return UINT32_MAX; }
   template <typename T>
   void integer(T value) {
     used_ +=
@@ -139,8 +149,11 @@ private:
 /// Throws Failure where the bytes run out. Whether the values make sense is for the caller to check.
 class ArchiveReader : public Archive<ArchiveReader> {
 public:
-  ArchiveReader(const FileFormat& format, std::string_view payload) : format_(format), rest_(payload) {}
+  /// Reads the payload of a whole file. Throws as unseal() does.
+  ArchiveReader(const FileFormat& format, std::string_view file)
+      : format_(format), rest_(unseal(format, file)), version_(versionOf(file)) {}
 
+  uint32_t version() const { return version_; }
   template <typename T>
   void integer(T& value) {
     const auto* first = reinterpret_cast<const uint8_t*>(rest_.data());
@@ -188,6 +201,7 @@ public:
 private:
   const FileFormat& format_;
   std::string_view rest_;
+  uint32_t version_;
 };
 
 } // namespace bsm

@@ -49,7 +49,7 @@ constexpr const char* kLearntSection = "learnt";
 
 NamesFile decodeNamesFile(std::string_view bytes) {
   Sections sections;
-  ArchiveReader reader(kNamesFormat, unseal(kNamesFormat, bytes));
+  ArchiveReader reader(kNamesFormat, bytes);
   reader(sections);
   reader.finish();
   const auto take = [&](const char* name) {

@@ -20,7 +20,13 @@ struct Schedule {
   /// The period in days, or 0 if it has none. A whole number, except in a game profile.
   double every = 0;
   uint32_t offset = 0;
+  /// Each row has a day of its own in the period.
+  bool spread = false;
   bool onStart = false;
+  /// It runs once, when a save that did not have it is migrated.
+  bool onMigrate = false;
+  /// It runs on a country when a player chooses it.
+  bool onChooseCountry = false;
   /// From a profile: the runs in one period, where that is not the rows of the rule's scope.
   std::optional<double> rows;
   /// From a profile: the engine starts it, but how often is not known.

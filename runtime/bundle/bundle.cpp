@@ -12,17 +12,33 @@ namespace bsm {
 
 void transfer(auto& archive, Type& type) { archive(type.kind, type.index); }
 void transfer(auto& archive, Enum& type) { archive(type.name, type.values); }
-void transfer(auto& archive, Field& field) { archive(field.name, field.table, field.type); }
 void transfer(auto& archive, Site& site) { archive(site.file, site.line, site.column); }
 void transfer(auto& archive, TypedValue& value) { archive(value.type, value.value); }
 void transfer(auto& archive, Function::RegisterInfo& each) { archive(each.type, each.constant); }
-void transfer(auto& archive, Setup& setup) { archive(setup.rowNames, setup.columns, setup.lists); }
+void transfer(auto& archive, Setup::KeyedCell& cell) { archive(cell.row, cell.key, cell.value); }
+void transfer(auto& archive, Wording& wording) { archive(wording.key, wording.byLanguage); }
 void transfer(auto& archive, ModifierFields::Amount& amount) { archive(amount.sum, amount.value); }
-void transfer(auto& archive, ModifierFields& modifier) { archive(modifier.end, modifier.amounts); }
+void transfer(auto& archive, EntryPoint::Parameter& parameter) { archive(parameter.name, parameter.type); }
+
+void transfer(auto& archive, Field& field) {
+  archive(field.name, field.table, field.type);
+  archive.since(2, field.initial, field.key, field.isWrittenByEngine);
+}
+
+void transfer(auto& archive, Setup& setup) {
+  archive(setup.rowNames, setup.columns, setup.lists);
+  archive.since(2, setup.keyedCells);
+}
+
+void transfer(auto& archive, ModifierFields& modifier) {
+  archive(modifier.end, modifier.amounts);
+  archive.since(2, modifier.multiplier);
+}
+
 void transfer(auto& archive, EntryPoint::Option& option) {
   archive(option.name, option.trigger, option.effect);
+  archive.since(2, option.text);
 }
-void transfer(auto& archive, EntryPoint::Parameter& parameter) { archive(parameter.name, parameter.type); }
 
 void transfer(auto& archive, Instruction& instruction) {
   archive(instruction.op, instruction.a, instruction.b, instruction.c, instruction.x, instruction.y);
@@ -38,6 +54,7 @@ void transfer(auto& archive, Population& population) {
 
 void transfer(auto& archive, Table& table) {
   archive(table.name, table.rows, table.fields, table.all, table.population);
+  archive.since(2, table.isDefinition);
 }
 
 void transfer(auto& archive, Schema& schema) {
@@ -60,12 +77,14 @@ void transfer(auto& archive, EntryPoint& entry) {
           entry.body);
   archive(entry.cooldown, entry.hasRun, entry.timeout, entry.options, entry.chooser);
   archive(entry.trigger, entry.parameters, entry.control, entry.observers, entry.wasm);
+  archive.since(2, entry.spread, entry.onMigrate, entry.onChooseCountry, entry.title, entry.desc);
 }
 
 void transfer(auto& archive, Bundle& bundle) {
   archive(bundle.settings, bundle.packages, bundle.schema, bundle.human, bundle.modifiers);
   archive(bundle.entries, bundle.functions, bundle.code, bundle.constants, bundle.savedNames, bundle.texts);
   archive(bundle.codeSites, bundle.sites, bundle.files, bundle.modules, bundle.setup);
+  archive.since(2, bundle.languages, bundle.wordings);
 }
 
 std::string encodeBundle(const Bundle& bundle) {
@@ -74,7 +93,7 @@ std::string encodeBundle(const Bundle& bundle) {
 
 Bundle decodeBundle(std::string_view bytes) {
   Bundle bundle;
-  ArchiveReader reader(kBundleFormat, unseal(kBundleFormat, bytes));
+  ArchiveReader reader(kBundleFormat, bytes);
   reader(bundle);
   NamedLimits limits;
   reader.finish(limits);

@@ -15,6 +15,7 @@ using FunctionId = Id<struct FunctionTag>;
 using EntryId = Id<struct EntryTag>;
 using ConstantId = Id<struct ConstantTag>;
 using SiteId = Id<struct SiteTag>;
+using WordingId = Id<struct WordingTag>;
 
 /// A place in the sources.
 struct Site {
@@ -66,6 +67,14 @@ struct WasmExport {
   std::vector<FieldId> writes;
 };
 
+/// A key of the game's text, as it is used in one scope.
+struct Wording {
+  std::string key;
+  /// For each of Bundle::languages, a function that logs the text as one line and changes nothing. None where
+  /// the language lacks the key.
+  std::vector<FunctionId> byLanguage;
+};
+
 /// Something that the runtime can start.
 struct EntryPoint {
   /// A Probe is run only by Game::evaluate(). A Timer is a wasm export, whose one parameter is its value.
@@ -74,6 +83,8 @@ struct EntryPoint {
     std::string name;
     FunctionId trigger;
     FunctionId effect;
+    /// None in a game without text.
+    WordingId text;
   };
   struct Parameter {
     /// Indexes Bundle::savedNames.
@@ -88,7 +99,13 @@ struct EntryPoint {
   /// The period in days, or 0.
   uint32_t every = 0;
   uint32_t offset = 0;
+  /// Each row has a day of its own in the period: those on which (day + serial) % every is `offset`.
+  bool spread = false;
   bool onStart = false;
+  /// It runs once, when a save that did not have it is migrated.
+  bool onMigrate = false;
+  /// It runs on a country when a player chooses it.
+  bool onChooseCountry = false;
   /// All that it does, from its trigger on; for a command, its effect alone.
   FunctionId body;
   /// If set, it has no functions.
@@ -99,6 +116,9 @@ struct EntryPoint {
   FieldId cooldown;
   FieldId hasRun;
   uint32_t timeout = 0;
+  /// None where it has none.
+  WordingId title;
+  WordingId desc;
   std::vector<Option> options;
   /// Draws an option and runs it. None if it has no options.
   FunctionId chooser;
@@ -131,6 +151,8 @@ struct ModifierFields {
   };
   /// 0 on a row that lacks it; otherwise the day at whose start it ends.
   FieldId end;
+  /// What scales a row's amounts, less 1. None unless some script gives this modifier a `multiplier`.
+  FieldId multiplier;
   std::vector<Amount> amounts;
 };
 
@@ -154,6 +176,10 @@ struct Bundle {
   std::vector<std::string> savedNames;
   std::vector<std::string> texts;
   std::vector<WasmModule> modules;
+  /// The folders of localization/, `english` first and the rest by name. The first stands in for a missing
+  /// text.
+  std::vector<std::string> languages;
+  IdVector<WordingId, Wording> wordings;
 
   /// The statement that each instruction came from.
   std::vector<SiteId> codeSites;

@@ -237,7 +237,7 @@ std::string encodeSave(const GameState& state) {
 
 void restoreSave(GameState& state, std::string_view bytes) {
   Save save;
-  ArchiveReader reader(kSaveFormat, unseal(kSaveFormat, bytes));
+  ArchiveReader reader(kSaveFormat, bytes);
   reader(save);
   reader.finish(save.appendix);
   if (!setNamedLimits(save.modSet.limits, save.appendix.limits))

@@ -41,6 +41,12 @@ struct Field {
   std::string name;
   TableId table;
   Type type;
+  /// What a row starts with, as Setup holds a value, except that a link's is always empty and stands as 0.
+  int64_t initial = 0;
+  /// A *keyed field* has one cell for each row of this link's table, or for each value of this enum.
+  std::optional<Type> key;
+  /// Only the host writes it.
+  bool isWrittenByEngine = false;
 };
 
 /// What an iterator walks.
@@ -82,6 +88,8 @@ struct Table {
   /// The table as a collection; none for the world.
   CollectionId all;
   std::optional<Population> population;
+  /// Its rows are content, such as goods or techs: a migration takes their values from the new setup.
+  bool isDefinition = false;
 };
 
 struct Schema {

@@ -56,7 +56,7 @@ std::unique_ptr<Knowledge> readCache(const std::string& path, uint64_t lessons, 
   if (!bytes)
     return nullptr;
   Cached cached;
-  ArchiveReader(kCacheFormat, unseal(kCacheFormat, bytes->getBuffer()))(cached);
+  ArchiveReader(kCacheFormat, bytes->getBuffer())(cached);
   return cached.first == lessons ? restoreKnowledge(cached.second, profile, files) : nullptr;
 } catch (const Failure&) {
   return nullptr;
