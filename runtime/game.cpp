@@ -2,9 +2,9 @@
 
 #include "runtime/batch/kernels.h"
 #include "runtime/day/scheduler.h"
+#include "runtime/save/save.h"
 #include "runtime/state/checksums.h"
 #include "runtime/state/dump.h"
-#include "runtime/state/save.h"
 
 namespace bsm {
 
@@ -22,12 +22,25 @@ Game::Game(SharedBundle bundle, std::string_view save, const GameOptions& option
   scheduler_ = std::make_unique<Scheduler>(*state_, options);
 }
 
+Game::Game(std::unique_ptr<GameState> state, const GameOptions& options)
+    : state_(std::move(state)), scheduler_(std::make_unique<Scheduler>(*state_, options)) {}
+
+Game Game::migrate(SharedBundle bundle, std::string_view save, const GameOptions& options) {
+  auto state = std::make_unique<GameState>(std::move(bundle));
+  Migration migration = migrateSave(*state, save);
+  Game game(std::move(state), options);
+  game.scheduler_->runActions(migration.actions);
+  game.migration_ = std::move(migration);
+  return game;
+}
+
 Game::Game(Game&&) noexcept = default;
 Game& Game::operator=(Game&&) noexcept = default;
 Game::~Game() = default;
 
 void Game::restart(uint64_t seed) {
   state_->clear();
+  migration_.reset();
   state_->seed = seed;
   state_->world.populate(state_->bundle.setup);
   scheduler_->start();
@@ -53,6 +66,7 @@ bool Game::ironman() const { return state_->players.ironman; }
 std::string Game::rowId(TableId table, Slot row) const {
   return state_->rowId(table, world().rows(table).serials[row]);
 }
+std::string Game::pathOf(RowRef row) const { return state_->pathOf(row); }
 Slot Game::findRow(TableId table, std::string_view id) const { return state_->findRow(table, id); }
 
 std::vector<WaitingEvent> Game::waitingEvents() const { return scheduler_->waitingEvents(); }

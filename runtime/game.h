@@ -2,6 +2,7 @@
 
 #include "runtime/bundle/verifier.h"
 #include "runtime/game_options.h"
+#include "runtime/migration.h"
 #include "runtime/report.h"
 #include "runtime/world/world.h"
 
@@ -22,6 +23,10 @@ public:
   explicit Game(SharedBundle bundle, const GameOptions& options = {});
   /// Resumes from the bytes of a save. Throws Failure if they are damaged, or of another format or mod set.
   Game(SharedBundle bundle, std::string_view save, const GameOptions& options);
+  /// Carries a save of the same game into content that may have changed, and runs the `on_migrate` actions
+  /// that are new to it. Throws Failure if it is damaged, of another game, or of format 1 and another mod
+  /// set.
+  static Game migrate(SharedBundle bundle, std::string_view save, const GameOptions& options);
   Game(Game&&) noexcept;
   Game& operator=(Game&&) noexcept;
   ~Game();
@@ -34,8 +39,10 @@ public:
   void submit(Command command);
   /// Runs the next day.
   const DayReport& step();
-  /// Of the last step; before the first, of a new game's start.
+  /// Of the last step; before the first, of a new game's start or a migration's actions.
   const DayReport& report() const;
+  /// Null unless migrate() made this game.
+  const Migration* migration() const { return migration_ ? &*migration_ : nullptr; }
   /// Runs a probe on a live row of its scope, now, as one evaluation.
   Evaluation evaluate(EntryId probe, Slot row);
 
@@ -49,6 +56,8 @@ public:
 
   /// A row's name in the setup, or `~` and its serial.
   std::string rowId(TableId table, Slot row) const;
+  /// As a script names a row, which need not be live: `country:blue`, or `world`.
+  std::string pathOf(RowRef row) const;
   /// kNoRow unless a live row has that id.
   Slot findRow(TableId table, std::string_view id) const;
 
@@ -71,8 +80,11 @@ public:
   void dump(llvm::raw_ostream& out) const;
 
 private:
+  explicit Game(std::unique_ptr<GameState> state, const GameOptions& options);
+
   std::unique_ptr<GameState> state_;
   std::unique_ptr<Scheduler> scheduler_;
+  std::optional<Migration> migration_;
 };
 
 /// The instruction sets that batches can use on this machine, best first.

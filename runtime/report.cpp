@@ -49,13 +49,4 @@ std::string_view nameOf(PlayerRole role) {
   llvm_unreachable("not a role");
 }
 
-std::string idOf(RowRef row, const Bundle& bundle) {
-  const std::vector<std::string>& names = bundle.setup.rowNames[row.table];
-  return row.serial < names.size() ? names[row.serial] : '~' + std::to_string(row.serial);
-}
-
-std::string pathOf(RowRef row, const Bundle& bundle) {
-  return (row.table == kWorld ? "" : bundle.schema.tables[row.table].name + ':') + idOf(row, bundle);
-}
-
 } // namespace bsm

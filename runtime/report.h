@@ -52,11 +52,6 @@ struct RowRef {
   uint64_t serial = 0;
 };
 
-/// Its name in the setup, or `~` and its serial.
-std::string idOf(RowRef row, const Bundle& bundle);
-/// As a script names it: `country:blue`, or `world`.
-std::string pathOf(RowRef row, const Bundle& bundle);
-
 /// All the errors of one day that are alike in kind and place.
 struct ScriptError {
   ErrorKind kind;

@@ -26,7 +26,7 @@ struct FileFormat {
 };
 
 inline constexpr FileFormat kBundleFormat{"bundle", "BSMB", 2, 1};
-inline constexpr FileFormat kSaveFormat{"save", "BSMS", 1};
+inline constexpr FileFormat kSaveFormat{"save", "BSMS", 2, 1};
 inline constexpr FileFormat kNamesFormat{"names file", "BSMN", 1};
 
 /// Bytes of LEB128.
@@ -110,8 +110,12 @@ public:
     writer(const_cast<T&>(value));
     if (!appendix.empty())
       writer(const_cast<Appendix&>(appendix));
-    writer.bytes_.resize(writer.used_);
-    return std::move(writer.bytes_);
+    return std::move(writer).finish();
+  }
+  /// All that has been written.
+  std::string finish() && {
+    bytes_.resize(used_);
+    return std::move(bytes_);
   }
 
   static uint32_t version() { return UINT32_MAX; }
@@ -120,6 +124,7 @@ public:
     used_ +=
         llvm::encodeSLEB128(static_cast<int64_t>(value), reinterpret_cast<uint8_t*>(room(kLongestInteger)));
   }
+  void integers(auto... values) { (integer(values), ...); }
   size_t length(size_t count) {
     integer(count);
     return count;
@@ -152,7 +157,12 @@ public:
   /// Reads the payload of a whole file. Throws as unseal() does.
   ArchiveReader(const FileFormat& format, std::string_view file)
       : format_(format), rest_(unseal(format, file)), version_(versionOf(file)) {}
+  /// Reads a payload that a file holds as a string.
+  static ArchiveReader ofPart(const FileFormat& format, std::string_view part) {
+    return {format, part, format.version};
+  }
 
+  bool atEnd() const { return rest_.empty(); }
   uint32_t version() const { return version_; }
   template <typename T>
   void integer(T& value) {
@@ -199,6 +209,9 @@ public:
   [[noreturn]] void fail() const;
 
 private:
+  ArchiveReader(const FileFormat& format, std::string_view payload, uint32_t version)
+      : format_(format), rest_(payload), version_(version) {}
+
   const FileFormat& format_;
   std::string_view rest_;
   uint32_t version_;

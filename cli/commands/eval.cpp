@@ -64,11 +64,11 @@ Json errorsToJson(const DayReport& report, const Bundle& bundle) {
   return errors;
 }
 
-void printResult(const Evaluation& evaluation, bool isFormula, const Probes& probes,
+void printResult(const Evaluation& evaluation, const Game& game, bool isFormula, const Probes& probes,
                  const EvalOptions& options) {
   const std::optional<int64_t> raw = evaluation.value;
   const std::string text = !raw ? "" : isFormula ? Fixed{*raw}.toString() : *raw != 0 ? "yes" : "no";
-  const Explanation steps = options.explain ? probes.explain(evaluation) : Explanation();
+  const Explanation steps = options.explain ? probes.explain(evaluation, game) : Explanation();
   if (options.explain && evaluation.trace.size() == Evaluation::kTraceEvents)
     llvm::WithColor::warning(llvm::errs(), "bsm")
         << "there are too many steps to keep; only the first are explained\n";
@@ -83,7 +83,7 @@ void printResult(const Evaluation& evaluation, bool isFormula, const Probes& pro
     return printJson(llvm::outs(), document);
   }
   printExplanation(llvm::outs(), steps, probes.sources, "");
-  llvm::outs() << (raw ? text : describe(evaluation.report.errors.front(), **probes.bundle)) << '\n';
+  llvm::outs() << (raw ? text : describe(evaluation.report.errors.front(), game)) << '\n';
 }
 
 ExitCode evaluate(EvalOptions options) {
@@ -107,7 +107,7 @@ ExitCode evaluate(EvalOptions options) {
     game.step();
   const Rule& rule = workspace.program().rule(workspace.program().probes.front());
   const Evaluation evaluation = probes.run(rule.range, game, findRow(game, table, id));
-  printResult(evaluation, rule.kind == RuleKind::Formula, probes, options);
+  printResult(evaluation, game, rule.kind == RuleKind::Formula, probes, options);
   return evaluation.value ? ExitCode::Done : ExitCode::ContentAtFault;
 }
 

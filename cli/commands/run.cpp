@@ -31,6 +31,7 @@ struct RunOptions {
   std::optional<size_t> scriptCount;
   bool denyErrors = false;
   bool noOptimise = false;
+  bool migrate = false;
   // Files.
   std::string commands;
   std::string load;
@@ -85,7 +86,8 @@ Outputs outputsOf(const RunOptions& options) {
   outputs.add("--save", options.save);
   outputs.add("--dump", options.dump);
   outputs.add("--checksums", options.checksums);
-  outputs.protect(options.load, "--save");
+  // A migration may lose things, so the save that it starts from is kept.
+  outputs.protect(options.load, options.migrate ? "" : "--save");
   outputs.protectAll(std::array{options.project.path, options.commands, options.compare});
   return outputs;
 }
@@ -134,7 +136,10 @@ private:
   }
 
   void noteDay() {
-    if (std::exchange(started_, true) || game_.day() == 0)
+    const bool isFirst = !std::exchange(started_, true);
+    if (isFirst && game_.migration())
+      printer_->printMigration(*game_.migration(), game_.report());
+    else if (!isFirst || game_.day() == 0)
       printer_->printDay(game_.report());
     sawErrors_ |= !game_.report().errors.empty();
     if (!options_.checksums.empty())
@@ -177,7 +182,8 @@ ExitCode run(RunOptions& options) {
     return ExitCode::ContentAtFault;
   options.game.seed = options.seed.value_or(0);
   options.game.measureScripts = options.scriptCount.has_value();
-  return Run(options, openGame(std::move(bundle), options.load, options.game)).play(std::move(*commands));
+  const auto open = options.migrate ? openMigrated : openGame;
+  return Run(options, open(std::move(bundle), options.load, options.game)).play(std::move(*commands));
 }
 
 void addRunOptions(CLI::App& command, RunOptions& options) {
@@ -195,7 +201,9 @@ void addRunOptions(CLI::App& command, RunOptions& options) {
       ->type_name("N");
   count("--threads", options.game.threads, "Run systems on this many threads (default: all cores)", 1, 1024);
   file("--commands", options.commands, "Take the players' commands from this file");
-  file("--load", options.load, "Resume this save");
+  CLI::Option* load = file("--load", options.load, "Resume this save");
+  command.add_flag("--migrate", options.migrate, "Carry that save into content that has changed")
+      ->needs(load);
   file("--save", options.save, "Save the game after the last day");
   file("--dump", options.dump, "Write every live row as JSON after the last day");
   count("--script-cost", options.scriptCount, "List this many scripts that took longest");

@@ -12,6 +12,13 @@ namespace {
 /// To the nanosecond, which keeps the digits few.
 double rounded(double ms) { return std::round(ms * 1e6) / 1e6; }
 
+Json toJson(const Migration& migration) {
+  Json losses = Json::array();
+  for (const auto& [kind, name, count, reason] : migration.losses)
+    losses.push_back({{"kind", kind}, {"name", name}, {"count", count}, {"reason", reason}});
+  return {{"changes", migration.changes}, {"losses", std::move(losses)}, {"actions", migration.actions}};
+}
+
 /// An array of the document that grows with the run, and so is kept as text: an item to a line.
 class LongArray {
 public:
@@ -46,22 +53,10 @@ public:
                  {"moves_ms", rounded(report.movesMs)},
                  {"log_dropped", report.logDropped}});
     }
-    addLog(report);
-    logDropped_ += report.logDropped;
-    for (const auto& [kind, siteId, row, message, count] : report.errors) {
-      const Site& site = game_.bundle().sites[siteId];
-      errors_.add({{"day", day},
-                   {"kind", nameOf(kind)},
-                   {"message", message},
-                   {"file", game_.bundle().files[site.file]},
-                   {"line", site.line},
-                   {"column", site.column},
-                   {"row", pathOf(row, game_.bundle())},
-                   {"count", count}});
-    }
-    for (const auto& [player, type, result] : report.commands)
-      commands_.add({{"day", day}, {"player", player}, {"type", type}, {"result", nameOf(result)}});
+    addHappenings(report);
   }
+
+  void printMigration(const Migration&, const DayReport& report) override { addHappenings(report); }
 
   void finish(const std::optional<Difference>& difference) override {
     const LongArray waiting = waitingEvents();
@@ -75,6 +70,8 @@ public:
               {"mods", mods()}};
     if (scriptCount_)
       rest["scripts"] = scripts();
+    if (const Migration* migration = game_.migration())
+      rest["migration"] = toJson(*migration);
     if (difference)
       rest["difference"] = {{"day", difference->day}, {"parts", difference->parts}};
     llvm::raw_ostream& out = llvm::outs();
@@ -92,6 +89,25 @@ public:
   }
 
 private:
+  void addHappenings(const DayReport& report) {
+    const int64_t day = report.day;
+    addLog(report);
+    logDropped_ += report.logDropped;
+    for (const auto& [kind, siteId, row, message, count] : report.errors) {
+      const Site& site = game_.bundle().sites[siteId];
+      errors_.add({{"day", day},
+                   {"kind", nameOf(kind)},
+                   {"message", message},
+                   {"file", game_.bundle().files[site.file]},
+                   {"line", site.line},
+                   {"column", site.column},
+                   {"row", game_.pathOf(row)},
+                   {"count", count}});
+    }
+    for (const auto& [player, type, result] : report.commands)
+      commands_.add({{"day", day}, {"player", player}, {"type", type}, {"result", nameOf(result)}});
+  }
+
   void addLog(const DayReport& report) {
     // Most lines are said many times.
     llvm::DenseMap<llvm::StringRef, std::string> items;

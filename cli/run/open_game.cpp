@@ -26,9 +26,15 @@ Game openGame(SharedBundle bundle, const std::string& savePath, const GameOption
   return withBytesOf(savePath, [&](std::string_view save) { return Game(std::move(bundle), save, options); });
 }
 
-std::string describe(const ScriptError& error, const Bundle& bundle) {
+Game openMigrated(SharedBundle bundle, const std::string& savePath, const GameOptions& options) {
+  return withBytesOf(savePath,
+                     [&](std::string_view save) { return Game::migrate(std::move(bundle), save, options); });
+}
+
+std::string describe(const ScriptError& error, const Game& game) {
+  const Bundle& bundle = game.bundle();
   const Site& site = bundle.sites[error.site];
-  const std::string row = error.row.table == kWorld ? "" : "on " + pathOf(error.row, bundle);
+  const std::string row = error.row.table == kWorld ? "" : "on " + game.pathOf(error.row);
   const std::string note =
       error.count > 1 ? formatted("{} times{}", error.count, row.empty() ? "" : ", first " + row) : row;
   return printable(formatted("{}:{}:{}: error[{}]: {}{}", bundle.files[site.file], site.line, site.column,

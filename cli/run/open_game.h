@@ -8,8 +8,9 @@ namespace bsm {
 SharedBundle openBundle(const std::string& path);
 /// A new game, or with a `savePath` the game that was saved there.
 Game openGame(SharedBundle bundle, const std::string& savePath, const GameOptions& options);
+Game openMigrated(SharedBundle bundle, const std::string& savePath, const GameOptions& options);
 
 /// `file:line:column: error[kind]: message (on row)`, for a terminal.
-std::string describe(const ScriptError& error, const Bundle& bundle);
+std::string describe(const ScriptError& error, const Game& game);
 
 } // namespace bsm

@@ -18,6 +18,8 @@ public:
 
   /// After each step, and after a new game's start.
   virtual void printDay(const DayReport& report) = 0;
+  /// Before the first day, with the report of its actions.
+  virtual void printMigration(const Migration& migration, const DayReport& report) = 0;
   virtual void finish(const std::optional<Difference>& difference) = 0;
 
 protected:

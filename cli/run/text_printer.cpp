@@ -3,6 +3,7 @@
 #include "support/format.h"
 #include "support/text.h"
 
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/WithColor.h>
 
 namespace bsm {
@@ -17,14 +18,18 @@ public:
       printHeading(report);
     else if (!report.log.empty() || !report.errors.empty())
       out_ << "start\n";
-    for (const auto& [player, type, result] : report.commands)
-      out_ << printable(formatted("  command {} from {}: {}", type, player, nameOf(result))) << '\n';
-    for (const std::string& line : report.log)
-      out_ << "  " << printable(line) << '\n';
-    if (report.logDropped > 0)
-      out_ << "  (" << report.logDropped << " more lines of log)\n";
-    for (const ScriptError& error : report.errors)
-      llvm::WithColor(out_, llvm::raw_ostream::RED) << "  " << describe(error, game_.bundle()) << '\n';
+    printHappenings(report);
+  }
+
+  void printMigration(const Migration& migration, const DayReport& report) override {
+    const std::string changes = llvm::join(migration.changes, "; ");
+    out_ << printable("migration: " + (changes.empty() ? "nothing has changed" : changes)) << '\n';
+    for (const auto& [kind, name, count, reason] : migration.losses)
+      llvm::WithColor(out_, llvm::raw_ostream::YELLOW)
+          << printable(formatted("  lost {} {} ({}): {}", kind, name, count, reason)) << '\n';
+    for (const std::string& action : migration.actions)
+      out_ << printable("  ran " + action) << '\n';
+    printHappenings(report);
   }
 
   void finish(const std::optional<Difference>&) override {
@@ -42,6 +47,17 @@ public:
   }
 
 private:
+  void printHappenings(const DayReport& report) {
+    for (const auto& [player, type, result] : report.commands)
+      out_ << printable(formatted("  command {} from {}: {}", type, player, nameOf(result))) << '\n';
+    for (const std::string& line : report.log)
+      out_ << "  " << printable(line) << '\n';
+    if (report.logDropped > 0)
+      out_ << "  (" << report.logDropped << " more lines of log)\n";
+    for (const ScriptError& error : report.errors)
+      llvm::WithColor(out_, llvm::raw_ostream::RED) << "  " << describe(error, game_) << '\n';
+  }
+
   void printHeading(const DayReport& report) {
     out_ << formatted("day {:<4} {:8.2f} ms  {}", report.day, report.ms, checksum());
     if (report.moves.requests > 0)

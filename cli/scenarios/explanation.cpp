@@ -32,24 +32,24 @@ std::string shortText(llvm::StringRef text) {
   return (head + (head.empty() ? "" : " ") + (start.contains('{') ? "{ ... }" : "...")).str();
 }
 
-std::string describe(TypedValue typed, const Bundle& bundle) {
+std::string describe(TypedValue typed, const Game& game) {
   switch (typed.type.kind) {
   case Type::Kind::Number:
   case Type::Kind::Int: return Fixed{typed.value}.toString();
   case Type::Kind::Bool: return typed.value != 0 ? "yes" : "no";
-  case Type::Kind::Enum: return bundle.schema.enums[typed.type.enumId()].values[typed.value];
+  case Type::Kind::Enum: return game.bundle().schema.enums[typed.type.enumId()].values[typed.value];
   case Type::Kind::Link: break;
   }
   return typed.value == Setup::kEmptyLink
              ? "empty"
-             : pathOf({typed.type.table(), static_cast<uint64_t>(typed.value)}, bundle);
+             : game.pathOf({typed.type.table(), static_cast<uint64_t>(typed.value)});
 }
 
-std::string resultOf(const TraceEvent& event, TracePoint::Kind kind, const Bundle& bundle) {
+std::string resultOf(const TraceEvent& event, TracePoint::Kind kind, const Game& game) {
   switch (kind) {
   case TracePoint::Kind::Passed: return "yes";
   case TracePoint::Kind::Failed: return "no";
-  case TracePoint::Kind::Value: return describe(event.value, bundle);
+  case TracePoint::Kind::Value: return describe(event.value, game);
   default: return "empty";
   }
 }
@@ -112,7 +112,7 @@ Probes::Probes(const Workspace& workspace) : sources(workspace.sources()) {
   bundle = std::make_shared<VerifiedBundle>(std::move(compilation.bundle));
 }
 
-Explanation Probes::explain(const Evaluation& evaluation) const {
+Explanation Probes::explain(const Evaluation& evaluation, const Game& game) const {
   Explanation steps;
   std::vector<size_t> open;
   for (const TraceEvent& event : evaluation.trace) {
@@ -120,13 +120,13 @@ Explanation Probes::explain(const Evaluation& evaluation) const {
     if (isValue(*node)) {
       if (kind != TracePoint::Kind::Begin && !open.empty())
         steps[open.back()].operands.push_back(
-            {shortText(sources.text(node->range)), resultOf(event, kind, **bundle)});
+            {shortText(sources.text(node->range)), resultOf(event, kind, game)});
     } else if (kind == TracePoint::Kind::Begin) {
       steps.push_back({node, static_cast<uint32_t>(open.size()), shortText(sources.text(node->whole())),
-                       describe(event.row, **bundle)});
+                       describe(event.row, game)});
       open.push_back(steps.size() - 1);
     } else {
-      steps[open.back()].result = resultOf(event, kind, **bundle);
+      steps[open.back()].result = resultOf(event, kind, game);
       open.pop_back();
     }
   }

@@ -38,7 +38,7 @@ public:
   Evaluation run(SourceRange probe, Game& game, Slot row) const {
     return game.evaluate(entries_.at(probe), row);
   }
-  Explanation explain(const Evaluation& evaluation) const;
+  Explanation explain(const Evaluation& evaluation, const Game& game) const;
 
   const Sources& sources;
   SharedBundle bundle;

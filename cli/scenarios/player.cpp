@@ -56,7 +56,7 @@ private:
       if (llvm::none_of(errors_, [&](const auto& known) { return known.first == nameOf(error.kind); }))
         errors_.emplace_back(nameOf(error.kind),
                              Verdict::Fault{step, formatted("on day {}, a script error: {}", game_.day(),
-                                                            describe(error, game_.bundle()))});
+                                                            describe(error, game_))});
   }
 
   void failOnErrors() {
@@ -68,7 +68,7 @@ private:
     const Evaluation evaluation = probes_.run(step, game_, kWorldRow);
     noteErrors(evaluation.report, step);
     if (run.role == Role::Condition && evaluation.value == 0)
-      fail(step, "this does not hold", probes_.explain(evaluation));
+      fail(step, "this does not hold", probes_.explain(evaluation, game_));
   }
 
   void take(const Scenario::Send& send, SourceRange step) {

@@ -197,7 +197,7 @@ const char* bsm_game_error_row(bsm_game* game, size_t index, bsm_error** error) 
     const std::vector<bsm::ScriptError>& errors = running.report().errors;
     if (index >= errors.size())
       throw Failure("the report has no error {}", index);
-    return game->views.text(pathOf(errors[index].row, running.bundle()));
+    return game->views.text(running.pathOf(errors[index].row));
   });
 }
 

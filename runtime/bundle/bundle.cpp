@@ -127,6 +127,13 @@ std::string qualifiedName(const Schema& schema, CollectionId collection) {
   return schema.tables[schema.collections[collection].owner].name + '.' + schema.collections[collection].name;
 }
 
+std::string_view modifierName(const Bundle& bundle, size_t modifier) {
+  llvm::StringRef name = bundle.schema.fields[bundle.modifiers[modifier].end].name;
+  name.consume_front("(modifier ");
+  name.consume_back(")");
+  return name;
+}
+
 std::vector<CollectionId> listsOf(const Schema& schema) {
   std::vector<CollectionId> lists;
   for (const CollectionId id : schema.collections.ids())

@@ -198,6 +198,8 @@ constexpr Type registerType(Type type) { return type.kind == Type::Kind::Int ? T
 std::string qualifiedName(const Schema& schema, FieldId field);
 /// `table.collection`, for one that has an owner.
 std::string qualifiedName(const Schema& schema, CollectionId collection);
+/// `boom`, for the modifier whose hidden field is `(modifier boom)`.
+std::string_view modifierName(const Bundle& bundle, size_t modifier);
 std::vector<CollectionId> listsOf(const Schema& schema);
 
 /// The bytes of a .bsmb file.

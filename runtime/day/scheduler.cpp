@@ -41,6 +41,11 @@ void Scheduler::start() {
   journal_.report.ms = clock.ms();
 }
 
+void Scheduler::runActions(std::span<const std::string> names) {
+  for (const std::string& name : names)
+    runRule(state_.findEntry(Kind::Action, name));
+}
+
 void Scheduler::step() {
   const Stopwatch clock;
   ++state_.day;
@@ -78,7 +83,7 @@ void Scheduler::relink() {
 
 bool Scheduler::mayStart(const EntryPoint& entry) {
   const Rows& rows = state_.world.rows(entry.scope);
-  if (!entry.isDue(state_.day) || rows.liveCount == 0 || dayIsCutShort_)
+  if (rows.liveCount == 0 || dayIsCutShort_)
     return false;
   dayIsCutShort_ = journal_.steps > state_.limits().daySteps;
   if (dayIsCutShort_)
@@ -139,20 +144,24 @@ void Scheduler::runTimer(const Timer& timer, uint64_t position, uint64_t& spent)
 }
 
 void Scheduler::runDue(Kind kind) {
-  for (const EntryId id : scheduled_[kind]) {
-    const EntryPoint& entry = state_.bundle.entries[id];
-    if (!mayStart(entry))
-      continue;
-    compact(/*atEndOfDay=*/false);
-    const Interpreter::Timing timing(interpreter_, id);
-    const Rows& rows = state_.world.rows(entry.scope);
-    interpreter_.select(id);
-    if (entry.wasm) {
-      const Interpreter::Allowance steps(interpreter_, state_.limits().steps);
-      journal_.addWork(wasm_->run(id, kWorldRow, {}, 0));
-    } else {
-      interpreter_.runRows(rows.firstLive, rows.slots, state_.limits().dayWork);
-    }
+  for (const EntryId id : scheduled_[kind])
+    if (state_.bundle.entries[id].isDue(state_.day))
+      runRule(id);
+}
+
+void Scheduler::runRule(EntryId id) {
+  const EntryPoint& entry = state_.bundle.entries[id];
+  if (!mayStart(entry))
+    return;
+  compact(/*atEndOfDay=*/false);
+  const Interpreter::Timing timing(interpreter_, id);
+  const Rows& rows = state_.world.rows(entry.scope);
+  interpreter_.select(id);
+  if (entry.wasm) {
+    const Interpreter::Allowance steps(interpreter_, state_.limits().steps);
+    journal_.addWork(wasm_->run(id, kWorldRow, {}, 0));
+  } else {
+    interpreter_.runRows(rows.firstLive, rows.slots, state_.limits().dayWork);
   }
 }
 
@@ -161,7 +170,7 @@ void Scheduler::runSystems() {
   std::vector<MoveQueue> queues;
   for (const EntryId id : scheduled_[Kind::System]) {
     const EntryPoint& entry = state_.bundle.entries[id];
-    if (!mayStart(entry))
+    if (!entry.isDue(state_.day) || !mayStart(entry))
       continue;
     const Interpreter::Timing timing(interpreter_, id);
     if (entry.wasm) {

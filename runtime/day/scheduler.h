@@ -12,6 +12,8 @@ public:
 
   /// Runs the `on_start` rules, as day 0, on a world that has just been populated.
   void start();
+  /// Runs each of these actions on all of its rows, between days.
+  void runActions(std::span<const std::string> names);
   void step();
   Evaluation evaluate(EntryId probe, Slot row);
   /// Oldest first.
@@ -26,6 +28,7 @@ private:
   void runTimers();
   void runTimer(const Timer& timer, uint64_t position, uint64_t& spent);
   void runDue(EntryPoint::Kind kind);
+  void runRule(EntryId id);
   void runSystems();
   /// False once the day has passed `day_steps`. Otherwise it counts the rule's rows.
   bool mayStart(const EntryPoint& entry);

@@ -15,6 +15,10 @@ llvm::SmallVector<const Column*, 4> findMemberColumns(const Operation& scan) {
   return columns;
 }
 
+int64_t cellOf(TypedValue constant, const World& world) {
+  return world.fromLogical(constant.type, world.logicalOfSetup(constant.type, constant.value));
+}
+
 } // namespace
 
 Linkage::Linkage(const Bundle& bundle, const World& world, Operation::Handler (*handlerFor)(const Operation*))
@@ -41,7 +45,7 @@ Linkage::Linkage(const Bundle& bundle, const World& world, Operation::Handler (*
         frame.scans = std::max(frame.scans, instruction.c + 1U);
   }
   for (const ConstantId id : constants.ids()) {
-    constants[id] = world.fromLogical(bundle.constants[id].type, bundle.constants[id].value);
+    constants[id] = cellOf(bundle.constants[id], world);
     if (bundle.constants[id].type.isLink())
       rowConstants_.push_back(id);
   }
@@ -51,7 +55,7 @@ Linkage::Linkage(const Bundle& bundle, const World& world, Operation::Handler (*
 void Linkage::findRows(const Bundle& bundle, const World& world) {
   bool changed = false;
   for (const ConstantId id : rowConstants_) {
-    const int64_t slot = world.fromLogical(bundle.constants[id].type, bundle.constants[id].value);
+    const int64_t slot = cellOf(bundle.constants[id], world);
     changed |= std::exchange(constants[id], slot) != slot;
   }
   if (changed)

@@ -17,7 +17,8 @@ std::vector<PartChecksum> hashParts(GameState& state) {
   };
   add(state.timers.hash(), [] { return "timers"; });
   for (const TableId table : schema.tables.ids())
-    add(state.world.hash(table), [&] { return "rows of " + schema.tables[table].name; });
+    add(state.world.hash(table) + state.world.rows(table).setup.hash(),
+        [&] { return "rows of " + schema.tables[table].name; });
   for (const FieldId field : schema.fields.ids())
     add(state.world.hash(field), [&] { return qualifiedName(schema, field); });
   for (const CollectionId list : listsOf(schema))

@@ -5,7 +5,7 @@ namespace bsm {
 GameState::GameState(SharedBundle shared)
     : verified(std::move(shared)), bundle(**verified), world(bundle.schema), modifiers(bundle, world),
       timers(*verified), groupFinders(bundle.schema.tables.size()),
-      serialsByName_(bundle.schema.tables.size()) {
+      positionsByName_(bundle.schema.tables.size()) {
   makeGroupFinders();
   for (const EntryId id : bundle.entries.ids())
     entriesByName_[{bundle.entries[id].kind, bundle.entries[id].name}] = id;
@@ -25,6 +25,7 @@ void GameState::clear() {
   timers = Timers(*verified);
   players = {};
   commands.clear();
+  appliedToday = 0;
   makeGroupFinders();
 }
 
@@ -41,18 +42,30 @@ void GameState::destroy(TableId table, Slot row) {
   }
 }
 
+std::string GameState::rowId(TableId table, uint64_t serial) const {
+  const std::vector<std::string>& names = bundle.setup.rowNames[table];
+  const uint64_t position = world.rows(table).setup.positionOf(serial);
+  return position < names.size() ? names[position] : '~' + std::to_string(serial);
+}
+
+std::string GameState::pathOf(RowRef row) const {
+  return (row.table == kWorld ? "" : bundle.schema.tables[row.table].name + ':') +
+         rowId(row.table, row.serial);
+}
+
 Slot GameState::findRow(TableId table, std::string_view id) {
   const std::vector<std::string>& names = bundle.setup.rowNames[table];
+  const Rows& rows = world.rows(table);
   if (uint64_t serial = 0; id.starts_with('~') &&
                            !llvm::StringRef(id).drop_front().getAsInteger(10, serial) &&
-                           serial >= names.size())
-    return world.rows(table).find(serial);
-  llvm::StringMap<uint64_t>& serials = serialsByName_[table];
-  if (serials.empty())
-    for (uint64_t serial = 0; serial < names.size(); ++serial)
-      serials[names[serial]] = serial;
-  const auto found = serials.find(id);
-  return found == serials.end() ? kNoRow : world.rows(table).find(found->second);
+                           rows.setup.positionOf(serial) >= names.size())
+    return rows.find(serial);
+  llvm::StringMap<uint32_t>& positions = positionsByName_[table];
+  if (positions.empty())
+    for (uint32_t position = 0; position < names.size(); ++position)
+      positions[names[position]] = position;
+  const auto found = positions.find(id);
+  return found == positions.end() ? kNoRow : rows.find(rows.setup.serialAt(found->second));
 }
 
 EntryId GameState::findEntry(EntryPoint::Kind kind, std::string_view name) const {

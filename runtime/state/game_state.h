@@ -28,7 +28,10 @@ struct GameState {
   /// With its timers and waiting events. Does nothing to a row that is not live.
   void destroy(TableId table, Slot row);
 
-  std::string rowId(TableId table, uint64_t serial) const { return idOf({table, serial}, bundle); }
+  /// Its name in the setup, or `~` and its serial.
+  std::string rowId(TableId table, uint64_t serial) const;
+  /// As a script names it: `country:blue`, or `world`.
+  std::string pathOf(RowRef row) const;
   /// kNoRow unless a live row has that id.
   Slot findRow(TableId table, std::string_view id);
   /// None if there is none.
@@ -44,6 +47,8 @@ struct GameState {
   Players players;
   /// For the next day.
   std::vector<Command> commands;
+  /// How many commands have run since the day ended, which tells their draws apart.
+  uint64_t appliedToday = 0;
   /// For each table that has a population.
   IdVector<TableId, std::optional<GroupFinder>> groupFinders;
 
@@ -51,7 +56,7 @@ private:
   void makeGroupFinders();
 
   /// A table's is filled when it is first needed.
-  IdVector<TableId, llvm::StringMap<uint64_t>> serialsByName_;
+  IdVector<TableId, llvm::StringMap<uint32_t>> positionsByName_;
   std::map<std::pair<EntryPoint::Kind, std::string_view>, EntryId> entriesByName_;
 };
 

@@ -27,6 +27,8 @@ void Timers::add(Timer timer) {
   ++pending_;
   names_ += namesOf(timer);
   if (timer.country) {
+    timer.id = nextId++;
+    waitingById_.emplace(timer.id, timer.sequence);
     waitingOnRow_.insert({{keyOf(timer), timer.sequence}, {countryKey(*timer.country), timer.sequence}});
     waitingByEvent_.emplace(*timer.country, timer.entry.index, timer.sequence);
     std::vector<SavedValue> saved = std::exchange(timer.saved, {});
@@ -108,11 +110,17 @@ const Timer* Timers::oldestWaiting(uint64_t country, EntryId event) const {
   return timer.entry == event && timer.country == country ? &timer : nullptr;
 }
 
+const Timer* Timers::waitingWithId(uint64_t id) const {
+  const auto found = waitingById_.find(id);
+  return found == waitingById_.end() ? nullptr : &waiting_.at(found->second);
+}
+
 Timer Timers::takeWaiting(uint64_t sequence) {
   Timer timer = std::move(waiting_.extract(sequence).mapped());
   waitingOnRow_.erase({keyOf(timer), sequence});
   waitingOnRow_.erase({countryKey(*timer.country), sequence});
   waitingByEvent_.erase({*timer.country, timer.entry.index, sequence});
+  waitingById_.erase(timer.id);
   names_ -= namesOf(timer);
   hash_ -= hashOf(timer);
   --pending_;

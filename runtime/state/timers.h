@@ -28,6 +28,8 @@ struct Timer {
   std::optional<uint64_t> country;
   /// Its place in the order that timers were made.
   uint64_t sequence = 0;
+  /// What players know a waiting event by: from 1, and never given twice in a game.
+  uint64_t id = 0;
 };
 
 /// The pending timers and waiting events.
@@ -39,7 +41,7 @@ public:
   uint64_t room() const { return std::max(bundle().settings.limits.timers, pending_) - pending_; }
   /// How many more saved names and options `timer_names` allows.
   uint64_t roomForNames() const { return std::max(bundle().settings.limits.timerNames, names_) - names_; }
-  /// Its rows must be live. Gives it the next sequence number.
+  /// Its rows must be live. Gives it the next sequence number, and a waiting event the next id.
   void add(Timer timer);
   /// Drops what runs on, or waits for, a row that is about to be destroyed.
   void dropRow(TableId table, uint64_t serial);
@@ -53,6 +55,7 @@ public:
   /// By sequence number.
   const std::map<uint64_t, Timer>& waiting() const { return waiting_; }
   const Timer* oldestWaiting(uint64_t country, EntryId event) const;
+  const Timer* waitingWithId(uint64_t id) const;
   Timer takeWaiting(uint64_t sequence);
 
   /// All that is pending, in order.
@@ -60,6 +63,7 @@ public:
   uint64_t hash() const;
 
   uint64_t nextSequence = 0;
+  uint64_t nextId = 1;
 
 private:
   using RowKey = std::pair<uint32_t, uint64_t>;
@@ -92,6 +96,8 @@ private:
   std::set<std::pair<RowKey, uint64_t>> waitingOnRow_;
   /// And under its country and event.
   std::set<std::tuple<uint64_t, uint32_t, uint64_t>> waitingByEvent_;
+  /// And under its id.
+  std::map<uint64_t, uint64_t> waitingById_;
   uint64_t pending_ = 0;
   uint64_t names_ = 0;
   uint64_t hash_ = 0;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "runtime/world/column.h"
+#include "runtime/world/setup_rows.h"
 #include "runtime/world/slot_bits.h"
 #include "support/model/setup.h"
 
@@ -26,6 +27,7 @@ struct Rows {
   uint64_t nextSerial = 0;
   /// Grows whenever a row comes or goes.
   uint64_t version = 0;
+  SetupRows setup;
 
   static constexpr size_t kPadding = 64;
 
@@ -113,9 +115,15 @@ public:
   /// How many columns, links and lists have to do with each row of the table.
   size_t width(TableId table) const;
 
-  /// A value as Setup and saves hold it, where a row is its serial or Setup::kEmptyLink, and back.
+  /// A value as timers and saves hold it, where a row is its serial or Setup::kEmptyLink, and back.
   int64_t toLogical(Type type, int64_t value) const;
   int64_t fromLogical(Type type, int64_t value) const;
+  /// The logical value of one that a bundle holds, where a row is its position in the setup.
+  int64_t logicalOfSetup(Type type, int64_t value) const {
+    return type.isLink() && value >= 0 ? static_cast<int64_t>(rows(type.table()).setup.serialAt(value))
+                                       : value;
+  }
+  void nameRows(TableId table, SetupRows setup) { tables_[table].rows.setup = std::move(setup); }
 
   /// A row whose fields are 0.
   Slot create(TableId table);

@@ -43,7 +43,7 @@ std::string CompiledGame::step(Game& game) const {
   for (const DayReport::Outcome& outcome : report.commands)
     text += formatted("{} {}\n", outcome.type, nameOf(outcome.result));
   for (const ScriptError& error : report.errors)
-    text += describe(error, game.bundle()) + '\n';
+    text += describe(error, game) + '\n';
   for (const auto& [name, value] : game.partChecksums())
     text += formatted("{} {:x}\n", name, value);
   return text;
