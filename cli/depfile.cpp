@@ -56,7 +56,8 @@ std::vector<std::string> dependenciesOf(const Workspace& workspace, const std::s
     return llvm::any_of(workspace.project().packages, [&](const Package& package) {
       llvm::StringRef relative = folder;
       return folder == package.root ||
-             (relative.consume_front(joinPath(package.root, "")) && isInContentFolder(relative.str() + '/'));
+             (relative.consume_front(joinPath(package.root, "")) &&
+              (isInContentFolder(relative.str() + '/') || isInTextFolder(relative.str() + '/')));
     });
   };
   std::vector<std::string> inputs = workspace.inputs();

@@ -16,7 +16,7 @@ enum class Content : uint8_t {
   Test,
   /// A manifest, or a script of an existing game that defines none of the above.
   Other,
-  /// An existing game's localisation.
+  /// Localisation.
   Text,
   /// An existing game's .gui and .gfx files.
   Interface,
@@ -35,16 +35,21 @@ constexpr std::string_view nameOf(Content content) {
   case Content::Schema: return "schema";
   case Content::Setup: return "setup";
   case Content::Test: return "test";
+  case Content::Text: return "text";
   default: return "file";
   }
 }
 
 constexpr bool isNamedRule(Content content) { return content <= Content::Effect; }
+/// It is checked once for each scope that it is used in.
+constexpr bool isCalled(Content content) { return isNamedRule(content) || content == Content::Text; }
 constexpr bool isEntry(Content content) { return content >= Content::Event && content <= Content::Polled; }
 
 /// The named rules of a role, and the role of a named rule.
 constexpr Content contentOf(Role role) { return static_cast<Content>(role); }
-constexpr Role roleOf(Content named) { return static_cast<Role>(named); }
+constexpr Role roleOf(Content called) {
+  return called == Content::Text ? Role::Effect : static_cast<Role>(called);
+}
 static_assert(contentOf(Role::Formula) == Content::Formula && contentOf(Role::Effect) == Content::Effect);
 
 /// Of a named rule or an entry.

@@ -22,9 +22,10 @@ struct Symbol {
     EnumValue,
     Row,
     SavedName,
-    /// For an existing game: a name that a folder defines, a name that scripts set, and a localisation key.
+    /// For an existing game: a name that a folder defines, and a name that scripts set.
     Key,
     Variable,
+    /// A localisation key.
     Text,
     Constant,
     Keyword,
@@ -40,8 +41,12 @@ struct Symbol {
 
 /// Whether it is one of kinds.def, which alone are both a Symbol::Kind and a Content.
 constexpr bool isDefinition(Symbol::Kind kind) { return kind < Symbol::Kind::ModifierKey; }
-constexpr Symbol::Kind symbolKindOf(Content content) { return static_cast<Symbol::Kind>(content); }
-constexpr Content contentOf(Symbol::Kind kind) { return static_cast<Content>(kind); }
+constexpr Symbol::Kind symbolKindOf(Content content) {
+  return content == Content::Text ? Symbol::Kind::Text : static_cast<Symbol::Kind>(content);
+}
+constexpr Content contentOf(Symbol::Kind kind) {
+  return kind == Symbol::Kind::Text ? Content::Text : static_cast<Content>(kind);
+}
 
 /// A place where a symbol's name is written out, which may be part of a word: `gold` in `add_gold`.
 struct Occurrence {

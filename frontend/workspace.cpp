@@ -48,6 +48,9 @@ struct Checked {
       : modelRevision(revision), model(program, Vocabulary(Vocabulary::Dialect::Own)), saved(program),
         context{project, store, definitions, model, saved, program}, checker(context) {
     program.settings = project.settings;
+    program.languages.assign(project.languages.begin(), project.languages.end());
+    std::ranges::stable_partition(program.languages, [](std::string_view name) { return name == "english"; });
+    program.wantedLanguages = project.lint.languages;
     ModelReader{project, store, model, modelDiagnostics}.read(definitions);
   }
 
@@ -161,6 +164,7 @@ void Workspace::State::checkOwnGame() {
   }
   checked->program.findings = project.findings;
   llvm::append_range(checked->program.findings.conflicts, indexer.conflicts);
+  findForeignHeaders(project, store, checked->program.findings);
 
   for (const ProjectFile& file : project.files)
     if (file.content != Content::Ignored)

@@ -1,4 +1,5 @@
 #include "analysis/mistakes/statements.h"
+#include "analysis/warnings/warning.h"
 
 namespace bsm::games {
 namespace {
@@ -65,15 +66,8 @@ void checkImpliedTexts(Report& report) {
     }
 }
 
-const DiagnosticKind kMissingTextKind{
-    "missing-text", Severity::Warning, "A localisation key has no text.",
-    R"(The player would see the key. bsm learns from the game which keys name a text, and which texts a definition
-implies, such as `NAME` and `NAME_desc`. It looks in English, or in each of `languages = { ... }` in `lint.bsm`.
-
-Needs: the game; without it, the key must be a near miss or start with one of the mod's `prefixes`.)"};
-
 } // namespace
 
-const Mistake mistake::kMissingText{&kMissingTextKind, checkTexts, checkImpliedTexts};
+const Mistake mistake::kMissingText{&warning::kMissingText.kind, checkTexts, checkImpliedTexts};
 
 } // namespace bsm::games

@@ -65,6 +65,7 @@ public:
         if (context_.saved.isSaved(id))
           each(std::array{context_.program.savedNames[id]});
       return;
+    case Kind::Text: return definitions(Content::Text);
     default: return isDefinition(kind) ? definitions(contentOf(kind)) : void();
     }
   }

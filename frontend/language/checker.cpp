@@ -27,7 +27,8 @@ void Checker::check(std::vector<uint32_t> changedNames, Diagnostics& diagnostics
   checkRuleNames(context_, diagnostics);
   // An error may be all that keeps a rule from being called.
   for (const RuleId id : diagnostics.empty() ? detached_ : std::vector<RuleId>())
-    if (!collector.isCalled(instances_.key(id).definition))
+    if (const DefinitionId definition = instances_.key(id).definition;
+        !collector.isCalled(definition) && isNamedRule(context_.definitions[definition].content))
       program.findings.uncalledRules.push_back({std::string(program.rule(id).name), program.rule(id).range});
   // Each system is followed through all that it calls, here and whenever its bundle is loaded.
   constexpr uint64_t kMaxSystemStatements = 10'000'000;
@@ -85,7 +86,7 @@ void Checker::visitUnreached() {
   detached_.clear();
   for (const DefinitionId id : context_.definitions.inLoadOrder)
     if (const Definition& definition = context_.definitions[id];
-        isNamedRule(definition.content) && !instances_.isVisited(id))
+        isCalled(definition.content) && !instances_.isVisited(id))
       detached_.push_back(fitToSomeTable(id));
   for (std::vector<RuleId> fired = instances_.takeFired(); !fired.empty(); fired = instances_.takeFired())
     for (const RuleId id : fired)
@@ -136,6 +137,13 @@ void Checker::listRules() {
   program.unreached.clear();
   for (const RuleId id : detached_)
     list(list, id, program.unreached);
+  program.plainTexts.clear();
+  llvm::copy_if(detached_, std::back_inserter(program.plainTexts), [&](RuleId id) {
+    return context_.definitions[instances_.key(id).definition].content == Content::Text &&
+           llvm::all_of(program.rule(id).body, [](const Node& line) {
+             return !line.as<node::Log>() || line.as<node::Log>()->pieces.size() == 1;
+           });
+  });
 }
 
 void Checker::inspect(Inspection& inspection) {
@@ -146,7 +154,8 @@ void Checker::inspect(Inspection& inspection) {
   llvm::DenseMap<DefinitionId, unsigned> forms;
   for (const RuleId id : program.allRules())
     if (const DefinitionId definition = instances_.key(id).definition;
-        context_.definitions[definition].declaration().file == inspection.file &&
+        llvm::any_of(context_.definitions[definition].parts,
+                     [&](const Declaration* part) { return part->file == inspection.file; }) &&
         ++forms[definition] <= kMostFormsOfARule)
       instances_.rehearse(id);
   context_.inspecting = nullptr;

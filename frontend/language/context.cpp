@@ -5,7 +5,7 @@ namespace bsm {
 TableId CheckContext::scopeOf(const Definition& definition) const {
   const llvm::StringRef written = definition.declaration().scope;
   if (written.empty())
-    return isNamedRule(definition.content) ? TableId() : kWorld;
+    return isCalled(definition.content) ? TableId() : kWorld;
   return model.findTable(written);
 }
 

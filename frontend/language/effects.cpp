@@ -35,7 +35,7 @@ RuleChecker::Statement RuleChecker::effect(const Item& item, Keyword keyword, Sc
     if (scope.self == kWorld)
       in_->keyError(error::kWrongScope, item, "the world cannot be destroyed");
     return in_->flag(item) == true ? Statement(node::Destroy{}) : std::nullopt;
-  case Keyword::Log: return node::Log{store(in_->text(item).value_or(""))};
+  case Keyword::Log: return line(item, scope);
   default: llvm_unreachable("this keyword starts no effect");
   }
 }

@@ -55,6 +55,8 @@ void RuleChecker::checkEvent(KeyedBlock& keys, Entry& entry, Scope scope) {
     entry.recipient = currentRow(rule_.range, scope);
   if (entry.recipient && entry.recipient->as<node::Empty>())
     entry.recipient = nullptr;
+  entry.title = useText(keys.take("title"), scope.self);
+  entry.desc = useText(keys.take("desc"), scope.self);
   entry.options = options(keys.takeAll("option"), scope);
 }
 
@@ -70,6 +72,8 @@ std::span<const Option> RuleChecker::options(const Items& items, Scope scope) {
     else if (const auto word = name ? in_->word(*name) : std::nullopt; word && !names.insert(*word).second)
       in_->valueError(error::kDuplicate, *name, "this event already has an option `{}`", *word);
     option.name = name ? store(name->value) : "";
+    if (name && name->node->isScalar() && !context_.program.languages.empty())
+      option.text = useText(name, scope.self);
     option.trigger = optionalBlock(keys.take("trigger"), Role::Condition, scope);
     option.aiChance = optionalValue(keys.take("ai_chance"), Type{}, scope);
     option.effect = statements(items[at], keys.rest(), Role::Effect, scope);

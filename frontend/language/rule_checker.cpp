@@ -23,7 +23,7 @@ RuleChecker::RuleChecker(CheckContext& context, Instances& instances, const Rule
 void RuleChecker::check() {
   const Declaration& declaration = definition_.declaration();
   const bool entryPoint = isEntry(definition_.content);
-  rule_.kind = ruleKindOf(definition_.content);
+  rule_.kind = definition_.content == Content::Text ? RuleKind::Effect : ruleKindOf(definition_.content);
   rule_.name = definition_.name;
   rule_.range = declaration.nameRange;
   rule_.end = declaration.node->valueEnd;
@@ -37,7 +37,7 @@ void RuleChecker::check() {
   in.inspecting = context_.inspecting;
   if (declaration.hasParameters && declaration.content != Content::Formula)
     in.arguments = &key_.arguments;
-  if (in.inspection() && !declaration.probe) {
+  if (in.inspection() && !declaration.probe && definition_.content != Content::Text) {
     const Symbol symbol = context_.symbolOf(definition_);
     in.declare(declaration.name, symbol.kind, symbol.owner, Type::link(rule_.scope));
   }
@@ -46,6 +46,8 @@ void RuleChecker::check() {
     Entry entry{nameOf(definition_.content)};
     checkEntry(in.read(*declaration.node), entry);
     rule_.entry = make(entry);
+  } else if (definition_.content == Content::Text) {
+    checkText();
   } else {
     checkNamedRule(in.read(*declaration.node));
   }

@@ -146,6 +146,18 @@ private:
   void checkListenedActions(KeyedBlock& keys, Scope scope);
   void checkParameters(const Item& item, KeyedBlock& keys, Entry& entry);
 
+  // texts.cpp
+  /// A text or a `log`, with the values in its brackets.
+  node::Log line(const Item& item, Scope scope);
+  void checkText();
+  /// The text is shown for a row of `table`. Null if there is no key.
+  const TextUse* useText(const std::optional<Item>& item, TableId table);
+  bool isDescription(const Item& item, Role role);
+  void attachDescription(SourceRange statement, const Item& description, TableId table);
+  /// `nodes` are the other statements of the block.
+  void describeBlock(const Item& owner, llvm::ArrayRef<Item> descriptions, Role role, Scope scope,
+                     Nodes& nodes);
+
   CheckContext& context_;
   Model& model_;
   const Schema& schema_;
@@ -156,6 +168,11 @@ private:
   RuleRecord& record_;
   EntryReader* in_ = nullptr;
   SavedTypes saved_;
+  /// The innermost statement that is being checked, and the table that it stands on.
+  struct InHand {
+    const SyntaxNode* node = nullptr;
+    TableId table;
+  } inHand_;
   /// What is being checked will never run.
   bool detached_;
 };

@@ -36,13 +36,19 @@ void RuleChecker::appendStatements(const Item& owner, llvm::ArrayRef<Item> items
                                    Nodes& nodes) {
   if (Inspection* inspection = in_->inspection(); inspection && owner.isBlock())
     inspection->blocks.push_back({in_->valueRange(owner), role, scope});
+  llvm::SmallVector<Item, 1> descriptions;
   while (!items.empty()) {
+    if (isDescription(items.front(), role)) {
+      descriptions.push_back(items.consume_front());
+      continue;
+    }
     const Item& item = items.front();
     const SoughtName key(item.key);
     const Word* word = item.keyUnresolved ? nullptr : model_.vocabulary.find(key);
     if (word && !word->startsStatement(role))
       word = nullptr;
     const bool branches = word && (startsBranch(word->keyword) || continuesBranch(word->keyword));
+    const llvm::SaveAndRestore inHand(inHand_, {branches ? nullptr : item.node, scope.self});
     const Statement what =
         branches ? branch(items, role, scope) : statement(items.consume_front(), key, word, role, scope);
     const uint32_t end = std::prev(items.data())->node->valueEnd;
@@ -51,6 +57,8 @@ void RuleChecker::appendStatements(const Item& owner, llvm::ArrayRef<Item> items
     if (what)
       nodes.push_back({in_->keyRange(item), end, *what});
   }
+  if (!descriptions.empty())
+    describeBlock(owner, descriptions, role, scope, nodes);
 }
 
 RuleChecker::Statement RuleChecker::statement(const Item& item, SoughtName key, const Word* word, Role role,

@@ -152,16 +152,19 @@ void findIgnoredFiles(Project& project, FileStore& store) {
       IgnoredFileFinder(project, store, index).run();
 }
 
+bool hasForeignHeader(const ProjectFile& file, const SyntaxTree& tree) {
+  llvm::StringRef header = tree.key(tree.root());
+  return header.consume_front("l_") && !header.equals_insensitive(file.language);
+}
+
 void findForeignHeaders(const Project& project, const FileStore& store, LoadFindings& findings) {
   for (const ProjectFile& file : project.files) {
     const SyntaxTree& tree = store[file.id].tree;
-    if (file.content != Content::Text || !file.reported || tree.root().isBare() || tree.nodes.size() == 1)
-      continue;
-    const std::string header = formatted("l_{}", file.language);
-    if (const llvm::StringRef written = tree.key(tree.root()); !written.equals_insensitive(header))
+    if (file.content == Content::Text && file.reported && tree.nodes.size() > 1 &&
+        hasForeignHeader(file, tree))
       findings.ignoredFiles.push_back(
           {formatted("the game reads no {} text here, because of the header", file.language),
-           formatted("write `{}:`", header), tree.keyRange(tree.root())});
+           formatted("write `l_{}:`", file.language), tree.keyRange(tree.root())});
   }
 }
 

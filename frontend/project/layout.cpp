@@ -27,8 +27,10 @@ bool entersAllAbove(const std::string& path, PathTest enters) {
 
 constexpr llvm::StringRef kScriptExtensions[] = {".bsm", ".txt"};
 
+bool isTextName(llvm::StringRef name) { return name.ends_with_insensitive(".yml"); }
+
 bool mayBeMeantAsScript(std::string_view name) {
-  return isScriptName(name) || !meantExtension(name, kScriptExtensions).empty();
+  return isScriptName(name) || isTextName(name) || !meantExtension(name, kScriptExtensions).empty();
 }
 
 class Layout {
@@ -54,6 +56,8 @@ private:
     const llvm::StringRef path = file.relativePath;
     if (!path.contains('/'))
       return false;
+    if (isTextName(path))
+      return classifyText(file);
     Suggester meant(path.split('/').first);
     for (const auto& [folder, content] : kFolders) {
       if (isWithin(path, folder)) {
@@ -73,6 +77,19 @@ private:
            meant.best().empty()
                ? "move it to the folder for what it defines, such as `events`, or exclude it in lint.bsm"
                : formatted("did you mean the folder `{}`?", meant.best()));
+    return true;
+  }
+
+  bool classifyText(ProjectFile& file) {
+    if (!isInTextFolder(file.relativePath))
+      return false;
+    const auto [language, name] = llvm::StringRef(file.relativePath).split('/').second.split('/');
+    if (name.empty()) {
+      ignore(file, "this text is in no language's folder", "move it to one such as `localization/english`");
+    } else {
+      file.content = Content::Text;
+      file.language = *project_.languages.insert(language.lower()).first;
+    }
     return true;
   }
 
@@ -130,6 +147,10 @@ void listPackage(const std::string& root, PathTest enters, bool (&wanted)(std::s
 
 bool isInContentFolder(llvm::StringRef relativePath) {
   return llvm::any_of(kFolders, [&](const auto& folder) { return isWithin(relativePath, folder.first); });
+}
+
+bool isInTextFolder(llvm::StringRef relativePath) {
+  return isWithin(relativePath, "localization") || isWithin(relativePath, "localisation");
 }
 
 void listProjectFiles(Project& project, FileStore& store) {

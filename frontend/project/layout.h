@@ -17,5 +17,7 @@ void listProjectFiles(Project& project, FileStore& store);
 
 /// Whether a game built on bsm loads the scripts at this path from its root, or from a mod's.
 bool isInContentFolder(llvm::StringRef relativePath);
+/// The same, of its text.
+bool isInTextFolder(llvm::StringRef relativePath);
 
 } // namespace bsm

@@ -55,7 +55,7 @@ struct LintSettings {
   };
   std::vector<Level> levels;
   std::vector<Threshold> thresholds;
-  /// The languages in which a mod of an existing game means to have every text.
+  /// The languages in which the project means to have every text.
   std::vector<std::string> languages{"english"};
   /// Such a mod owns the names that start with one of these.
   std::vector<std::string> prefixes;

@@ -1,5 +1,6 @@
 #include "frontend/project/own_indexer.h"
 
+#include "frontend/project/ignored_files.h"
 #include "frontend/project/probes.h"
 
 namespace bsm {
@@ -38,6 +39,10 @@ FileDeclarations OwnIndexer::index(const ProjectFile& file) const {
   FileDeclarations found;
   if (file.content == Content::Test) {
     found = findProbes(file, parsed);
+  } else if (file.content == Content::Text) {
+    if (!hasForeignHeader(file, parsed.tree))
+      for (const SyntaxNode& text : parsed.tree.root().children())
+        found.declarations.push_back(declarationOf(file.content, text, parsed.tree));
   } else if (file.content <= Content::Modifier) {
     const Items items = parsed.reader(found.diagnostics).fileEntries();
     found.declarations.reserve(items.size());
@@ -50,8 +55,16 @@ FileDeclarations OwnIndexer::index(const ProjectFile& file) const {
 }
 
 void OwnIndexer::settle(Definition& definition) {
-  const Declaration* standing = definition.parts.front();
-  for (const Declaration* later : llvm::drop_begin(definition.parts)) {
+  // A text has one for each language.
+  decltype(definition.parts) left;
+  for (const Declaration* later : definition.parts) {
+    const auto rival = llvm::find_if(
+        left, [&](const Declaration* other) { return other->origin->language == later->origin->language; });
+    if (rival == left.end()) {
+      left.push_back(later);
+      continue;
+    }
+    const Declaration*& standing = *rival;
     const uint32_t before = standing->origin->package;
     const uint32_t package = later->origin->package;
     if (before == package) {
@@ -66,7 +79,7 @@ void OwnIndexer::settle(Definition& definition) {
                            project_.packages[package].name, standing->nameRange, later->nameRange});
     standing = later;
   }
-  definition.parts = {standing};
+  definition.parts = std::move(left);
 }
 
 } // namespace bsm

@@ -60,6 +60,8 @@ struct Project {
   std::vector<Package> packages;
   /// In load order.
   std::vector<ProjectFile> files;
+  /// Of a game built on bsm: those that have a folder in localization/.
+  std::set<std::string> languages;
   Settings settings;
   LintSettings lint;
   /// From lint.bsm: tables' expected sizes.

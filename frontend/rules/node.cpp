@@ -54,10 +54,14 @@ void forEachChild(const Node& node, llvm::function_ref<void(const Node&)> visit)
                  [&](const Save& n) { v.all(n.value); },
                  [&](const Create& n) { v.all(n.fields); },
                  [&](const AddModifier& n) { v.all(n.days); },
+                 [&](const Log& n) {
+                   for (const Log::Piece& piece : n.pieces)
+                     v.all(piece.value);
+                 },
                  [&](const Fire& n) { v.all(n.days); },
                  [&](const MovePopulation& n) { v.all(n.parts->to, n.parts->amount, n.parts->traits); },
                  [](OneOf<Number, Choice, Empty, Day, Row, ReadField, ReadModifier, ReadSaved, CallFormula,
-                          Always, HasModifier, IsAi, NamesRows, Flag, Call, Destroy, RemoveModifier, Log>) {},
+                          Always, HasModifier, IsAi, NamesRows, Flag, Call, Destroy, RemoveModifier>) {},
              },
              node.what);
 }

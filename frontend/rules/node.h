@@ -338,7 +338,13 @@ struct MovePopulation {
   const Parts* parts;
 };
 struct Log {
-  std::string_view text;
+  /// Some text, and then a value of `type`. Only the last has no value.
+  struct Piece {
+    std::string_view text;
+    Value value = nullptr;
+    Type type;
+  };
+  std::span<const Piece> pieces;
 };
 
 using Any =

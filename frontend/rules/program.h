@@ -48,6 +48,12 @@ struct Program {
   Setup setup;
   Modifiers modifiers;
   IdVector<SavedNameId, std::string> savedNames;
+  /// Of a game built on bsm: those that it has text in, `english` first and the rest by name.
+  std::vector<std::string> languages;
+  /// Those in which, like the first, it means to have every text.
+  std::vector<std::string> wantedLanguages;
+  /// The texts that no rule names and that show no value, which an engine may still ask for.
+  std::vector<RuleId> plainTexts;
 
   /// Ids depend on the order of a workspace's edits, so no output may. One that is not in use has no stamp.
   IdVector<RuleId, Rule> rules;

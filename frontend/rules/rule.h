@@ -2,6 +2,7 @@
 
 #include "frontend/rules/node.h"
 
+#include <llvm/ADT/DenseMap.h>
 #include <llvm/ADT/SmallVector.h>
 #include <llvm/Support/Allocator.h>
 
@@ -33,8 +34,18 @@ struct Schedule {
   bool irregular = false;
 };
 
+/// A key of the game's text, where a script names it.
+struct TextUse {
+  std::string_view key;
+  SourceRange range;
+  /// None if no language has it. Its body has a Log, or else an Empty, for each of Program::languages.
+  RuleId text;
+};
+
 struct Option {
   std::string_view name;
+  /// Null in a game without text.
+  const TextUse* text = nullptr;
   SourceRange range;
   Body trigger;
   /// Null for 1.
@@ -63,6 +74,8 @@ struct Entry {
   std::span<const SourceRange> names;
 
   // Events.
+  const TextUse* title = nullptr;
+  const TextUse* desc = nullptr;
   /// Null for 100.
   Value chance = nullptr;
   uint32_t cooldown = 0;
@@ -107,6 +120,9 @@ struct Rule {
   /// The named rules that it calls, and the events and actions that it fires: each once, in order.
   llvm::SmallVector<RuleId, 2> calls;
   llvm::SmallVector<RuleId, 2> fires;
+  llvm::SmallVector<const TextUse*, 0> texts;
+  /// The `desc` of a test or a step, by where that begins.
+  llvm::DenseMap<uint32_t, const TextUse*> descriptions;
   /// Differs between any two rules that a workspace has made, so results can be cached by it.
   uint64_t stamp = 0;
   Arena arena;

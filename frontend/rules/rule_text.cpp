@@ -346,7 +346,14 @@ private:
       assign(n.parts->traits);
     });
   }
-  void writeNode(const node::Log& n) { put("log \"", withBackslashes(n.text, "\"\\"), "\""); }
+  void writeNode(const node::Log& n) {
+    put("log");
+    for (const node::Log::Piece& piece : n.pieces) {
+      put(" \"", withBackslashes(piece.text, "\"\\"), "\"");
+      if (piece.value)
+        put(" ", piece.value);
+    }
+  }
 
   const llvm::DenseMap<RuleId, std::string>& names_;
   const Program& program_;

@@ -74,6 +74,12 @@ std::optional<Hover> OwnLanguage::hover(FileId file, uint32_t offset) {
               commentOn(workspace_.sources()[declared.front().file], declared.front());
           !comment.empty())
         hover.about.emplace_back().text(comment);
+      if (found->symbol.kind == Kind::Text)
+        for (const Declaration* part :
+             context_.definitions[context_.definitions.find({found->symbol.name}, Content::Text, {})].parts)
+          hover.about.emplace_back()
+              .text(part->origin->language.str() + ": ")
+              .code(std::string(tree(part->file).value(*part->node)));
       if (found->symbol.kind < Kind::Modifier)
         hover.rule = declared.front();
     }

@@ -144,7 +144,7 @@ std::optional<Occurrence> OwnLanguage::occurrenceAt(FileId file, uint32_t offset
 
 std::vector<SourceRange> OwnLanguage::declarationsOf(const Symbol& symbol) {
   std::vector<SourceRange> ranges;
-  if (isDefinition(symbol.kind)) {
+  if (isDefinition(symbol.kind) || symbol.kind == Kind::Text) {
     const FileId local = symbol.owner.empty() ? FileId() : context_.store.find(symbol.owner);
     if (const DefinitionId id = context_.definitions.find({symbol.name}, contentOf(symbol.kind), local))
       for (const Declaration* part : context_.definitions[id].parts)
@@ -168,7 +168,7 @@ std::vector<Occurrence> OwnLanguage::occurrencesOf(const Symbol& symbol, FileId 
     return found;
   llvm::copy_if(occurrencesIn(file), std::back_inserter(found),
                 [&](const Occurrence& occurrence) { return occurrence.symbol == symbol; });
-  if (symbol.kind < Kind::Constant && !source.isManifest())
+  if (symbol.kind < Kind::Text && !source.isManifest())
     SpellingSearch(symbol, context_, inspect(file), found).run();
   std::ranges::stable_sort(found, {}, &Occurrence::range);
   found.erase(std::ranges::unique(found, {}, &Occurrence::range).begin(), found.end());
