@@ -128,7 +128,10 @@ private:
         in_.valueError(error::kWasm, item, "write a field with its table, as in `pop.size`");
       else if (!table)
         suggestField(in_.valueError(error::kWasm, item, "there is no table `{}`", tableName), item.value);
-      else if (const FieldId field = model.findField(fieldName, table); field && (!only || table == only))
+      else if (const FieldId field = model.findField(fieldName, table);
+               field && only && model.schema.fields[field].isWrittenByEngine)
+        in_.valueError(error::kWasm, item, "only the engine writes `{}`", item.value);
+      else if (field && (!only || table == only))
         fields.push_back(field);
       else if (field)
         in_.valueError(error::kWasm, item, "a system of `{}` can write only that table's fields",

@@ -72,6 +72,17 @@ CollectionId Model::findCollection(llvm::StringRef name, TableId table) const {
   return {};
 }
 
+llvm::StringRef Model::nameOf(Type type) const {
+  switch (type.kind) {
+  case Type::Kind::Number: return "number";
+  case Type::Kind::Int: return "int";
+  case Type::Kind::Bool: return "bool";
+  case Type::Kind::Enum: return schema.enums[type.enumId()].name;
+  case Type::Kind::Link: break;
+  }
+  return nameOf(type.table());
+}
+
 std::string Model::describe(Type type) const {
   switch (type.kind) {
   case Type::Kind::Number: return "a number";

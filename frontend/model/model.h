@@ -33,6 +33,8 @@ public:
   llvm::StringRef nameOf(TableId table) const {
     return table ? llvm::StringRef(schema.tables[table].name) : "";
   }
+  /// As the schema writes it: "int", "country". Empty for a row of an unknown table.
+  llvm::StringRef nameOf(Type type) const;
   /// "a number", "a country".
   std::string describe(Type type) const;
 
@@ -49,6 +51,8 @@ public:
   llvm::StringMap<ModifierKeyId> modifierKeys;
   /// The tables whose modifiers have each key.
   llvm::DenseSet<std::pair<ModifierKeyId, TableId>> modifierKeyTables;
+  /// Where each key is first given.
+  IdVector<ModifierKeyId, SourceRange> modifierKeyRanges;
   /// Fields and collections whose declaration has an error. Their uses are not reported as well.
   llvm::StringSet<> faulty;
 

@@ -15,8 +15,10 @@ void readModifier(EntryReader in, Model& model, const Declaration& declaration) 
   for (const Item& item : keys.rest()) {
     in.declare(item.key, Symbol::Kind::ModifierKey);
     ModifierKeyId& key = model.modifierKeys[item.key];
-    if (!key)
+    if (!key) {
       key = model.modifiers.keys.add(item.key.str());
+      model.modifierKeyRanges.push_back(in.keyRange(item));
+    }
     model.modifierKeyTables.insert({key, modifier.table});
     if (!given.insert(key).second)
       in.keyError(error::kDuplicate, item, "this modifier already gives `{}`", item.key);

@@ -1,4 +1,5 @@
 #include "frontend/model/lookups.h"
+#include "frontend/project/field_declaration.h"
 #include "frontend/project/model_reader.h"
 #include "frontend/read/keyed_block.h"
 
@@ -116,20 +117,35 @@ private:
     EntryReader& in = block.in;
     llvm::StringSet<> declaredHere;
     for (const Item& item : block.keys.entries("fields")) {
-      const std::optional<Type> type = readType(in, model_, item);
-      in.declare(item.key, Symbol::Kind::Field, model_.nameOf(block.table), type);
-      const FieldId earlier = model_.findField(item.key, block.table);
+      const std::optional<FieldDeclaration> declared = readFieldDeclaration(in, model_, item);
+      in.declare(item.key, Symbol::Kind::Field, model_.nameOf(block.table),
+                 declared ? std::optional(declared->type) : std::nullopt);
       if (!declaredHere.insert(item.key).second)
         in.keyError(error::kDuplicate, item, "`{}` already has a field `{}`", model_.nameOf(block.table),
                     item.key);
-      else if (!type || !isFreeFieldName(in, item, *type))
+      else if (!declared || !isFreeFieldName(in, item, declared->type))
         model_.faulty.insert(item.key);
-      else if (!earlier)
-        model_.addField({item.key.str(), block.table, *type});
-      else if (schema_.fields[earlier].type != *type)
-        in.valueError(error::kWrongType, item, "`{}` is already {}, and a field's type cannot change",
-                      item.key, model_.describe(schema_.fields[earlier].type));
+      else
+        declareField(block, item, *declared);
     }
+  }
+
+  /// A later declaration, such as a mod's, may give a field another default or writer.
+  void declareField(TableBlock& block, const Item& item, const FieldDeclaration& declared) {
+    FieldId id = model_.findField(item.key, block.table);
+    if (!id)
+      id = model_.addField(
+          {.name = item.key.str(), .table = block.table, .type = declared.type, .key = declared.key});
+    Field& field = schema_.fields[id];
+    if (field.type != declared.type)
+      block.in.valueError(error::kWrongType, item, "`{}` is already {}, and a field's type cannot change",
+                          item.key, model_.describe(field.type));
+    else if (field.key != declared.key)
+      block.in.valueError(error::kWrongType, item, "`{}` already has {}, and that cannot change", item.key,
+                          field.key ? formatted("`per = {}`", model_.nameOf(*field.key)) : "no `per`");
+    else
+      field.initial = declared.initial.value_or(field.initial);
+    field.isWrittenByEngine |= declared.isWrittenByEngine;
   }
 
   void readRest(TableBlock& block) {
@@ -142,6 +158,8 @@ private:
       if (const std::optional<Item> playable = keys.take("playable");
           playable && block.in.flag(*playable) == true)
         makePlayable(block, *playable);
+      if (const std::optional<Item> definition = keys.take("definition"))
+        schema_.tables[block.table].isDefinition = block.in.flag(*definition).value_or(false);
       if (const std::optional<Item> population = keys.take("population"))
         readPopulation(block, *population);
     }
@@ -176,7 +194,9 @@ private:
     const TableId members = readTable(in, model_, {item.node, item.key, tableName});
     collection.link =
         members ? lookUpField(in, model_, item, in.valueRange(item), linkName, members) : FieldId();
-    if (collection.link && schema_.fields[collection.link].type == Type::link(block.table))
+    if (collection.link && schema_.fields[collection.link].key)
+      in.valueError(error::kWrongType, item, "`{}` is a keyed field, so no collection can follow it", *path);
+    else if (collection.link && schema_.fields[collection.link].type == Type::link(block.table))
       collection.members = members;
     else if (collection.link)
       in.valueError(error::kWrongType, item, "`{}` is not a link to `{}`", *path, model_.nameOf(block.table));
@@ -218,6 +238,9 @@ private:
                                              : FieldId();
       if (id && !fits(schema_.fields[id].type))
         block.in.valueError(error::kWrongType, name, "`{}` must be {}", name.value, needed);
+      else if (id && (schema_.fields[id].key || schema_.fields[id].isWrittenByEngine))
+        block.in.valueError(error::kWrongType, name, "moves change `{}`, so it cannot have `{}`", name.value,
+                            schema_.fields[id].key ? "per" : "writer = engine");
       else if (id && !used.insert(id).second)
         block.in.valueError(error::kDuplicate, name, "`{}` already has a part in this population",
                             name.value);

@@ -1,16 +1,26 @@
+#include "frontend/model/cell_reader.h"
 #include "frontend/model/lookups.h"
 #include "frontend/project/model_reader.h"
 
 #include <map>
+#include <set>
 
 namespace bsm {
 namespace {
+
+/// Sorts the cells. Of those for one row and key, a later file's stands.
+void keepLastOfEach(std::vector<Setup::KeyedCell>& cells) {
+  const auto place = [](const Setup::KeyedCell& cell) { return std::pair(cell.row, cell.key); };
+  std::ranges::reverse(cells);
+  std::ranges::stable_sort(cells, {}, place);
+  cells.erase(std::ranges::unique(cells, {}, place).begin(), cells.end());
+}
 
 /// Every row is named first, so that a link may point at a later one.
 class SetupReader {
 public:
   explicit SetupReader(const ModelReader& reader)
-      : model_(reader.model), schema_(model_.schema), setup_(model_.setup),
+      : model_(reader.model), schema_(model_.schema), setup_(model_.setup), cells_(model_),
         files_(reader.readersOf(Content::Setup)), mostRows_(reader.project.settings.limits.tableRows),
         mostMb_(reader.project.settings.limits.worldMb) {}
 
@@ -23,6 +33,8 @@ public:
     setup_.columns.resize(schema_.fields.size());
     for (const RowBlock& row : rows_)
       fillRow(row);
+    for (auto& [field, cells] : setup_.keyedCells)
+      keepLastOfEach(cells);
     setup_.lists.resize(schema_.collections.size());
     for (const auto& [owner, members] : lists_)
       for (const uint32_t member : members)
@@ -36,6 +48,8 @@ private:
     TableId table;
     uint32_t serial;
   };
+
+  using GivenKeys = llvm::SmallDenseMap<llvm::StringRef, const SyntaxNode*, 16>;
 
   void nameRows(EntryReader& in, const Item& item) {
     const TableId table = model_.findTable(item.key);
@@ -67,18 +81,48 @@ private:
     }
   }
 
+  /// Reports an item whose key has been given in its block.
+  static bool isFirst(EntryReader& in, const Item& item, GivenKeys& given) {
+    const auto [first, isNew] = given.try_emplace(item.key, item.node);
+    if (!isNew)
+      if (Diagnostic* error = in.keyError(error::kDuplicate, item, "`{}` is already given", item.key))
+        error->notes.push_back({"it first stands here", in.tree().keyRange(*first->second)});
+    return isNew;
+  }
+
   void fillRow(const RowBlock& row) {
     EntryReader& in = *row.in;
-    llvm::SmallDenseMap<llvm::StringRef, const SyntaxNode*, 16> given;
+    GivenKeys given;
     for (const Item& item : in.entries(*row.node)) {
-      if (const auto [first, isNew] = given.try_emplace(item.key, item.node); !isNew) {
-        if (Diagnostic* error = in.keyError(error::kDuplicate, item, "`{}` is already given", item.key))
-          error->notes.push_back({"it first stands here", in.tree().keyRange(*first->second)});
-      } else if (const FieldId field = findField(row, item)) {
-        if (const std::optional<int64_t> value = cell(in, item, schema_.fields[field].type))
-          if (makeColumn(in, item, field))
-            setup_.columns[field][row.serial] = *value;
-      }
+      const FieldId field = isFirst(in, item, given) ? findField(row, item) : FieldId();
+      if (!field)
+        continue;
+      if (schema_.fields[field].key)
+        fillKeyed(row, item, field);
+      else if (const std::optional<int64_t> value = cells_.value(in, item, schema_.fields[field].type);
+               value && makeColumn(in, item, field))
+        setup_.columns[field][row.serial] = *value;
+    }
+  }
+
+  /// `price = { grain = 20 }`. The keys that it leaves out stay as they are.
+  void fillKeyed(const RowBlock& row, const Item& item, FieldId id) {
+    EntryReader& in = *row.in;
+    const Field& field = schema_.fields[id];
+    if (!item.isBlock()) {
+      in.valueError(error::kWrongType, item,
+                    "`{0}` has a cell for each `{1}`: write `{0} = {{ name = ... }}`", item.key,
+                    model_.nameOf(*field.key));
+      return;
+    }
+    GivenKeys given;
+    for (const Item& cell : in.block(item)) {
+      if (!isFirst(in, cell, given))
+        continue;
+      const std::optional<uint32_t> key = cells_.key(in, cell, *field.key);
+      const std::optional<int64_t> value = cells_.value(in, cell, field.type);
+      if (key && value && takeBytes(in, item, sizeof(Setup::KeyedCell)))
+        setup_.keyedCells[id].push_back({row.serial, *key, *value});
     }
   }
 
@@ -86,24 +130,29 @@ private:
   bool makeColumn(EntryReader& in, const Item& item, FieldId id) {
     const Field& field = schema_.fields[id];
     const size_t rows = setup_.rowNames[field.table].size();
-    if (!setup_.columns[id].empty() || bytes_ > mostMb_ << 20)
-      return !setup_.columns[id].empty();
-    bytes_ += rows * sizeof(int64_t);
-    if (bytes_ > mostMb_ << 20) {
+    if (setup_.columns[id].empty() && takeBytes(in, item, rows * sizeof(int64_t)))
+      setup_.columns[id].resize(rows, field.type.isLink() ? Setup::kEmptyLink : field.initial);
+    return !setup_.columns[id].empty();
+  }
+
+  /// False once the setup is too large, which is reported once.
+  bool takeBytes(EntryReader& in, const Item& item, uint64_t bytes) {
+    const uint64_t most = mostMb_ << 20;
+    if (bytes_ > most)
+      return false;
+    bytes_ += bytes;
+    if (bytes_ > most)
       in.keyError(error::kTooLarge, item, "with this field, the setup passes the limit `world_mb` of {}",
                   mostMb_);
-      return false;
-    }
-    setup_.columns[id].resize(rows, field.type.isLink() ? Setup::kEmptyLink : 0);
-    return true;
+    return bytes_ <= most;
   }
 
   /// Reads the item itself if it is a list.
   FieldId findField(const RowBlock& row, const Item& item) {
     EntryReader& in = *row.in;
-    const CollectionId id = item.isBlock() || !model_.findField(item.key, row.table)
-                                ? model_.findCollection(item.key, row.table)
-                                : CollectionId();
+    const FieldId field = model_.findField(item.key, row.table);
+    const bool isField = field && (!item.isBlock() || schema_.fields[field].key);
+    const CollectionId id = isField ? CollectionId() : model_.findCollection(item.key, row.table);
     if (!id || !schema_.collections[id].owner)
       return lookUpField(in, model_, item, in.keyRange(item), item.key, row.table);
     const Collection& list = schema_.collections[id];
@@ -115,66 +164,22 @@ private:
     }
     std::set<uint32_t>& members = lists_[{id, row.serial}] = {};
     for (const Item& member : in.words(item))
-      if (const std::optional<int64_t> serial = link(in, member, list.members); serial > Setup::kEmptyLink)
+      if (const std::optional<int64_t> serial = cells_.link(in, member, list.members);
+          serial > Setup::kEmptyLink)
         members.insert(*serial);
     return {};
-  }
-
-  std::optional<int64_t> cell(EntryReader& in, const Item& item, Type type) {
-    in.expect(item, type);
-    if (type.isNumeric()) {
-      const std::optional<Fixed> number = in.number(item);
-      if (number && type.kind == Type::Kind::Int && !number->isWhole())
-        in.valueError(error::kWrongType, item, "`{}` is an `int`, so it cannot hold {}", item.key,
-                      number->toString());
-      return number ? std::optional(number->raw) : std::nullopt;
-    }
-    if (type.kind == Type::Kind::Bool)
-      return in.flag(item);
-    if (!in.word(item))
-      return std::nullopt;
-    if (type.isLink())
-      return link(in, item, type.table());
-    in.mention(item.value, Symbol::Kind::EnumValue, schema_.enums[type.enumId()].name, type);
-    return position(in, item, item.value, type, model_.enumValues[type.enumId()]);
-  }
-
-  std::optional<int64_t> link(EntryReader& in, const Item& item, TableId table) {
-    if (item.value.equals_insensitive("none"))
-      return Setup::kEmptyLink;
-    if (table == kWorld && item.value.equals_insensitive("world"))
-      return 0;
-    const auto [prefix, rest] = item.value.split(':');
-    const llvm::StringRef name = !rest.empty() && prefix == model_.nameOf(table) ? rest : item.value;
-    in.mention(name, Symbol::Kind::Row, model_.nameOf(table), Type::link(table));
-    return position(in, item, name, Type::link(table), model_.rows[table]);
-  }
-
-  std::optional<int64_t> position(EntryReader& in, const Item& item, llvm::StringRef name, Type type,
-                                  const llvm::StringMap<uint32_t>& names) {
-    if (const auto found = names.find(name); found != names.end())
-      return found->second;
-    const auto has = [&](const llvm::StringMap<uint32_t>& others) { return others.contains(name); };
-    const bool isOtherType = Fixed::isLiteral(name) || parseFlag(name) || llvm::any_of(model_.rows, has) ||
-                             llvm::any_of(model_.enumValues, has);
-    Diagnostic* error = in.valueError(isOtherType ? error::kWrongType : error::kUnknownName, item,
-                                      "`{}` is not {}", name, model_.describe(type));
-    // Searching a million names for each of a million mistakes would never end.
-    if (constexpr size_t kMostSuggestions = 20; !isOtherType && ++suggestions_ <= kMostSuggestions)
-      suggestAmong(error, name, names.keys());
-    return std::nullopt;
   }
 
   Model& model_;
   const Schema& schema_;
   Setup& setup_;
+  CellReader cells_;
   std::deque<EntryReader> files_;
   uint64_t mostRows_;
   uint64_t mostMb_;
   uint64_t bytes_ = 0;
   std::vector<RowBlock> rows_;
   std::map<std::pair<CollectionId, uint32_t>, std::set<uint32_t>> lists_;
-  size_t suggestions_ = 0;
 };
 
 } // namespace

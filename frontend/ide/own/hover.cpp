@@ -7,30 +7,36 @@ namespace {
 
 using Kind = Symbol::Kind;
 
-std::string typeName(Type type, const Schema& schema) {
-  switch (type.kind) {
-  case Type::Kind::Number: return "number";
-  case Type::Kind::Int: return "int";
-  case Type::Kind::Bool: return "bool";
-  case Type::Kind::Enum: return schema.enums[type.enumId()].name;
-  case Type::Kind::Link: break;
+/// What its declaration gives besides its type.
+void describeField(const Field& field, const Model& model, Paragraph& heading) {
+  if (field.key)
+    heading.text(", per ").code(model.nameOf(*field.key).str());
+  if (field.initial != 0) {
+    heading.text(", default ");
+    if (field.type.kind == Type::Kind::Enum)
+      heading.code(model.schema.enums[field.type.enumId()].values[field.initial]);
+    else
+      heading.code(field.type.isNumeric() ? Fixed{field.initial}.toString() : "yes");
   }
-  return type.table() ? schema.tables[type.table()].name : "";
+  if (field.isWrittenByEngine)
+    heading.text(", written by the engine");
 }
 
 Paragraph headingOf(const Occurrence& found, const std::string& noun, const CheckContext& context) {
   const auto& [kind, name, owner] = found.symbol;
+  const Model& model = context.model;
   Paragraph heading;
   heading.text(noun + " ").code(name);
   if (kind >= Kind::Field && kind <= Kind::Row && !owner.empty())
     heading.text(" of ").code(owner);
-  const std::string type = found.type && kind != Kind::EnumValue && kind != Kind::Row
-                               ? typeName(*found.type, context.model.schema)
-                               : "";
+  const std::string type =
+      found.type && kind != Kind::EnumValue && kind != Kind::Row ? model.nameOf(*found.type).str() : "";
   if (kind == Kind::Formula)
     heading.text(": ").code("number");
   if (!type.empty() && kind != Kind::Table)
     heading.text(isDefinition(kind) ? ", on " : kind == Kind::Collection ? ": rows of " : ": ").code(type);
+  if (const FieldId field = kind == Kind::Field ? model.findField(name, model.findTable(owner)) : FieldId())
+    describeField(model.schema.fields[field], model, heading);
   if (kind == Kind::Constant)
     if (const auto value = context.store[found.range.file].constants.lookUp(
             name, found.declares ? UINT32_MAX : found.range.begin);
