@@ -2,6 +2,8 @@
 
 #include <llvm/Support/ErrorHandling.h>
 
+#include <algorithm>
+
 namespace bsm {
 
 std::string_view nameOf(CommandResult result) {
@@ -47,6 +49,35 @@ std::string_view nameOf(PlayerRole role) {
   case PlayerRole::Observer: return "observer";
   }
   llvm_unreachable("not a role");
+}
+
+void ScriptCost::add(const Hindrance& more) {
+  const auto same = std::ranges::find_if(
+      hindrances, [&](const Hindrance& each) { return each.site == more.site && each.why == more.why; });
+  if (same == hindrances.end())
+    hindrances.push_back(more);
+  else
+    same->rows += more.rows;
+}
+
+void ScriptCost::add(const ScriptCost& other) {
+  calls += other.calls;
+  members += other.members;
+  maxMembers = std::max(maxMembers, other.maxMembers);
+  batched += other.batched;
+  for (const Hindrance& hindrance : other.hindrances)
+    add(hindrance);
+}
+
+double ScriptCost::batchedShare() const {
+  return batched == 0 ? 0
+                      : std::min(1.0, static_cast<double>(batched) / static_cast<double>(calls + members));
+}
+
+const ScriptCost::Hindrance* ScriptCost::worstHindrance() const {
+  return hindrances.empty() || batched >= calls + members
+             ? nullptr
+             : &*std::ranges::max_element(hindrances, {}, &Hindrance::rows);
 }
 
 } // namespace bsm

@@ -107,13 +107,31 @@ struct PlayerReport {
 
 /// What an entry point has cost, with all that it called and fired.
 struct ScriptCost {
+  /// Why some rows or members were run one at a time.
+  struct Hindrance {
+    std::string_view why;
+    /// None if no one statement is the cause.
+    SiteId site;
+    uint64_t rows = 0;
+  };
+
   uint64_t calls = 0;
   uint64_t members = 0;
   uint64_t maxMembers = 0;
   /// Of a wasm export.
   uint64_t fuel = 0;
   double ms = 0;
+  /// How many of its calls and members were run in batches.
+  uint64_t batched = 0;
+  std::vector<Hindrance> hindrances;
 
+  void add(const Hindrance& more);
+  /// Adds the counts of another thread.
+  void add(const ScriptCost& other);
+  /// From 0 to 1.
+  double batchedShare() const;
+  /// The one that held up the most rows, or null if all ran in batches.
+  const Hindrance* worstHindrance() const;
   /// Those of one call.
   void addMembers(uint64_t visited) {
     members += visited;

@@ -37,6 +37,8 @@ bool Executor::store(Frame& frame, const Instruction& i) {
   // Outside a system, a link changes its collections at once.
   if (i.op == Opcode::StoreLink && !job_.inSystem)
     return false;
+  if (job_.additions && job_.additions->of(field))
+    return postpone(frame, i);
   assert((rows.isOwnRow ? job_.plan->access.ownWrites : job_.plan->access.otherWrites).contains(field));
   if (!rows.isOwnRow)
     return job_.plan->mayPostpone(field) && postpone(frame, i);

@@ -185,7 +185,7 @@ uint32_t Executor::execute(Frame& frame, uint32_t position) {
       },
       [&](Is<Hoist>) { next = hoist(frame, i) ? i.y : next; },
       [&](StoreOpcodes) { orDefer(inBatch && store(frame, i)); },
-      [&](Among<Log, RejectMove>) { orDefer(inBatch && postpone(frame, i)); },
+      [&](Among<Log, Say, SayValue, RejectMove>) { orDefer(inBatch && postpone(frame, i)); },
       [&](Among<Trait, Move>) { orDefer(inBatch && job_.inSystem && postpone(frame, i)); },
       [&](Is<Offer>) { orDefer(isEvaluation ? offer(frame, i) : inBatch && postpone(frame, i)); },
       [&](Is<Pick>) { orDefer(isEvaluation && pick(frame, i)); },
@@ -199,7 +199,8 @@ uint32_t Executor::execute(Frame& frame, uint32_t position) {
       },
       [&](MembershipOpcodes) { defer(frame, frame.active); },
       [&](ModifierOpcodes) { defer(frame, frame.active); },
-      [&](Among<Scan, ScanBest, Next, Ask, Trace>) { defer(frame, frame.active); },
+      [&](Among<Scan, ScanBest, Next, Ask, Trace, Multiplier, Pass, LoadKeyed, StoreKeyed, AddToKeyed,
+                HasMember>) { defer(frame, frame.active); },
   };
   // If one handler were not inlined, the captures of all would be written out for each instruction.
   visitOpcode(i.op, [&](auto op) __attribute__((always_inline, flatten)) { handlers(op); });

@@ -7,6 +7,7 @@
 #include "runtime/batch/register_use.h"
 #include "runtime/evaluation/cursor.h"
 #include "runtime/evaluation/scope_names.h"
+#include "runtime/state/additions.h"
 #include "runtime/state/game_state.h"
 
 #include <unordered_map>
@@ -36,6 +37,8 @@ public:
     bool inSystem = false;
     /// For the members of a Fold: the evaluation's names.
     const ScopeNames* saved = nullptr;
+    /// Null unless they are a system's that adds into other rows.
+    const Additions* additions = nullptr;
   };
 
   /// Time spent in fired entry points is added to `costs`, if there are any.

@@ -133,10 +133,14 @@ HWY_INLINE Mask computeVectors(int64_t* out, const Values& b, const Values& c, c
 /// Each way takes the lanes that the quicker one before it has left.
 template <Opcode op>
 HWY_NOINLINE Mask computeLanes(int64_t* out, const Values& b, const Values& c, const Mask& active) {
-  Mask left = count(active) > kFewLanes ? computeVectors<op, Reach::Narrow>(out, b, c, active) : active;
+  using enum Opcode;
+  Mask left = active;
+  if constexpr (!isFunction(op))
+    if (count(active) > kFewLanes)
+      left = computeVectors<op, Reach::Narrow>(out, b, c, active);
   if (!left.any())
     return left;
-  if constexpr (op != Opcode::Add && op != Opcode::Subtract && op != Opcode::Larger && op != Opcode::Smaller)
+  if constexpr (!isFunction(op) && !Among<Add, Subtract, Larger, Smaller>::has(op))
     if (count(left) > kFewLanes)
       left = computeVectors<op, Reach::Wide>(out, b, c, left);
   Mask faults;

@@ -40,8 +40,7 @@ Region::Region(const Bundle& bundle, const Function& function, uint32_t start)
     access = findAccess(bundle, code, first.b);
 }
 
-Plan::Plan(const Bundle& bundle, const EntryPoint& entry)
-    : access(findAccess(bundle, bundle.codeOf(bundle.functions[entry.body]), kRoot)) {
+Plan::Plan(const Bundle& bundle, const EntryPoint& entry) : access(findAccess(bundle, entry)) {
   scans = llvm::any_of(bundle.codeOf(bundle.functions[entry.body]),
                        [](const Instruction& each) { return each.op == Opcode::Fold; });
   access.notePassOver(entry, /*onOwnRow=*/true);

@@ -34,26 +34,27 @@ Flow flowOf(Opcode op) {
   static constexpr Flow kOverwrites{.setsOnGoingOn = true, .inactive = Inactive::Overwritten};
   static constexpr Flow kMayJump{.jumps = true};
   static constexpr Flow kJumps{.goesOn = false, .jumps = true};
-  return visitOpcode(op,
-                     Overloaded{
-                         [](ArithmeticOpcodes) { return kSets; },
-                         [](Among<Copy, Count, Draw, Create>) { return kSets; },
-                         [](LoadOpcodes) { return kOverwrites; },
-                         [](Among<Constant, Day, Call>) { return kOverwrites; },
-                         [](Is<LoadSaved>) { return Flow{true, true, true, true, Inactive::Overwritten}; },
-                         [](Is<Pick>) { return Flow{true, true, true, true}; },
-                         [](Is<Next>) { return Flow{.jumps = true, .setsOnJumping = true}; },
-                         [](Is<Hoist>) { return Flow{.inactive = Inactive::Overwritten}; },
-                         [](ComparisonOpcodes) { return kMayJump; },
-                         [](Among<IfEmpty, Chance>) { return kMayJump; },
-                         [](ScanOpcodes) { return kJumps; },
-                         [](Among<Jump, Repeat>) { return kJumps; },
-                         [](Is<Return>) { return Flow{.goesOn = false}; },
-                         [](StoreOpcodes) { return Flow(); },
-                         [](ModifierOpcodes) { return Flow(); },
-                         [](Among<Save, Offer, Fire, Ask, Destroy, AddMember, RemoveMember, Trait, Move,
-                                  RejectMove, Log, Trace, Charge>) { return Flow(); },
-                     });
+  return visitOpcode(
+      op, Overloaded{
+              [](ArithmeticOpcodes) { return kSets; },
+              [](Among<Copy, Count, Draw, Create>) { return kSets; },
+              [](LoadOpcodes) { return kOverwrites; },
+              [](Among<Constant, Day, Call, LoadKeyed, HasMember>) { return kOverwrites; },
+              [](Is<LoadSaved>) { return Flow{true, true, true, true, Inactive::Overwritten}; },
+              [](Is<Pick>) { return Flow{true, true, true, true}; },
+              [](Is<Next>) { return Flow{.jumps = true, .setsOnJumping = true}; },
+              [](Is<Hoist>) { return Flow{.inactive = Inactive::Overwritten}; },
+              [](ComparisonOpcodes) { return kMayJump; },
+              [](Among<IfEmpty, Chance>) { return kMayJump; },
+              [](ScanOpcodes) { return kJumps; },
+              [](Among<Jump, Repeat>) { return kJumps; },
+              [](Is<Return>) { return Flow{.goesOn = false}; },
+              [](StoreOpcodes) { return Flow(); },
+              [](KeyedStoreOpcodes) { return Flow(); },
+              [](ModifierOpcodes) { return Flow(); },
+              [](Among<Save, Offer, Fire, Ask, Destroy, AddMember, RemoveMember, Trait, Move, RejectMove, Log,
+                       Trace, Charge, Pass, Multiplier, Say, SayValue>) { return Flow(); },
+          });
 }
 
 /// Whether the lanes that take its jump wait at `y` for the rest.
@@ -169,7 +170,8 @@ private:
     for (uint32_t position = function_.begin; position < function_.end; ++position) {
       const Instruction& i = bundle_.code[position];
       if (flowOf(i.op).inactive == Inactive::Overwritten) {
-        if (neededUntil[i.a] > position || (isLoad(i.op) && i.a == i.b))
+        if (neededUntil[i.a] > position || (isLoad(i.op) && i.a == i.b) ||
+            (i.op == Opcode::LoadKeyed && (i.a == i.b || i.a == i.c)))
           return true;
         overwrittenBefore[i.a] = position + 1;
       }

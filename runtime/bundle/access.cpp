@@ -47,40 +47,50 @@ private:
     const auto isOwn = [&](Register row) { return llvm::is_contained(own, row); };
     const auto write = [&](Register row, FieldId field) {
       (isOwn(row) ? access_.ownWrites : access_.otherWrites).insert(field);
+      if (!isAddition(i.op))
+        access_.notOnlyAdded.insert(field);
     };
-    visitOpcode(
-        i.op,
-        Overloaded{
-            [&](LoadOpcodes) { (isOwn(i.b) ? access_.ownReads : access_.otherReads).insert(FieldId(i.x)); },
-            [&](StoreOpcodes) {
-              write(i.b, FieldId(i.x));
-              if (i.op == AddTo && isOwn(i.b))
-                access_.ownReads.insert(FieldId(i.x));
-            },
-            [&](Among<Scan, Fold, Count>) {
-              const Collection& collection = bundle_.schema.collections[CollectionId(i.x)];
-              if (collection.kind == Collection::Kind::Linked)
-                access_.otherReads.insert(collection.link);
-            },
-            [&](ModifierOpcodes) {
-              write(i.a, bundle_.modifiers[i.x].end);
-              for (const ModifierFields::Amount& amount : bundle_.modifiers[i.x].amounts)
-                write(i.a, amount.sum);
-            },
-            [&](Is<Move>) { (isOwn(i.a) ? access_.movesOwn : access_.movesOthers) = true; },
-            [&](Is<Call>) { follow(FunctionId(i.x), argumentsOf(i), own); },
-            [&](Is<Fire>) {
-              const EntryPoint& entry = bundle_.entries[EntryId(i.x)];
-              access_.notePassOver(entry, isOwn(i.a));
-              follow(entry.body, i.a, own);
-            },
-            // No system may run these, and World::revision() tells a batch that one has.
-            [](MembershipOpcodes) {},
-            [](ArithmeticOpcodes) {},
-            [](ComparisonOpcodes) {},
-            [](Among<Copy, Constant, Day, Jump, IfEmpty, LoadSaved, Save, ScanBest, Next, Repeat, Hoist,
-                     Return, Draw, Chance, Offer, Pick, Ask, Trait, RejectMove, Log, Trace, Charge>) {},
-        });
+    const auto load = [&] {
+      (isOwn(i.b) ? access_.ownReads : access_.otherReads).insert(FieldId(i.x));
+      access_.notOnlyAdded.insert(FieldId(i.x));
+    };
+    const auto store = [&] {
+      write(i.b, FieldId(i.x));
+      if (isAddition(i.op) && isOwn(i.b))
+        access_.ownReads.insert(FieldId(i.x));
+    };
+    visitOpcode(i.op, Overloaded{
+                          [&](LoadOpcodes) { load(); },
+                          [&](Is<LoadKeyed>) { load(); },
+                          [&](StoreOpcodes) { store(); },
+                          [&](KeyedStoreOpcodes) { store(); },
+                          [&](Among<Scan, Fold, Count, HasMember>) {
+                            const Collection& collection = bundle_.schema.collections[CollectionId(i.x)];
+                            if (collection.kind == Collection::Kind::Linked)
+                              access_.otherReads.insert(collection.link);
+                          },
+                          [&](ModifierOpcodes) {
+                            write(i.a, bundle_.modifiers[i.x].end);
+                            if (const FieldId multiplier = bundle_.modifiers[i.x].multiplier)
+                              write(i.a, multiplier);
+                            for (const ModifierFields::Amount& amount : bundle_.modifiers[i.x].amounts)
+                              write(i.a, amount.sum);
+                          },
+                          [&](Is<Move>) { (isOwn(i.a) ? access_.movesOwn : access_.movesOthers) = true; },
+                          [&](Is<Call>) { follow(FunctionId(i.x), argumentsOf(i), own); },
+                          [&](Is<Fire>) {
+                            const EntryPoint& entry = bundle_.entries[EntryId(i.x)];
+                            access_.notePassOver(entry, isOwn(i.a));
+                            follow(entry.body, i.a, own);
+                          },
+                          // No system may run these, and World::revision() tells a batch that one has.
+                          [](MembershipOpcodes) {},
+                          [](ArithmeticOpcodes) {},
+                          [](ComparisonOpcodes) {},
+                          [](Among<Copy, Constant, Day, Jump, IfEmpty, LoadSaved, Save, ScanBest, Next,
+                                   Repeat, Hoist, Return, Draw, Chance, Offer, Pick, Ask, Trait, RejectMove,
+                                   Log, Trace, Charge, Pass, Multiplier, Say, SayValue>) {},
+                      });
   }
 
   const Bundle& bundle_;
@@ -106,6 +116,19 @@ bool FieldAccess::rowsAreIndependent() const {
 
 FieldAccess findAccess(const Bundle& bundle, std::span<const Instruction> code, Register own) {
   return AccessFinder(bundle).run(code, own);
+}
+
+FieldAccess findAccess(const Bundle& bundle, const EntryPoint& entry) {
+  FieldAccess access = findAccess(bundle, bundle.codeOf(bundle.functions[entry.body]), kRoot);
+  if (entry.kind != EntryPoint::Kind::System)
+    return access;
+  for (const FieldId field : access.otherWrites)
+    if (!access.notOnlyAdded.contains(field))
+      access.totalled.push_back(field);
+  std::ranges::sort(access.totalled);
+  for (FieldAccess::Fields* fields : {&access.ownReads, &access.ownWrites, &access.otherWrites})
+    fields->remove_if([&](FieldId field) { return std::ranges::binary_search(access.totalled, field); });
+  return access;
 }
 
 } // namespace bsm

@@ -16,6 +16,11 @@ struct FieldAccess {
 
   Fields ownWrites;
   Fields otherWrites;
+  /// Those that it does anything with but add to.
+  Fields notOnlyAdded;
+  /// Of a system, in order: those that it only adds to, and on other rows too. Their totals land when it
+  /// ends, so they are among none of the above.
+  std::vector<FieldId> totalled;
   bool movesOwn = false;
   bool movesOthers = false;
   /// How many instructions were read to find this.
@@ -35,5 +40,6 @@ struct FieldAccess {
 /// stays the own one wherever it is passed to a call or a fire, and nowhere else: batches go by the same
 /// rule.
 FieldAccess findAccess(const Bundle& bundle, std::span<const Instruction> code, Register own);
+FieldAccess findAccess(const Bundle& bundle, const EntryPoint& entry);
 
 } // namespace bsm

@@ -135,7 +135,12 @@ struct EntryPoint {
   uint64_t levelAfter(uint64_t level, bool byAction) const {
     return level + (kind == Kind::Event && byAction ? 0 : 1);
   }
-  bool isDue(int64_t day) const { return day == 0 ? onStart : every != 0 && day % every == offset; }
+  /// On any of its rows.
+  bool isDue(int64_t day) const {
+    return day == 0 ? onStart : every != 0 && ((spread && scope != kWorld) || day % every == offset);
+  }
+  /// On a day when it is due, it runs on one row in this many.
+  uint32_t spreadOn(int64_t day) const { return spread && day != 0 ? every : 1; }
 };
 
 std::string_view nameOf(EntryPoint::Kind kind);

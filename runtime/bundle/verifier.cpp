@@ -75,20 +75,28 @@ Summaries summarise(const Bundle& bundle) {
   return summaries;
 }
 
-void verifyAccess(const Bundle& bundle, const EntryPoint& entry, const Summaries& summaries) {
+void verifyAccess(const Bundle& bundle, const EntryPoint& entry, const Summaries& summaries,
+                  const llvm::BitVector& visible) {
   for (const EntryPoint::Option& option : entry.options)
     if (summaries[option.trigger].changesWorld)
       refuseBundle(formatted("a trigger of event `{}` changes the world", entry.name));
   if (entry.kind != EntryPoint::Kind::System || entry.wasm)
     return;
-  const FieldAccess access = findAccess(bundle, bundle.codeOf(bundle.functions[entry.body]), kRoot);
+  const FieldAccess access = findAccess(bundle, entry);
   if (summaries[entry.body].isBeyondSystems || access.movesOthers || !access.otherWrites.empty() ||
       !access.rowsAreIndependent())
     refuseBundle(formatted("system `{}` does not keep to its own row", entry.name));
-  const std::vector<FieldId>& visible = bundle.schema.tables[entry.scope].fields;
-  const llvm::SmallDenseSet<FieldId> writable(visible.begin(), visible.end());
-  if (!llvm::all_of(access.ownWrites, [&](FieldId field) { return writable.contains(field); }))
+  const auto isVisible = [&](FieldId field) { return visible[field.index]; };
+  if (!llvm::all_of(access.ownWrites, isVisible) || !llvm::all_of(access.totalled, isVisible))
     refuseBundle(formatted("system `{}` writes a hidden field", entry.name));
+}
+
+llvm::BitVector findVisibleFields(const Schema& schema) {
+  llvm::BitVector visible(schema.fields.size());
+  for (const Table& table : schema.tables)
+    for (const FieldId field : table.fields)
+      visible.set(field.index);
+  return visible;
 }
 
 llvm::BitVector findScansToCopy(const Bundle& bundle, const Summaries& summaries) {
@@ -111,8 +119,9 @@ VerifiedBundle::VerifiedBundle(Bundle bundle) : bundle_(std::move(bundle)) {
   for (const Function& function : bundle_.functions)
     verifyFunction(bundle_, function);
   const Summaries summaries = summarise(bundle_);
+  const llvm::BitVector visible = findVisibleFields(bundle_.schema);
   for (const EntryPoint& entry : bundle_.entries)
-    verifyAccess(bundle_, entry, summaries);
+    verifyAccess(bundle_, entry, summaries, visible);
   scansToCopy_ = findScansToCopy(bundle_, summaries);
   for (const EntryPoint& entry : bundle_.entries)
     entryHashes.push_back(hashEntry(entry));

@@ -1,5 +1,6 @@
 #include "runtime/bundle/verify_data.h"
 
+#include "runtime/world/world.h"
 #include "support/failure.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -33,8 +34,12 @@ public:
   }
 
 private:
-  bool isField(FieldId field, TableId table) const {
+  bool belongsTo(FieldId field, TableId table) const {
     return schema_.fields.has(field) && schema_.fields[field].table == table;
+  }
+  /// With one cell for each row.
+  bool isField(FieldId field, TableId table) const {
+    return belongsTo(field, table) && !schema_.fields[field].key;
   }
   bool isNumber(FieldId field, TableId table) const {
     return isField(field, table) && schema_.fields[field].type.isNumeric();
@@ -52,12 +57,12 @@ private:
     for (const Enum& type : schema_.enums)
       require(!type.values.empty(), "enum", type.name);
     for (const Field& field : schema_.fields)
-      require(schema_.tables.has(field.table) && isValid(schema_, field.type), "field", field.name);
+      require(isSound(field), "field", field.name);
     for (const Collection& collection : schema_.collections)
       require(isSound(collection), "collection", collection.name);
     for (const TableId id : schema_.tables.ids()) {
       const Table& table = schema_.tables[id];
-      require(llvm::all_of(table.fields, [&](FieldId field) { return isField(field, id); }) &&
+      require(llvm::all_of(table.fields, [&](FieldId field) { return belongsTo(field, id); }) &&
                   (!table.all || schema_.collections.has(table.all)) &&
                   (!table.population || isSound(*table.population, id)),
               "table", table.name);
@@ -66,6 +71,13 @@ private:
                                    schema_.fields[bundle_.human].type.kind == Type::Kind::Bool
                              : !bundle_.human,
             "the playable table");
+  }
+
+  bool isSound(const Field& field) const {
+    return schema_.tables.has(field.table) && isValid(schema_, field.type) &&
+           (field.type.isLink() ? field.initial == 0 : canHold(schema_, field.type, field.initial)) &&
+           (!field.key ||
+            (isValid(schema_, *field.key) && (field.key->isLink() || field.key->kind == Type::Kind::Enum)));
   }
 
   bool isSound(const Collection& collection) const {
@@ -98,12 +110,28 @@ private:
     for (const FieldId id : schema_.fields.ids()) {
       const Field& field = schema_.fields[id];
       const std::vector<int64_t>& cells = setup.columns[id];
-      require((cells.empty() || cells.size() == setup.rowNames[field.table].size()) &&
+      require((cells.empty() || (!field.key && cells.size() == setup.rowNames[field.table].size())) &&
                   llvm::all_of(cells, [&](int64_t cell) { return canHold(schema_, field.type, cell); }),
               "the setup of field", field.name);
     }
     for (const CollectionId id : schema_.collections.ids())
       require(setup.lists[id].empty() || schema_.collections[id].kind == Collection::Kind::List, "a list");
+    verifyKeyedSetup();
+  }
+
+  void verifyKeyedSetup() const {
+    const auto rowsOf = [&](TableId table) { return bundle_.setup.rowNames[table].size(); };
+    if (keyedBytes(schema_, rowsOf) > bundle_.settings.limits.worldMb << 20)
+      refuseBundle("the keyed fields of its setup take more than `world_mb`");
+    for (const auto& [id, cells] : bundle_.setup.keyedCells) {
+      require(schema_.fields.has(id) && schema_.fields[id].key, "the setup of a keyed field");
+      const Field& field = schema_.fields[id];
+      for (const auto& [row, key, value] : cells)
+        require(
+            row < rowsOf(field.table) && canHold(schema_, field.type, value) &&
+                (field.key->isLink() ? key < rowsOf(field.key->table()) : canHold(schema_, *field.key, key)),
+            "the setup of field", field.name);
+    }
   }
 
   void verifyFunctions() const {
@@ -134,7 +162,7 @@ private:
     if (!schema_.fields.has(modifier.end))
       return false;
     const TableId table = schema_.fields[modifier.end].table;
-    return isNumber(modifier.end, table) &&
+    return isNumber(modifier.end, table) && (!modifier.multiplier || isNumber(modifier.multiplier, table)) &&
            llvm::all_of(modifier.amounts, [&](const auto& amount) { return isNumber(amount.sum, table); });
   }
 
@@ -179,6 +207,7 @@ private:
     const bool onWorld = entry.kind == Kind::Command || entry.kind == Kind::Hook;
     return entry.kind <= Kind::Probe && bundle_.sites.has(entry.site) && schema_.tables.has(entry.scope) &&
            (!onWorld || entry.scope == kWorld) &&
+           (!entry.spread || (entry.offset < entry.every && (!entry.wasm || entry.scope == kWorld))) &&
            (entry.wasm ? isSoundExport(entry)
                        : entry.kind != Kind::Timer && startsOn(entry.body, entry.scope)) &&
            optional(entry.chooser) && optional(entry.trigger) &&

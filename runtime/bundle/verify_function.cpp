@@ -26,6 +26,10 @@ public:
       require(instruction.x < indexCount(info(instruction.op).index), "has an index that is out of range");
       require(typesAgree(instruction), "has operands whose types do not agree");
       require(jumpsInside(instruction), "jumps out of its function, or the wrong way");
+      require(info(instruction.op).effect != Effect::Stores || !fieldOf(instruction).isWrittenByEngine,
+              "writes a field that only the engine may");
+      require(position_ == function_.begin || mayFollow(bundle_.code[position_ - 1].op, instruction),
+              "cannot take what the instruction before it hands on");
     }
     --position_;
     require(bundle_.code[position_].op == Opcode::Return, "ends its function and is no Return");
@@ -85,6 +89,13 @@ private:
     return false;
   }
 
+  bool mayFollow(Opcode before, const Instruction& i) const {
+    using enum Opcode;
+    if (before == Multiplier)
+      return Among<AddModifier, AddModifierFor>::has(i.op) && bundle_.modifiers[i.x].multiplier;
+    return before != Pass || Among<Pass, Call, Fire>::has(i.op);
+  }
+
   /// What the opcode table cannot say of the operands, which are in range.
   bool typesAgree(const Instruction& i) const {
     using enum Opcode;
@@ -100,6 +111,13 @@ private:
             [&](Is<LoadWord>) { return fitsField(i, {Kind::Enum, Kind::Link}); },
             [&](Is<StoreWord>) { return fitsField(i, {Kind::Enum}); },
             [&](Is<StoreLink>) { return fitsField(i, {Kind::Link}); },
+            [&](Among<LoadKeyed, StoreKeyed, AddToKeyed>) {
+              return fitsCell(i) && fieldOf(i).key == typeOf(i.c);
+            },
+            [&](Is<HasMember>) {
+              return typeOf(i.a) == Type{Kind::Bool} && fitsOwner(i) &&
+                     isRowOf(i.c, collectionOf(i).members) && collectionOf(i).kind != Collection::Kind::Table;
+            },
             [&](Is<Trait>) { return fitsTrait(i); },
             [&](Among<IfEmpty, ScanBest>) { return isRowOf(i.a, table); },
             [&](Among<Create, Destroy>) { return isRowOf(i.a, table) && table != kWorld; },
@@ -115,18 +133,22 @@ private:
             [&](Among<Fire, Ask>) { return fitsEntry(i, bundle_.entries[EntryId(i.x)]); },
             [](ArithmeticOpcodes) { return true; },
             [](Among<Day, Jump, IfLess, IfLessEqual, LoadSaved, Save, Next, Repeat, Hoist, Draw, Chance,
-                     Offer, Pick, RejectMove, Log, Trace, Charge>) { return true; },
+                     Offer, Pick, RejectMove, Log, Trace, Charge, Pass, Multiplier, Say, SayValue>) {
+              return true;
+            },
         });
   }
 
+  const Field& fieldOf(const Instruction& i) const { return schema_.fields[FieldId(i.x)]; }
+  bool fitsCell(const Instruction& i) const {
+    return typeOf(i.a) == registerType(fieldOf(i).type) && isRowOf(i.b, fieldOf(i).table);
+  }
   bool fitsField(const Instruction& i, llvm::ArrayRef<Type::Kind> kinds) const {
-    const Field& field = schema_.fields[FieldId(i.x)];
-    return llvm::is_contained(kinds, field.type.kind) && typeOf(i.a) == registerType(field.type) &&
-           isRowOf(i.b, field.table);
+    return llvm::is_contained(kinds, fieldOf(i).type.kind) && !fieldOf(i).key && fitsCell(i);
   }
 
   bool fitsTrait(const Instruction& i) const {
-    const Field& field = schema_.fields[FieldId(i.x)];
+    const Field& field = fieldOf(i);
     const std::optional<Population>& population = schema_.tables[field.table].population;
     return typeOf(i.a) == registerType(field.type) && population &&
            llvm::is_contained(population->traits, FieldId(i.x));

@@ -2,8 +2,8 @@
 
 // What the instructions that compute and compare mean. The optimiser and both VMs use these.
 
+#include "runtime/bytecode/functions.h"
 #include "runtime/bytecode/instruction.h"
-#include "support/fixed.h"
 
 #include <algorithm>
 #include <cassert>
@@ -23,6 +23,24 @@ constexpr fixed::Result compute(Is<Opcode::Floor>, Fixed b, Fixed) { return fixe
 constexpr fixed::Result compute(Is<Opcode::Ceiling>, Fixed b, Fixed) { return fixed::ceiling(b); }
 constexpr fixed::Result compute(Is<Opcode::Abs>, Fixed b, Fixed) { return fixed::abs(b); }
 constexpr fixed::Result compute(Is<Opcode::Truncate>, Fixed b, Fixed) { return fixed::truncate(b); }
+inline fixed::Result compute(Is<Opcode::Pow>, Fixed b, Fixed c) { return fixed::pow(b, c); }
+inline fixed::Result compute(Is<Opcode::Sqrt>, Fixed b, Fixed) { return fixed::sqrt(b); }
+inline fixed::Result compute(Is<Opcode::Ln>, Fixed b, Fixed) { return fixed::ln(b); }
+inline fixed::Result compute(Is<Opcode::Exp>, Fixed b, Fixed) { return fixed::exp(b); }
+
+inline constexpr std::string_view kOverflowFault = "the result is too large for a number";
+
+/// Why compute() gave nothing.
+constexpr std::string_view arithmeticFault(Opcode op, Fixed b, Fixed c) {
+  using enum Opcode;
+  if (((op == Divide || op == Modulo) && c.raw == 0) || (op == Pow && b.raw == 0))
+    return "division by zero";
+  if (op == Pow && b.raw < 0 && !c.isWhole())
+    return "a negative number has only whole powers";
+  if (op == Sqrt)
+    return "a negative number has no square root";
+  return op == Ln ? "only a number above 0 has a logarithm" : kOverflowFault;
+}
 
 // Whether it jumps.
 constexpr bool holds(Is<Opcode::IfEqual>, int64_t a, int64_t b) { return a == b; }
@@ -30,7 +48,7 @@ constexpr bool holds(Is<Opcode::IfNotEqual>, int64_t a, int64_t b) { return a !=
 constexpr bool holds(Is<Opcode::IfLess>, int64_t a, int64_t b) { return a < b; }
 constexpr bool holds(Is<Opcode::IfLessEqual>, int64_t a, int64_t b) { return a <= b; }
 
-constexpr fixed::Result compute(Opcode arithmetic, Fixed b, Fixed c) {
+inline fixed::Result compute(Opcode arithmetic, Fixed b, Fixed c) {
   assert(isArithmetic(arithmetic));
   return visitOpcode(arithmetic, [&]<Opcode op>(Is<op> is) -> fixed::Result {
     if constexpr (isArithmetic(op))

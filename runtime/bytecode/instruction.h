@@ -106,19 +106,31 @@ struct Among {
 
 using ArithmeticOpcodes =
     Among<Opcode::Add, Opcode::Subtract, Opcode::Multiply, Opcode::Divide, Opcode::Modulo, Opcode::Larger,
-          Opcode::Smaller, Opcode::Round, Opcode::Floor, Opcode::Ceiling, Opcode::Abs, Opcode::Truncate>;
+          Opcode::Smaller, Opcode::Round, Opcode::Floor, Opcode::Ceiling, Opcode::Abs, Opcode::Truncate,
+          Opcode::Pow, Opcode::Sqrt, Opcode::Ln, Opcode::Exp>;
 using ComparisonOpcodes = Among<Opcode::IfEqual, Opcode::IfNotEqual, Opcode::IfLess, Opcode::IfLessEqual>;
 using LoadOpcodes = Among<Opcode::LoadNumber, Opcode::LoadWord, Opcode::LoadByte>;
 using StoreOpcodes =
     Among<Opcode::StoreNumber, Opcode::AddTo, Opcode::StoreWord, Opcode::StoreByte, Opcode::StoreLink>;
+using KeyedStoreOpcodes = Among<Opcode::StoreKeyed, Opcode::AddToKeyed>;
 using ScanOpcodes = Among<Opcode::Scan, Opcode::Fold, Opcode::ScanBest>;
 using ModifierOpcodes = Among<Opcode::AddModifier, Opcode::AddModifierFor, Opcode::RemoveModifier>;
 /// They change which rows a table or list has.
 using MembershipOpcodes = Among<Opcode::Create, Opcode::Destroy, Opcode::AddMember, Opcode::RemoveMember>;
 
 constexpr bool isArithmetic(Opcode op) { return ArithmeticOpcodes::has(op); }
+/// Whether it is one of the mathematical functions, which are arithmetic too.
+constexpr bool isFunction(Opcode op) {
+#define BSM_FUNCTION(name, ...)                                                                              \
+  if (op == Opcode::name)                                                                                    \
+    return true;
+#include "support/functions.def"
+#undef BSM_FUNCTION
+  return false;
+}
 constexpr bool isComparison(Opcode op) { return ComparisonOpcodes::has(op); }
 constexpr bool isLoad(Opcode op) { return LoadOpcodes::has(op); }
+constexpr bool isAddition(Opcode op) { return op == Opcode::AddTo || op == Opcode::AddToKeyed; }
 constexpr bool startsScan(Opcode op) { return ScanOpcodes::has(op); }
 
 /// Gives `visitor(Is<op>())`. A pass written as overloads does not compile until it has one for every opcode.

@@ -4,6 +4,7 @@
 #include "runtime/vm/dispatch.h"
 #include "runtime/vm/step_costs.h"
 
+#include <llvm/Support/MathExtras.h>
 #include <llvm/Support/SaveAndRestore.h>
 
 namespace bsm {
@@ -81,7 +82,7 @@ void Scheduler::relink() {
   systems_.relink();
 }
 
-bool Scheduler::mayStart(const EntryPoint& entry) {
+bool Scheduler::mayStart(const EntryPoint& entry, uint32_t spread) {
   const Rows& rows = state_.world.rows(entry.scope);
   if (rows.liveCount == 0 || dayIsCutShort_)
     return false;
@@ -89,7 +90,7 @@ bool Scheduler::mayStart(const EntryPoint& entry) {
   if (dayIsCutShort_)
     journal_.limitError(ErrorKind::DaySteps, entry.site, {entry.scope, rows.serials[rows.firstLive]},
                         state_.limits());
-  journal_.steps += rows.liveCount;
+  journal_.steps += llvm::divideCeil(rows.liveCount, spread);
   return !dayIsCutShort_;
 }
 
@@ -146,12 +147,12 @@ void Scheduler::runTimer(const Timer& timer, uint64_t position, uint64_t& spent)
 void Scheduler::runDue(Kind kind) {
   for (const EntryId id : scheduled_[kind])
     if (state_.bundle.entries[id].isDue(state_.day))
-      runRule(id);
+      runRule(id, state_.bundle.entries[id].spreadOn(state_.day));
 }
 
-void Scheduler::runRule(EntryId id) {
+void Scheduler::runRule(EntryId id, uint32_t spread) {
   const EntryPoint& entry = state_.bundle.entries[id];
-  if (!mayStart(entry))
+  if (!mayStart(entry, spread))
     return;
   compact(/*atEndOfDay=*/false);
   const Interpreter::Timing timing(interpreter_, id);
@@ -161,7 +162,7 @@ void Scheduler::runRule(EntryId id) {
     const Interpreter::Allowance steps(interpreter_, state_.limits().steps);
     journal_.addWork(wasm_->run(id, kWorldRow, {}, 0));
   } else {
-    interpreter_.runRows(rows.firstLive, rows.slots, state_.limits().dayWork);
+    interpreter_.runRows(rows.firstLive, rows.slots, state_.limits().dayWork, spread);
   }
 }
 
@@ -170,7 +171,7 @@ void Scheduler::runSystems() {
   std::vector<MoveQueue> queues;
   for (const EntryId id : scheduled_[Kind::System]) {
     const EntryPoint& entry = state_.bundle.entries[id];
-    if (!entry.isDue(state_.day) || !mayStart(entry))
+    if (!entry.isDue(state_.day) || !mayStart(entry, entry.spreadOn(state_.day)))
       continue;
     const Interpreter::Timing timing(interpreter_, id);
     if (entry.wasm) {

@@ -28,10 +28,11 @@ private:
   void runTimers();
   void runTimer(const Timer& timer, uint64_t position, uint64_t& spent);
   void runDue(EntryPoint::Kind kind);
-  void runRule(EntryId id);
+  /// On one row in `spread`.
+  void runRule(EntryId id, uint32_t spread = 1);
   void runSystems();
   /// False once the day has passed `day_steps`. Otherwise it counts the rule's rows.
-  bool mayStart(const EntryPoint& entry);
+  bool mayStart(const EntryPoint& entry, uint32_t spread);
   /// Between evaluations.
   void compact(bool atEndOfDay);
   void relink();

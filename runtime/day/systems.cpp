@@ -10,8 +10,16 @@ namespace {
 /// A job is a run of portions, so that small portions cost little. More jobs than threads even out the load.
 constexpr size_t kJobsPerThread = 16;
 
-std::span<char> bytesOf(const Column& column, SlotRange rows) {
-  return {column.address(rows.first), column.address(rows.end)};
+/// Visits the memory that holds those fields of those rows.
+void forEachPart(const World& world, std::span<const FieldId> fields, SlotRange rows, auto visit) {
+  for (const FieldId field : fields) {
+    const Column& column = world.column(field);
+    const auto visitKey = [&](uint32_t key) {
+      visit(std::span(column.address(column.cellOf(rows.first, key)),
+                      column.address(column.cellOf(rows.end, key))));
+    };
+    column.isKeyed() ? world.forEachKey(field, visitKey) : visitKey(0);
+  }
 }
 
 } // namespace
@@ -23,6 +31,10 @@ struct SystemRunner::Worker {
   Interpreter interpreter;
   /// The fields that the portion may write, as they were before it.
   std::vector<char> backup;
+  /// Of the running system, if `hasAdditions`; and of a portion that may yet lose them.
+  Additions additions;
+  Additions portionAdditions;
+  bool hasAdditions = false;
 };
 
 SystemRunner::SystemRunner(GameState& state, const Linkage& linkage, GameOptions options)
@@ -34,10 +46,11 @@ SystemRunner::~SystemRunner() = default;
 const SystemRunner::Writes& SystemRunner::writesOf(EntryId system) {
   const auto [found, isNew] = writes_.try_emplace(system);
   if (isNew) {
-    const Bundle& bundle = state_.bundle;
-    const FieldAccess access =
-        findAccess(bundle, bundle.codeOf(bundle.functions[bundle.entries[system].body]), kRoot);
-    found->second = {{access.ownWrites.begin(), access.ownWrites.end()}, access.movesOwn};
+    const FieldAccess access = findAccess(state_.bundle, state_.bundle.entries[system]);
+    found->second = {&state_.bundle.entries[system],
+                     {access.ownWrites.begin(), access.ownWrites.end()},
+                     access.totalled,
+                     access.movesOwn};
   }
   return found->second;
 }
@@ -56,17 +69,15 @@ void SystemRunner::run(EntryId system, Journal& journal, std::vector<MoveQueue>&
   queues.resize(firstQueue + jobs);
   spareQueues_.resize(std::max(spareQueues_.size(), queues.size()));
   team_.run(jobs, [&](size_t job, unsigned thread) {
-    std::unique_ptr<Worker>& worker = workers_[thread];
-    if (!worker)
-      worker = std::make_unique<Worker>(state_, linkage_, options_);
+    Worker& worker = workerFor(thread, writes);
     // Filled apart from their neighbours, which other threads are writing.
     Journal ownJournal;
     MoveQueue ownQueue = std::move(spareQueues_[firstQueue + job]);
     ownQueue.truncate(0);
-    worker->interpreter.journal = &ownJournal;
-    worker->interpreter.select(system);
+    worker.interpreter.journal = &ownJournal;
+    worker.interpreter.select(system);
     for (size_t index = portions.size() * job / jobs; index < portions.size() * (job + 1) / jobs; ++index)
-      runPortion(*worker, portions[index], writes, state_.limits().dayWork / portions.size(), ownQueue);
+      runPortion(worker, portions[index], writes, state_.limits().dayWork / portions.size(), ownQueue);
     journals[job] = std::move(ownJournal);
     queues[firstQueue + job] = std::move(ownQueue);
   });
@@ -75,30 +86,58 @@ void SystemRunner::run(EntryId system, Journal& journal, std::vector<MoveQueue>&
     world.reindex(field);
   for (const Journal& part : journals)
     journal.append(part);
+  landAdditions(journal, state_.bundle.entries[system].site);
+}
+
+SystemRunner::Worker& SystemRunner::workerFor(unsigned thread, const Writes& writes) {
+  if (!workers_[thread])
+    workers_[thread] = std::make_unique<Worker>(state_, linkage_, options_);
+  Worker& worker = *workers_[thread];
+  if (!writes.totalled.empty() && !std::exchange(worker.hasAdditions, true)) {
+    worker.additions.begin(state_.world, writes.totalled);
+    if (writes.moves)
+      worker.portionAdditions.begin(state_.world, writes.totalled);
+  }
+  worker.interpreter.additions = !worker.hasAdditions ? nullptr
+                                 : writes.moves       ? &worker.portionAdditions
+                                                      : &worker.additions;
+  return worker;
+}
+
+void SystemRunner::landAdditions(Journal& journal, SiteId site) {
+  Additions* all = nullptr;
+  for (const auto& worker : workers_) {
+    if (!worker || !std::exchange(worker->hasAdditions, false))
+      continue;
+    if (all)
+      all->take(worker->additions);
+    else
+      all = &worker->additions;
+  }
+  if (all)
+    all->land(state_.world, journal, site);
 }
 
 void SystemRunner::runPortion(Worker& worker, SlotRange rows, const Writes& writes, uint64_t allowance,
                               MoveQueue& queue) {
   worker.backup.clear();
-  if (writes.moves) {
-    for (const FieldId field : writes.fields) {
-      const std::span<char> bytes = bytesOf(state_.world.column(field), rows);
-      worker.backup.insert(worker.backup.end(), bytes.begin(), bytes.end());
-    }
-  }
+  if (writes.moves)
+    forEachPart(state_.world, writes.fields, rows,
+                [&](std::span<char> bytes) { llvm::append_range(worker.backup, bytes); });
   const size_t queuedBefore = queue.size();
   Portion portion{&queue, workers_.size()};
   worker.interpreter.portion = &portion;
-  worker.interpreter.runRows(rows.first, rows.end, allowance);
+  worker.interpreter.runRows(rows.first, rows.end, allowance, writes.system->spreadOn(state_.day));
   worker.interpreter.portion = nullptr;
+  if (writes.moves && worker.hasAdditions)
+    portion.faulted ? worker.portionAdditions.clear() : worker.additions.take(worker.portionAdditions);
   if (!portion.faulted)
     return;
   queue.truncate(queuedBefore);
   const char* old = worker.backup.data();
-  for (const FieldId field : writes.fields) {
-    const std::span<char> bytes = bytesOf(state_.world.column(field), rows);
+  forEachPart(state_.world, writes.fields, rows, [&](std::span<char> bytes) {
     std::copy_n(std::exchange(old, old + bytes.size()), bytes.size(), bytes.begin());
-  }
+  });
 }
 
 void SystemRunner::relink() {
@@ -111,12 +150,8 @@ void SystemRunner::addCosts(IdVector<EntryId, ScriptCost>& costs) const {
   for (const auto& worker : workers_) {
     if (!worker)
       continue;
-    for (const auto& [system, writes] : writes_) {
-      const ScriptCost& part = worker->interpreter.costs[system];
-      costs[system].calls += part.calls;
-      costs[system].members += part.members;
-      costs[system].maxMembers = std::max(costs[system].maxMembers, part.maxMembers);
-    }
+    for (const auto& [system, writes] : writes_)
+      costs[system].add(worker->interpreter.costs[system]);
   }
 }
 

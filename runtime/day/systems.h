@@ -25,11 +25,16 @@ private:
   struct Worker;
   /// What a system changes.
   struct Writes {
+    const EntryPoint* system = nullptr;
     std::vector<FieldId> fields;
+    std::vector<FieldId> totalled;
     bool moves = false;
   };
 
   const Writes& writesOf(EntryId system);
+  /// That of a thread, ready for the system.
+  Worker& workerFor(unsigned thread, const Writes& writes);
+  void landAdditions(Journal& journal, SiteId site);
   void runPortion(Worker& worker, SlotRange rows, const Writes& writes, uint64_t allowance, MoveQueue& queue);
 
   GameState& state_;

@@ -10,7 +10,8 @@ llvm::SmallVector<const Column*, 4> findMemberColumns(const Operation& scan) {
   constexpr ptrdiff_t kMostInstructions = 24;
   llvm::SmallVector<const Column*, 4> columns;
   for (const Operation& each : std::span(&scan + 1, std::min(scan.target - &scan, kMostInstructions)))
-    if (info(each.op).index == Index::Field && each.b == scan.a && !llvm::is_contained(columns, each.column))
+    if (info(each.op).index == Index::Field && each.b == scan.a && !each.column->isKeyed() &&
+        !llvm::is_contained(columns, each.column))
       columns.push_back(each.column);
   return columns;
 }
@@ -40,9 +41,12 @@ Linkage::Linkage(const Bundle& bundle, const World& world, Operation::Handler (*
     for (const auto [value, each] : llvm::enumerate(function.registers))
       if (!each.constant)
         frame.variables.push_back(value);
-    for (const Instruction& instruction : bundle.codeOf(function))
-      if (instruction.op == Opcode::Next)
-        frame.scans = std::max(frame.scans, instruction.c + 1U);
+    for (Operation& operation : std::span(code).subspan(function.begin, function.end - function.begin)) {
+      if (operation.op == Opcode::Next)
+        frame.scans = std::max(frame.scans, operation.c + 1U);
+      else if (operation.op == Opcode::SayValue)
+        operation.type = &function.registers[operation.a].type;
+    }
   }
   for (const ConstantId id : constants.ids()) {
     constants[id] = cellOf(bundle.constants[id], world);

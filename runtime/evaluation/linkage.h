@@ -27,6 +27,8 @@ struct Operation : Instruction {
   union {
     const Column* column = nullptr;
     const Operation* target;
+    /// For SayValue, that of its register.
+    const Type* type;
   };
 };
 

@@ -68,7 +68,10 @@ private:
     out_ << '{';
     for (const FieldId field : schema_.tables[table].fields) {
       out_ << comma << keys_[field];
-      dumpCell(schema_.fields[field].type, world_.get(field, row));
+      if (schema_.fields[field].key)
+        dumpKeyed(field, row);
+      else
+        dumpCell(schema_.fields[field].type, world_.get(field, row));
     }
     for (const CollectionId list : world_.listsOf(table)) {
       out_ << comma;
@@ -89,6 +92,19 @@ private:
       out_ << "null";
     else
       rowId(type.table(), value);
+  }
+
+  void dumpKeyed(FieldId id, Slot row) {
+    const Field& field = schema_.fields[id];
+    llvm::ListSeparator comma;
+    out_ << '{';
+    world_.forEachKey(id, [&](uint32_t key) {
+      out_ << comma;
+      dumpCell(*field.key, key);
+      out_ << ": ";
+      dumpCell(field.type, world_.get(id, row, key));
+    });
+    out_ << '}';
   }
 
   void dumpList(CollectionId list, Slot owner) {

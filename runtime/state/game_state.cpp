@@ -32,7 +32,9 @@ void GameState::clear() {
 std::optional<ErrorKind> GameState::limitOnNewRow(TableId table) const {
   if (world.rows(table).liveCount >= limits().tableRows)
     return ErrorKind::TableRows;
-  return hasRoomFor(world.rowBytes(table)) ? std::nullopt : std::optional(ErrorKind::WorldMemory);
+  return hasRoomFor(world.rowBytes(table) + world.keyedShareOfNewRow(table).bytes)
+             ? std::nullopt
+             : std::optional(ErrorKind::WorldMemory);
 }
 
 void GameState::destroy(TableId table, Slot row) {

@@ -14,6 +14,8 @@ public:
   /// An error whose kind is a limit that would have been passed.
   void limitError(ErrorKind kind, SiteId site, RowRef row, const Limits& limits);
   void log(std::string_view text);
+  /// Whether log() would keep no more lines.
+  bool isLogFull() const { return report.logDropped > 0; }
   /// Adds the errors, log, move requests and steps of what happened later.
   void append(const Journal& later);
 

@@ -1,19 +1,56 @@
 #include "runtime/state/modifiers.h"
 
+#include <map>
+
 namespace bsm {
+namespace {
+
+fixed::Wide sizeOfAmount(Fixed amount) { return amount.raw < 0 ? -fixed::Wide{amount.raw} : amount.raw; }
+
+} // namespace
 
 ActiveModifiers::ActiveModifiers(const Bundle& bundle, World& world)
-    : modifiers_(bundle.modifiers), world_(world), firstEnd_(modifiers_.size()) {}
-
-void ActiveModifiers::setEnd(size_t modifier, Slot row, int64_t day) {
-  const ModifierFields& fields = modifiers_[modifier];
-  if ((world_.get(fields.end, row) == 0) != (day == 0)) {
-    for (const auto& [sum, value] : fields.amounts) {
-      // It may wrap round: before a sum that could overflow is read, the code tests whether it has.
-      const uint64_t before = world_.get(sum, row);
-      world_.set(sum, row, day == 0 ? before - value.raw : before + value.raw);
+    : modifiers_(bundle.modifiers), world_(world), firstEnd_(modifiers_.size()) {
+  struct Key {
+    fixed::Wide reach = 0;
+    int64_t scalable = 0;
+  };
+  std::map<FieldId, Key> keys;
+  for (const ModifierFields& modifier : modifiers_) {
+    for (const auto& [sum, value] : modifier.amounts) {
+      keys[sum].reach += sizeOfAmount(value);
+      keys[sum].scalable += modifier.multiplier ? 1 : 0;
     }
   }
+  for (const auto& [sum, key] : keys)
+    if (key.scalable > 0 && key.reach < INT64_MAX)
+      headroom_[sum] = static_cast<int64_t>(INT64_MAX - key.reach) / key.scalable;
+}
+
+bool ActiveModifiers::canScale(size_t modifier, Fixed multiplier) const {
+  return llvm::all_of(modifiers_[modifier].amounts, [&](const ModifierFields::Amount& amount) {
+    const fixed::Result scaled = fixed::multiply(amount.value, multiplier);
+    return scaled && sizeOfAmount(*scaled) <= sizeOfAmount(amount.value) + headroom_.lookup(amount.sum);
+  });
+}
+
+void ActiveModifiers::setEnd(size_t modifier, Slot row, int64_t day, Fixed multiplier) {
+  constexpr uint64_t kUnscaled = Fixed::kScale;
+  const ModifierFields& fields = modifiers_[modifier];
+  // A row that lacks the modifier has it 0 times over.
+  const uint64_t stored = fields.multiplier ? world_.get(fields.multiplier, row) : 0;
+  const Fixed before{world_.get(fields.end, row) == 0 ? 0 : static_cast<int64_t>(stored + kUnscaled)};
+  if (const Fixed after = day == 0 ? Fixed() : multiplier; before != after) {
+    for (const ModifierFields::Amount& amount : fields.amounts) {
+      const auto scaled = [&](Fixed by) -> uint64_t {
+        return fixed::multiply(amount.value, by).value_or(Fixed()).raw;
+      };
+      // It may wrap round: before a sum that could overflow is read, the code tests whether it has.
+      world_.set(amount.sum, row, world_.get(amount.sum, row) - scaled(before) + scaled(after));
+    }
+  }
+  if (fields.multiplier)
+    world_.set(fields.multiplier, row, day == 0 ? 0 : multiplier.raw - kUnscaled);
   world_.set(fields.end, row, day);
   if (day != 0)
     firstEnd_[modifier] = std::min(firstEnd_[modifier], day);

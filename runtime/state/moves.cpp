@@ -155,9 +155,14 @@ private:
 
   [[gnu::noinline]] Slot createGroup(const MoveRequest& request, GroupFinder::Traits traits) {
     const Slot group = world_.create(table_);
-    for (const FieldId field : world_.schema().tables[table_].fields)
-      if (field != population_.place)
+    for (const FieldId field : world_.schema().tables[table_].fields) {
+      if (world_.column(field).isKeyed())
+        world_.forEachKey(field, [&](uint32_t key) {
+          world_.set(field, group, key, world_.get(field, request.source, key));
+        });
+      else if (field != population_.place)
         world_.set(field, group, world_.get(field, request.source));
+    }
     world_.set(population_.place, group, request.place);
     for (const auto& [trait, value] : llvm::zip_first(population_.traits, traits))
       world_.set(trait, group, value);

@@ -32,7 +32,7 @@ void withPostponed(Opcode op, auto use) {
     [[maybe_unused]] const bool known = ((op == each && (use(Is<each>()), true)) || ...);
     assert(known);
   }(Is<Move>(), Is<AddTo>(), Is<Offer>(), Is<StoreNumber>(), Is<StoreWord>(), Is<StoreByte>(),
-    Is<StoreLink>(), Is<Trait>(), Is<RejectMove>(), Is<Log>());
+    Is<StoreLink>(), Is<Trait>(), Is<RejectMove>(), Is<Log>(), Is<Say>(), Is<SayValue>());
 }
 
 } // namespace
@@ -66,7 +66,7 @@ size_t Batcher::runRows(Cursor& rows, uint64_t& spent, uint64_t allowance) {
   const int64_t left = allowance - spent;
   const BatchResult batch =
       rowExecutor_.runEntry({&plan, rowPace_.horizon(), left, static_cast<int64_t>(limits.dayWork),
-                             vm_.drawSource_, vm_.portion != nullptr},
+                             vm_.drawSource_, vm_.portion != nullptr, nullptr, vm_.additions},
                             vm_.entry_, run);
 
   const uint64_t revision = vm_.world_.revision();
@@ -123,9 +123,13 @@ size_t Batcher::runMembers(uint32_t position, Interpreter::RunningScan& scan, in
     if (run.count == 0)
       return kNever;
     const int64_t left = vm_.membersLeft_;
-    const BatchResult batch = memberExecutor_.runFold(
-        {.plan = &plan, .horizon = scan.pace.horizon(), .fuel = left, .memoFuel = left, .saved = &vm_.saved_},
-        function, fold, registers, run);
+    const BatchResult batch = memberExecutor_.runFold({.plan = &plan,
+                                                       .horizon = scan.pace.horizon(),
+                                                       .fuel = left,
+                                                       .memoFuel = left,
+                                                       .saved = &vm_.saved_,
+                                                       .additions = vm_.additions},
+                                                      function, fold, registers, run);
     Budget budget{left, 1, registers[fold->c]};
     const size_t done = commit(batch, run, 0, budget);
     vm_.membersLeft_ = budget.left;

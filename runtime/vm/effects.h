@@ -2,6 +2,7 @@
 
 // The instructions that change the world, for the interpreter. Each gives the instruction to run next.
 
+#include "runtime/bytecode/arithmetic.h"
 #include "runtime/vm/dispatch.h"
 #include "runtime/vm/interpreter.h"
 #include "runtime/vm/step_costs.h"
@@ -16,8 +17,8 @@ struct Effects {
     return &kStop;
   }
 
-  Next failArithmetic(const Operation* i, bool byZero) const {
-    vm.failArithmetic(i, byZero);
+  Next failArithmetic(const Operation* i, std::string_view fault = kOverflowFault) const {
+    vm.failArithmetic(i, fault);
     return &kStop;
   }
 
@@ -75,9 +76,39 @@ struct Effects {
     return store<uint8_t>(i, r[i->b], r[i->a]);
   }
 
+  /// Null unless the running system's additions to the field land when it ends.
+  Totals* totalsOf(const Operation* i) const {
+    return vm.additions ? vm.additions->of(FieldId(i->x)) : nullptr;
+  }
+
+  [[gnu::noinline]] static Next addToTotals(Totals& totals, const Operation* i, size_t cell, int64_t amount) {
+    totals.add(cell, amount);
+    return i + 1;
+  }
+
   [[gnu::always_inline]] Next execute(Is<Opcode::AddTo>, const Operation* i, int64_t* r) const {
+    if (Totals* totals = totalsOf(i))
+      return addToTotals(*totals, i, r[i->b], r[i->a]);
     const fixed::Result sum = fixed::add({i->column->cells<int64_t>()[r[i->b]]}, {r[i->a]});
-    return sum ? store<int64_t>(i, r[i->b], sum->raw) : failArithmetic(i, false);
+    return sum ? store<int64_t>(i, r[i->b], sum->raw) : failArithmetic(i);
+  }
+
+  Next storeKeyed(const Operation* i, Slot row, uint32_t key, int64_t value) const {
+    if (i->column->hasCell(row, key)) [[likely]]
+      vm.world_.open(FieldId(i->x)).put(i->column->cellOf(row, key), value);
+    return i + 1;
+  }
+
+  Next execute(Is<Opcode::StoreKeyed>, const Operation* i, int64_t* r) const {
+    return storeKeyed(i, r[i->b], r[i->c], r[i->a]);
+  }
+
+  Next execute(Is<Opcode::AddToKeyed>, const Operation* i, int64_t* r) const {
+    const size_t cell = i->column->cellOf(r[i->b], r[i->c]);
+    if (Totals* totals = totalsOf(i))
+      return addToTotals(*totals, i, cell, r[i->a]);
+    const fixed::Result sum = fixed::add({i->column->cells<int64_t>()[cell]}, {r[i->a]});
+    return sum ? storeKeyed(i, r[i->b], r[i->c], sum->raw) : failArithmetic(i);
   }
 
   Next execute(Is<Opcode::StoreLink>, const Operation* i, int64_t* r) const {
@@ -117,7 +148,7 @@ struct Effects {
   [[gnu::noinline]] Next execute(Is<Opcode::Create>, const Operation* i, int64_t* r) const {
     if (const std::optional<ErrorKind> limit = vm.state_.limitOnNewRow(TableId(i->x)))
       return fail(*limit, i);
-    if (!spend(step_costs::kCreate, i))
+    if (!spend(step_costs::ofCreate(vm.world_.keyedShareOfNewRow(TableId(i->x)).cells), i))
       return &kStop;
     compactIfWorthIt(TableId(i->x));
     r[i->a] = vm.world_.create(TableId(i->x));
@@ -154,13 +185,24 @@ struct Effects {
     return i + 1;
   }
 
+  Next execute(Is<Opcode::Multiplier>, const Operation* i, int64_t* r) const {
+    vm.multiplier_ = {r[i->a]};
+    return i + 1;
+  }
+
   Next setModifierEnd(const Operation* i, int64_t* r, int64_t day) const {
     const ModifierFields& modifier = vm.bundle_.modifiers[i->x];
-    if (day != 0 && !hasRoomFor(modifier.end, r[i->a], 1 + modifier.amounts.size()))
+    const Fixed multiplier = std::exchange(vm.multiplier_, Fixed::whole(1));
+    const bool isScaled = multiplier != Fixed::whole(1);
+    if (isScaled && vm.world_.column(modifier.end).live[r[i->a]] &&
+        !vm.state_.modifiers.canScale(i->x, multiplier))
+      return failArithmetic(i, "the multiplier makes the modifier too large");
+    if (day != 0 && !hasRoomFor(isScaled ? modifier.multiplier : modifier.end, r[i->a],
+                                (isScaled ? 2 : 1) + modifier.amounts.size()))
       return fail(ErrorKind::WorldMemory, i);
     if (!spend(step_costs::ofModifier(modifier.amounts.size()), i))
       return &kStop;
-    vm.state_.modifiers.setEnd(i->x, r[i->a], day);
+    vm.state_.modifiers.setEnd(i->x, r[i->a], day, multiplier);
     return i + 1;
   }
 
@@ -225,8 +267,24 @@ struct Effects {
     return i + 1;
   }
 
-  Next execute(Is<Opcode::Log>, const Operation* i, int64_t*) const {
-    vm.journal->log(vm.bundle_.texts[i->x]);
+  [[gnu::noinline]] Next execute(Is<Opcode::Say>, const Operation* i, int64_t*) const {
+    if (!vm.journal->isLogFull())
+      vm.line_.add(vm.bundle_.texts[i->x]);
+    return i + 1;
+  }
+
+  [[gnu::noinline]] Next execute(Is<Opcode::SayValue>, const Operation* i, int64_t* r) const {
+    if (!vm.journal->isLogFull())
+      vm.line_.add(*i->type, r[i->a], vm.state_);
+    return i + 1;
+  }
+
+  [[gnu::noinline]] Next execute(Is<Opcode::Log>, const Operation* i, int64_t*) const {
+    const std::string_view last = vm.bundle_.texts[i->x];
+    if (!vm.line_.empty())
+      vm.line_.add(last);
+    vm.journal->log(vm.line_.empty() ? last : vm.line_.text());
+    vm.line_.clear();
     return i + 1;
   }
 

@@ -3,6 +3,7 @@
 #include "runtime/vm/interpreter.h"
 
 #include "runtime/vm/batcher.h"
+#include "runtime/world/portions.h"
 
 #include <llvm/Support/MathExtras.h>
 
@@ -40,12 +41,13 @@ uint64_t Interpreter::run(Slot row, std::span<const SavedValue> saved) {
   return end();
 }
 
-[[gnu::flatten]] void Interpreter::runRows(Slot first, Slot end, uint64_t allowance) {
+[[gnu::flatten]] void Interpreter::runRows(Slot first, Slot end, uint64_t allowance, uint32_t spread) {
+  spread_ = spread;
   const Rows& table = world_.rows(selected_->scope);
   const uint64_t portions = portion ? llvm::divideCeil(table.liveCount, bundle_.settings.portionRows) : 1;
   const Allowance steps(*this, limits_.steps / portions);
   const uint64_t endSerial = table.nextSerial;
-  Cursor rows(table, first, end);
+  Cursor rows = dueRows(first, end);
   uint64_t spent = 0;
   size_t untilBatch = batcher_ ? 0 : SIZE_MAX;
   isInterrupted_ = rowsHaveMoved_ = false;
@@ -56,7 +58,7 @@ uint64_t Interpreter::run(Slot row, std::span<const SavedValue> saved) {
         break;
       // Never in a system, so the rows end with the last that there was at the start.
       if (std::exchange(rowsHaveMoved_, false))
-        rows = Cursor(table, table.slotFrom(serial() + 1), table.slotFrom(endSerial));
+        rows = dueRows(table.slotFrom(serial() + 1), table.slotFrom(endSerial));
     }
     if (untilBatch == 0 && spent <= allowance) {
       untilBatch = batcher_->runRows(rows, spent, allowance);
@@ -74,6 +76,16 @@ uint64_t Interpreter::run(Slot row, std::span<const SavedValue> saved) {
     --untilBatch;
   }
   journal->addWork(spent);
+}
+
+Cursor Interpreter::dueRows(Slot first, Slot end) {
+  const Rows& table = world_.rows(selected_->scope);
+  const uint64_t period = spread_;
+  if (period == 1)
+    return {table, first, end};
+  findSpreadRows(table, {first, end}, period, (selected_->offset + period - state_.day % period) % period,
+                 spreadRows_);
+  return {table, spreadRows_};
 }
 
 void Interpreter::begin(Slot row, std::span<const SavedValue> saved, bool resumed) {
@@ -106,6 +118,7 @@ std::optional<int64_t> Interpreter::call(FunctionId function) {
 uint64_t Interpreter::end() {
   if (failed_) [[unlikely]]
     unwind();
+  line_.clear();
   if (measure_)
     costs[entry_].addMembers(limits_.scan - membersLeft_);
   return (limits_.scan - membersLeft_) + (limits_.work - workLeft_);
@@ -211,9 +224,8 @@ RowRef Interpreter::currentRow() const {
   failed_ = isInterrupted_ = true;
 }
 
-void Interpreter::failArithmetic(const Operation* operation, bool byZero) {
-  journal->error(ErrorKind::Arithmetic, siteOf(operation), currentRow(),
-                 byZero ? "division by zero" : "the result is too large for a number");
+void Interpreter::failArithmetic(const Operation* operation, std::string_view fault) {
+  journal->error(ErrorKind::Arithmetic, siteOf(operation), currentRow(), fault);
   failed_ = true;
 }
 

@@ -2,9 +2,11 @@
 
 #include "runtime/evaluation/cursor.h"
 #include "runtime/evaluation/linkage.h"
+#include "runtime/evaluation/log_line.h"
 #include "runtime/evaluation/offers.h"
 #include "runtime/evaluation/scope_names.h"
 #include "runtime/game_options.h"
+#include "runtime/state/additions.h"
 #include "runtime/state/moves.h"
 #include "runtime/vm/pace.h"
 #include "support/stopwatch.h"
@@ -68,9 +70,10 @@ public:
   void select(EntryId entry, uint64_t position = 0);
   /// One whole evaluation on a live row, unless the event is passed over there. Gives its members plus work.
   uint64_t run(Slot row, std::span<const SavedValue> saved = {});
-  /// An evaluation on each live row of the slots [first, end), until their members plus work pass
-  /// `allowance`. They have an Allowance of steps of their own.
-  void runRows(Slot first, Slot end, uint64_t allowance);
+  /// An evaluation on each live row of the slots [first, end), until their members plus work
+  /// pass `allowance`. They have an Allowance of steps of their own. It takes only the one in `spread` whose
+  /// day it is.
+  void runRows(Slot first, Slot end, uint64_t allowance, uint32_t spread);
 
   /// An evaluation in parts. One that is `resumed` was entered when its event began to wait.
   void begin(Slot row, std::span<const SavedValue> saved, bool resumed);
@@ -87,6 +90,8 @@ public:
   Journal* journal = nullptr;
   /// Set while a system runs.
   Portion* portion = nullptr;
+  /// Set while a system runs that adds into other rows.
+  Additions* additions = nullptr;
   std::vector<TraceEvent>* trace = nullptr;
   /// Kept if measuring. An outermost entry point's time needs a Timing.
   IdVector<EntryId, ScriptCost> costs;
@@ -125,6 +130,8 @@ private:
 
   /// Whether the rest of the rows are not to be run.
   bool isHalted() const { return isOutOfSteps() || (portion && portion->faulted); }
+  /// Those of the slots [first, end) on which the selected entry point is due.
+  Cursor dueRows(Slot first, Slot end);
   /// Of the row that the evaluation began on.
   uint64_t serial() const;
   /// That of the innermost event or action, for an error.
@@ -148,7 +155,7 @@ private:
     frame_ = callers_.empty() ? Frame() : callers_.pop_back_val();
   }
   [[gnu::cold]] void fail(ErrorKind limit, SiteId site);
-  [[gnu::cold]] void failArithmetic(const Operation* operation, bool byZero);
+  [[gnu::cold]] void failArithmetic(const Operation* operation, std::string_view fault);
   uint32_t positionOf(const Operation* operation) const { return operation - code_; }
   SiteId siteOf(const Operation* operation) const { return bundle_.codeSites[positionOf(operation)]; }
   Type typeOf(Register value) const { return bundle_.functions[frame_.function].registers[value].type; }
@@ -171,6 +178,9 @@ private:
   /// A limit has been met or slots have changed, so runRows() must see how it is to go on.
   bool isInterrupted_ = false;
   bool rowsHaveMoved_ = false;
+  uint32_t spread_ = 1;
+  /// What dueRows() walks, for a rule that is spread.
+  std::vector<Slot> spreadRows_;
 
   // The running evaluation.
   /// kNoRow once that row has been destroyed and its slot given up.
@@ -186,6 +196,8 @@ private:
   /// `membersLeft_` when offers were last ranked.
   int64_t membersLeftAtRanking_ = 0;
   llvm::SmallVector<TraitChange, 4> traits_;
+  Fixed multiplier_ = Fixed::whole(1);
+  LogLine line_;
   size_t queuedBefore_ = 0;
   /// Outside a system, a move applies at once.
   MoveQueue moveInHand_;

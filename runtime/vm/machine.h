@@ -4,7 +4,6 @@
 // `r` the registers. The verifier has proved every operand, so none is checked here.
 
 #include "runtime/bundle/verify_data.h"
-#include "runtime/bytecode/arithmetic.h"
 #include "runtime/vm/batcher.h"
 #include "runtime/vm/effects.h"
 
@@ -39,7 +38,7 @@ struct Machine : Effects {
   [[gnu::always_inline]] Next execute(Is<op>, const Operation* i, int64_t* r) const {
     if (const fixed::Result result = compute(Is<op>(), {r[i->b]}, {r[i->c]})) [[likely]]
       return set(i, r, result->raw);
-    return failArithmetic(i, (op == Opcode::Divide || op == Opcode::Modulo) && r[i->c] == 0);
+    return failArithmetic(i, arithmeticFault(op, {r[i->b]}, {r[i->c]}));
   }
 
   template <typename Cell>
@@ -50,6 +49,14 @@ struct Machine : Effects {
   Next execute(Is<Opcode::LoadNumber>, const Operation* i, int64_t* r) const { return load<int64_t>(i, r); }
   Next execute(Is<Opcode::LoadWord>, const Operation* i, int64_t* r) const { return load<uint32_t>(i, r); }
   Next execute(Is<Opcode::LoadByte>, const Operation* i, int64_t* r) const { return load<uint8_t>(i, r); }
+
+  Next execute(Is<Opcode::LoadKeyed>, const Operation* i, int64_t* r) const {
+    return set(i, r, i->column->get(i->column->cellOf(r[i->b], r[i->c])));
+  }
+
+  Next execute(Is<Opcode::HasMember>, const Operation* i, int64_t* r) const {
+    return set(i, r, vm.world_.members(CollectionId(i->x), r[i->b]).contains(r[i->c]));
+  }
 
   template <Opcode op>
     requires(isComparison(op))
@@ -75,6 +82,17 @@ struct Machine : Effects {
   Next execute(Is<Opcode::Save>, const Operation* i, int64_t* r) const {
     vm.saved_.set(i->x, vm.typeOf(i->a), r[i->a]);
     return i + 1;
+  }
+
+  Next execute(Is<Opcode::Pass>, const Operation* i, int64_t* r) const {
+    vm.saved_.pass(i->x, vm.typeOf(i->a), r[i->a], vm.callers_.size());
+    return i + 1;
+  }
+
+  /// For a Call or Fire that is over.
+  Next endPassing(Next next) const {
+    vm.saved_.endPassing(vm.callers_.size());
+    return next;
   }
 
   Interpreter::RunningScan& scanOf(const Operation* next) const {
@@ -183,11 +201,11 @@ struct Machine : Effects {
     const EntryPoint& entry = vm.bundle_.entries[id];
     const Slot row = r[i->a];
     if (!vm.world_.rows(entry.scope).isLive(row))
-      return i + 1;
+      return endPassing(i + 1);
     if (r[i->b] >= Fixed::kScale)
-      return startTimer(i, row, Fixed{r[i->b]}.toInteger(), std::nullopt);
+      return endPassing(startTimer(i, row, Fixed{r[i->b]}.toInteger(), std::nullopt));
     if (vm.isPassedOver(entry, row))
-      return i + 1;
+      return endPassing(i + 1);
     const Interpreter::RunningEntry outer = vm.chain_.back();
     const uint64_t level =
         entry.levelAfter(outer.level, vm.bundle_.entries[outer.entry].kind == EntryPoint::Kind::Action);
@@ -211,9 +229,9 @@ struct Machine : Effects {
     r = &vm.registers_[vm.frame_.registers];
     const Operation* call = vm.frame_.call;
     if (call->op == Opcode::Call)
-      return set(call, r, result);
+      return endPassing(set(call, r, result));
     vm.leave();
-    return call + 1;
+    return endPassing(call + 1);
   }
 
   Next execute(Is<Opcode::Draw>, const Operation* i, int64_t* r) const {

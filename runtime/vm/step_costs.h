@@ -6,12 +6,12 @@
 /// one `add`. Each follows from the schema and the logical state, never from how that is stored.
 namespace bsm::step_costs {
 
-inline constexpr uint64_t kCreate = 8;
 inline constexpr uint64_t kLink = 8;
 inline constexpr uint64_t kList = 32;
 /// Each call has a new instance.
 inline constexpr uint64_t kWasmCall = 4096;
 
+constexpr uint64_t ofCreate(uint64_t keyedCells) { return 8 + 2 * keyedCells; }
 /// `width` is World::width().
 constexpr uint64_t ofDestroy(uint64_t width) { return 16 + 2 * width; }
 constexpr uint64_t ofMove(uint64_t width) { return 64 + 2 * width; }

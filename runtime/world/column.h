@@ -46,6 +46,14 @@ struct Column {
   Type type;
   /// Unless it is null, this holds a hidden column's cells, and `data` only zeros.
   const SparseCells* sparse = nullptr;
+  /// In a keyed field, how far apart the columns of its keys are; otherwise 0.
+  uint32_t stride = 0;
+  /// The Rows::live of its keys, if those are rows.
+  const uint8_t* liveKeys = nullptr;
+
+  bool isKeyed() const { return stride != 0; }
+  size_t cellOf(Slot row, uint32_t key) const { return size_t{key} * stride + row; }
+  bool hasCell(Slot row, uint32_t key) const { return live[row] && (!liveKeys || liveKeys[key]); }
 
   /// Whether a write must go through World::set().
   bool isGuarded() const { return !open && (isHidden || isKey); }
@@ -57,10 +65,11 @@ struct Column {
     return static_cast<Cell*>(data);
   }
 
-  char* address(Slot slot) const { return cells<char>() + size_t{slot} * size; }
-  int64_t get(Slot slot) const { return readCell(data, size, slot); }
-  void put(Slot slot, int64_t value) const {
-    withCellType(size, [&]<typename Cell>(Cell) { cells<Cell>()[slot] = static_cast<Cell>(value); });
+  /// Each takes a slot, or what cellOf() gives.
+  char* address(size_t cell) const { return cells<char>() + cell * size; }
+  int64_t get(size_t cell) const { return readCell(data, size, cell); }
+  void put(size_t cell, int64_t value) const {
+    withCellType(size, [&]<typename Cell>(Cell) { cells<Cell>()[cell] = static_cast<Cell>(value); });
   }
 };
 

@@ -13,7 +13,16 @@ bool World::isWorthCompacting(TableId table, bool atEndOfDay) const {
   constexpr Slot kFewestGapsWithinADay = 16'384;
   const TableState& state = tables_[table];
   const Slot gaps = state.rows.slots - 1 - state.rows.liveCount;
-  if (gaps < (atEndOfDay ? kFewestGaps : kFewestGapsWithinADay) || gaps < state.rows.slots / 4)
+  if (gaps == 0 || gaps < state.rows.slots / 4)
+    return false;
+  // A gap in a keyed field takes a cell for each row or key, so that a few may be too many.
+  constexpr uint64_t kMostKeyedCellsInGaps = 1 << 20;
+  uint64_t keyedCells = 0;
+  for (const FieldId field : state.keyedFields)
+    keyedCells += uint64_t{rows(columns_[field].table).slots} * keySlots(field);
+  if (keyedCells / state.rows.slots * gaps > kMostKeyedCellsInGaps)
+    return true;
+  if (gaps < (atEndOfDay ? kFewestGaps : kFewestGapsWithinADay))
     return false;
   if (atEndOfDay)
     return true;
@@ -21,6 +30,8 @@ bool World::isWorthCompacting(TableId table, bool atEndOfDay) const {
   uint64_t references = 0;
   for (const FieldId link : state.incomingLinks)
     references += isStored(link) ? rows(columns_[link].table).slots : 0;
+  for (const FieldId link : state.incomingKeyedLinks)
+    references += uint64_t{rows(columns_[link].table).slots} * keySlots(link);
   for (const CollectionId list : llvm::concat<const CollectionId>(state.ownedLists, state.containingLists))
     references += lists_[list].sets.size() + 8 * lists_[list].entries;
   return gaps >= references / 8;
@@ -35,6 +46,8 @@ Renumbering World::compact(TableId table) {
 
   for (const FieldId field : state.storedFields)
     renumberCells(field, renumbered);
+  for (const FieldId field : llvm::concat<const FieldId>(state.keyedFields, state.incomingKeyedLinks))
+    renumberKeyed(field, renumbered);
   rows.forEach([&](Slot row) { rows.serials[renumbered(row)] = rows.serials[row]; });
   fillWithRows(table, rows.liveCount);
   if (rows.live.size() > 4 * size_t{rows.slots} + 65'536)

@@ -34,6 +34,8 @@ uint64_t World::hash(FieldId field) {
   if (!isStored(field))
     return 0;
   const Column& column = columns_[field];
+  if (column.isKeyed())
+    return hashKeyed(field);
   const Rows& owners = rows(column.table);
   if (column.type.isLink()) {
     const Rows& targets = rows(column.type.table());
@@ -51,6 +53,29 @@ uint64_t World::hash(FieldId field) {
     return withCellType(column.size, [&]<typename Cell>(Cell) {
       return hashCells(owners, column.cells<Cell>(), std::identity());
     });
+  });
+}
+
+/// Here it is a cell that holds its default that counts for nothing.
+uint64_t World::hashKeyed(FieldId field) {
+  const Column& column = columns_[field];
+  const Rows& owners = rows(column.table);
+  const Rows* keys = keyRows(field);
+  const Rows* targets = column.type.isLink() ? &rows(column.type.table()) : nullptr;
+  const uint64_t initial = schema_.fields[field].initial;
+  const uint64_t now =
+      version(field) + owners.version + (keys ? keys->version : 0) + (targets ? targets->version : 0);
+  return storage_[field].hash.at(now, [&] {
+    uint64_t sum = 0;
+    forEachKey(field, [&](uint32_t key) {
+      const uint64_t salt = stableHash(0, keys ? keys->serials[key] : key);
+      owners.forEach([&](Slot row) {
+        const uint64_t cell = column.get(column.cellOf(row, key));
+        sum += hashCell(owners.serials[row] + salt,
+                        targets ? (targets->serials[cell] + 1) * targets->live[cell] : cell ^ initial);
+      });
+    });
+    return sum;
   });
 }
 

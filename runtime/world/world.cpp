@@ -55,16 +55,25 @@ void World::clear() {
       table.rowBytes += storage_[link].indexed ? kBytesOfASet : 0;
     reserve(id, 1);
   }
+  for (const FieldId id : schema_.fields.ids())
+    if (schema_.fields[id].key)
+      fitKeyed(id);
 }
 
 void World::describeColumns() {
   for (const FieldId id : schema_.fields.ids()) {
     const Field& field = schema_.fields[id];
     columns_[id] = {.size = static_cast<uint8_t>(cellSize(field.type)),
-                    .isHidden = field.type.isNumeric() && field.table != kWorld,
+                    .isHidden = field.type.isNumeric() && field.table != kWorld && !field.key,
                     .table = field.table,
                     .type = field.type};
+    if (field.key) {
+      describeKeyed(id);
+      continue;
+    }
     tables_[field.table].fields.push_back(id);
+    if (field.initial != 0)
+      tables_[field.table].fieldsWithDefaults.push_back(id);
     if (field.type.isLink())
       tables_[field.type.table()].incomingLinks.push_back(id);
   }
@@ -85,10 +94,19 @@ void World::describeColumns() {
   }
 }
 
+void World::describeKeyed(FieldId id) {
+  const Field& field = schema_.fields[id];
+  tables_[field.table].keyedFields.push_back(id);
+  if (field.key->isLink() && field.key->table() != field.table)
+    tables_[field.key->table()].keyedFields.push_back(id);
+  if (field.type.isLink() && field.type.table() != field.table && field.type != field.key)
+    tables_[field.type.table()].incomingKeyedLinks.push_back(id);
+}
+
 size_t World::width(TableId table) const {
   const TableState& state = tables_[table];
   return state.fields.size() + state.incomingLinks.size() + state.ownedLists.size() +
-         state.containingLists.size();
+         state.containingLists.size() + keyedShareOfNewRow(table).cells;
 }
 
 void World::populate(const Setup& setup) {
@@ -98,8 +116,19 @@ void World::populate(const Setup& setup) {
     std::iota(serials.begin(), serials.end(), 0);
     restoreRows(table, serials, serials.size());
   }
-  for (const FieldId field : schema.fields.ids())
-    restoreColumn(field, setup.columns[field]);
+  for (const FieldId field : schema.fields.ids()) {
+    const Field& declared = schema.fields[field];
+    if (!setup.columns[field].empty())
+      restoreColumn(field, setup.columns[field]);
+    else if (declared.initial != 0 && !declared.key)
+      restoreColumn(field, std::vector(rows(declared.table).liveCount, declared.initial));
+  }
+  for (const auto& [field, cells] : setup.keyedCells) {
+    const Field& declared = schema.fields[field];
+    for (const auto& [row, key, value] : cells)
+      set(field, rows(declared.table).find(row), fromLogical(*declared.key, key),
+          fromLogical(declared.type, value));
+  }
   for (const CollectionId list : schema.collections.ids()) {
     const Collection& collection = schema.collections[list];
     for (const auto& [owner, member] : setup.lists[list])
@@ -127,6 +156,11 @@ void World::reserve(TableId table, size_t slots) {
       column.data = state.zeros.cells();
     else if (column.isHidden)
       denseHiddenCells_ += capacity - before;
+  }
+  for (const FieldId field : state.keyedFields) {
+    const Rows* keys = keyRows(field);
+    columns_[field].live = rows(columns_[field].table).live.data();
+    columns_[field].liveKeys = keys ? keys->live.data() : nullptr;
   }
   for (const auto [position, field] : llvm::enumerate(state.storedFields)) {
     Column& column = columns_[field];
@@ -247,11 +281,14 @@ Slot World::create(TableId table) {
   const Slot row = rows.slots++;
   rows.live[row] = 1;
   rows.liveBits.insert(row);
-  bytes_ += rowBytes(table);
+  bytes_ += rowBytes(table) + keyedShareOfNewRow(table).bytes;
   rows.serials[row] = rows.nextSerial++;
   ++rows.liveCount;
   ++rows.version;
   ++revision_;
+  for (const FieldId field : tables_[table].fieldsWithDefaults)
+    change(field, row, schema_.fields[field].initial);
+  resetKeyed(table, row, /*toInitial=*/true);
   return row;
 }
 
@@ -261,7 +298,9 @@ void World::restoreRows(TableId table, std::span<const uint64_t> serials, uint64
   Rows& rows = tables_[table].rows;
   std::ranges::copy(serials, rows.serials.begin() + 1);
   fillWithRows(table, serials.size());
-  bytes_ += serials.size() * rowBytes(table);
+  bytes_ += serials.size() * rowBytes(table) + keyedShare(table, serials.size()).bytes;
+  for (const FieldId field : tables_[table].keyedFields)
+    fillKeyed(field);
   rows.nextSerial = nextSerial;
   ++rows.version;
 }
@@ -295,6 +334,7 @@ void World::destroy(TableId table, Slot row) {
   }
   for (const FieldId field : state.storedFields)
     change(field, row, 0);
+  resetKeyed(table, row, /*toInitial=*/false);
   // Links keep the slot, and read it as empty, until it is given up.
   for (const FieldId link : state.incomingLinks) {
     if (!storage_[link].indexed)
@@ -307,8 +347,8 @@ void World::destroy(TableId table, Slot row) {
   Rows& rows = state.rows;
   rows.live[row] = 0;
   rows.liveBits.erase(row);
-  bytes_ -= state.rowBytes;
   --rows.liveCount;
+  bytes_ -= state.rowBytes + keyedShareOfNewRow(table).bytes;
   ++rows.version;
   ++revision_;
   if (row == rows.firstLive)

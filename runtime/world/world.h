@@ -49,7 +49,15 @@ struct Rows {
       if (isLive(slot))
         visit(slot);
   }
+  /// The same, in a time that does not depend on the gaps.
+  void forEachAcrossGaps(auto visit) const {
+    for (Slot slot = firstLive; slot < slots; slot = isLive(slot + 1) ? slot + 1 : liveFrom(slot + 1))
+      visit(slot);
+  }
 };
+
+/// What the cells of keyed fields count toward `world_mb`, in a world with that many rows in each table.
+uint64_t keyedBytes(const Schema& schema, llvm::function_ref<uint64_t(TableId)> rowsOf);
 
 /// What has become of a table's slots in a compaction.
 struct Renumbering {
@@ -89,6 +97,23 @@ public:
   int64_t get(FieldId field, Slot row) const;
   /// Does nothing to a row that is not live.
   void set(FieldId field, Slot row, int64_t value);
+
+  /// The same for a keyed field. A key is a slot, or the position of an enum value.
+  int64_t get(FieldId field, Slot row, uint32_t key) const;
+  void set(FieldId field, Slot row, uint32_t key, int64_t value);
+  /// Visits the live cells that differ from Field::initial, by row and then by key.
+  void forEachKeyed(FieldId field, llvm::function_ref<void(Slot, uint32_t, int64_t)> visit) const;
+  /// Visits the live keys, in order.
+  void forEachKey(FieldId field, llvm::function_ref<void(uint32_t)> visit) const;
+  /// Every key, live or not, is below this.
+  uint32_t keySlots(FieldId field) const;
+  struct KeyedShare {
+    uint64_t cells = 0;
+    uint64_t bytes = 0;
+  };
+  /// The keyed cells that one more row would have, or be the key of.
+  KeyedShare keyedShareOfNewRow(TableId table) const;
+
   /// Visits the slot and value of each cell of a numeric column that is not 0, in no order.
   void forEachNumber(FieldId field, auto visit) const {
     const Column& column = columns_[field];
@@ -107,12 +132,13 @@ public:
   /// For whoever finds the table's groups, who empties it.
   Regrouped& regrouped(TableId table) { return tables_[table].regrouped; }
 
-  /// What the rows, lists and hidden cells count toward `world_mb`. It depends on logical state alone.
+  /// What the rows, lists, keyed and hidden cells count toward `world_mb`. It depends on logical state alone.
   uint64_t bytes() const { return bytes_; }
+  /// Without its keyed cells.
   uint64_t rowBytes(TableId table) const { return tables_[table].rowBytes; }
   static constexpr uint64_t kHiddenCellBytes = 16;
   static constexpr uint64_t kListEntryBytes = 64;
-  /// How many columns, links and lists have to do with each row of the table.
+  /// How many columns, links, lists and keyed cells have to do with each row of the table.
   size_t width(TableId table) const;
 
   /// A value as timers and saves hold it, where a row is its serial or Setup::kEmptyLink, and back.
@@ -125,9 +151,10 @@ public:
   }
   void nameRows(TableId table, SetupRows setup) { tables_[table].rows.setup = std::move(setup); }
 
-  /// A row whose fields are 0.
+  /// A row whose fields, and the cells that it is the key of, hold their Field::initial.
   Slot create(TableId table);
-  /// Adds rows with these serials, which ascend, to a table that has none.
+  /// Adds rows with these serials, which ascend, to a table that has none. Their keyed cells hold
+  /// Field::initial, and their other fields 0.
   void restoreRows(TableId table, std::span<const uint64_t> serials, uint64_t nextSerial);
   /// Sets a field of each restored row from logical values.
   void restoreColumn(FieldId field, std::span<const int64_t> values);
@@ -181,10 +208,14 @@ private:
   struct TableState {
     Rows rows;
     ColumnMemory zeros;
-    /// Hidden ones too, and those of them that are stored.
+    /// Hidden ones too but no keyed one, and those of them that are stored.
     std::vector<FieldId> fields;
     std::vector<FieldId> storedFields;
+    std::vector<FieldId> fieldsWithDefaults;
     std::vector<FieldId> incomingLinks;
+    /// The keyed fields whose rows or keys are this table's, and the others whose cells link to it.
+    std::vector<FieldId> keyedFields;
+    std::vector<FieldId> incomingKeyedLinks;
     std::vector<CollectionId> ownedLists;
     std::vector<CollectionId> containingLists;
     uint64_t rowBytes = 0;
@@ -197,6 +228,8 @@ private:
     std::unique_ptr<SparseCells> sparse;
     uint64_t filled = 0;
     uint64_t version = 0;
+    /// How many keys a keyed field's memory holds.
+    uint32_t keyRoom = 0;
     bool indexed = false;
     /// A link's cells as its index knows them, while it is unindexed.
     std::vector<Slot> indexedAs;
@@ -213,6 +246,7 @@ private:
   };
 
   void describeColumns();
+  void describeKeyed(FieldId id);
   void reserve(TableId table, size_t slots);
   /// Makes the slots from 1 on live, and no other.
   void fillWithRows(TableId table, uint32_t count);
@@ -228,6 +262,21 @@ private:
   void buildIndex(FieldId link);
   void renumberCells(FieldId field, const Renumbering& renumbered);
   void renumberLists(const Renumbering& renumbered);
+  uint64_t hashKeyed(FieldId field);
+
+  // keyed.cpp
+  /// Null if its keys are an enum's values.
+  const Rows* keyRows(FieldId field) const;
+  /// Of the table's `keyedFields`, if it had that many rows.
+  KeyedShare keyedShare(TableId table, uint64_t rowsOfTable) const;
+  /// Gives it new memory, of zeros. Gives the column as it was, which stays valid as long as `old`.
+  Column replaceKeyed(FieldId field, uint32_t rowRoom, uint32_t keyRoom, ColumnMemory& old);
+  /// Makes room for the slots that its rows and keys have now.
+  void fitKeyed(FieldId field);
+  void fillKeyed(FieldId field);
+  /// Sets the cells of a row that has just been made, or is about to go, and those that it is the key of.
+  void resetKeyed(TableId table, Slot row, bool toInitial);
+  void renumberKeyed(FieldId field, const Renumbering& renumbered);
 
   // hidden_columns.cpp
   void changeHidden(FieldId field, Slot row, int64_t value);

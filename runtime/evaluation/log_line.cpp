@@ -1,0 +1,30 @@
+#include "runtime/evaluation/log_line.h"
+
+namespace bsm {
+
+void LogLine::add(std::string_view text) { text_ += text.substr(0, kMostBytes + 1 - text_.size()); }
+
+void LogLine::add(Type type, int64_t value, const GameState& state) {
+  if (type.isNumeric())
+    add(Fixed{value}.toString());
+  else if (type.kind == Type::Kind::Bool)
+    add(value != 0 ? "yes" : "no");
+  else if (type.kind == Type::Kind::Enum)
+    add(state.bundle.schema.enums[type.enumId()].values[value]);
+  else if (const Rows& rows = state.world.rows(type.table()); rows.isLive(value))
+    add(state.rowId(type.table(), rows.serials[value]));
+  else
+    add("none");
+}
+
+std::string_view LogLine::text() const {
+  if (text_.size() <= kMostBytes)
+    return text_;
+  const auto continuesCharacter = [&](size_t position) { return (text_[position] & 0xC0) == 0x80; };
+  size_t size = kMostBytes;
+  while (size > 0 && continuesCharacter(size))
+    --size;
+  return std::string_view(text_).substr(0, size);
+}
+
+} // namespace bsm
