@@ -1,5 +1,6 @@
 #include "backend/bundle_builder.h"
 
+#include "frontend/language/system_access.h"
 #include "frontend/rules/touch.h"
 #include "support/files.h"
 
@@ -66,6 +67,20 @@ void BundleBuilder::addModifierFields() {
 const BundleBuilder::KeySum* BundleBuilder::keySum(TableId table, ModifierKeyId key) const {
   const auto found = keySums_.find({table, key});
   return found == keySums_.end() ? nullptr : &found->second;
+}
+
+void BundleBuilder::allowMultiplier(ModifierId id) {
+  const Modifier& modifier = program.modifiers.definitions[id];
+  if (FieldId& field = bundle.modifiers[id.index].multiplier; !field)
+    field = addField(modifier.table, "(multiplier " + modifier.name + ')');
+}
+
+const llvm::DenseSet<FieldId>& BundleBuilder::summedBy(RuleId rule) {
+  const bool isSystem = rule && program.rule(rule).kind == RuleKind::System;
+  const auto [found, isNew] = summed_.try_emplace(isSystem ? rule : RuleId());
+  if (isNew && isSystem)
+    found->second = findSummedFields(program, rule);
+  return found->second;
 }
 
 ConstantId BundleBuilder::constant(TypedValue value) {

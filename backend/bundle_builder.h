@@ -2,6 +2,7 @@
 
 #include "backend/charges.h"
 #include "backend/compilation.h"
+#include "backend/name_uses.h"
 #include "frontend/source/sources.h"
 
 #include <llvm/ADT/DenseMap.h>
@@ -28,6 +29,8 @@ public:
     /// Its `this` is the root row, so a system may use it on its own row.
     bool onRoot = false;
     bool traced = false;
+    /// The system that it runs for, if that has summed fields.
+    RuleId system;
 
     friend auto operator<=>(Callee, Callee) = default;
   };
@@ -38,6 +41,11 @@ public:
   FieldId addField(TableId table, std::string name, Type type = {});
   /// Null if no modifier of the table has the key.
   const KeySum* keySum(TableId table, ModifierKeyId key) const;
+
+  /// Gives the modifier a field for its multiplier, unless it has one.
+  void allowMultiplier(ModifierId modifier);
+  /// See findSummedFields(). Empty for a rule that is no system.
+  const llvm::DenseSet<FieldId>& summedBy(RuleId rule);
 
   ConstantId constant(TypedValue value);
   uint32_t savedName(SavedNameId name);
@@ -63,6 +71,7 @@ public:
   /// By the field of a KeySum that can overflow, once it has been read.
   llvm::DenseMap<FieldId, FunctionId> overflowTests;
   Charges charges;
+  NameUses nameUses{program};
 
 private:
   struct Summary {
@@ -85,6 +94,7 @@ private:
   std::map<Callee, FunctionId> functions_;
   std::vector<std::pair<Callee, FunctionId>> pending_;
   llvm::DenseMap<RuleId, Summary> summaries_;
+  std::map<RuleId, llvm::DenseSet<FieldId>> summed_;
   uint64_t inlineBudget_ = 100'000;
 };
 

@@ -29,7 +29,11 @@ void forEachPart(const Node& node, llvm::function_ref<void(Body, Runs)> visit) {
   std::visit(Overloaded{
                  [&](const node::InlineFormula& n) { visit(n.body, Once); },
                  [&](const node::Logic& n) { visit(n.body, OnceOrNot); },
-                 [&](const node::InScope& n) { visit(n.body, OnceOrNot); },
+                 [&](const node::InScope& n) {
+                   for (const Value key : n.path->keys)
+                     reads(key);
+                   visit(n.body, OnceOrNot);
+                 },
                  [&](const node::Chance& n) {
                    reads(n.percent);
                    visit(n.body, OnceOrNot);
@@ -57,7 +61,7 @@ void forEachPart(const Node& node, llvm::function_ref<void(Body, Runs)> visit) {
                  [&](node::AnyValue) { readsChildren(); },
                  [&](node::AnyTest) { readsChildren(); },
                  [&](node::AnyEffect) { readsChildren(); },
-                 [&](node::OneOf<node::Step, node::Call>) { readsChildren(); },
+                 [&](node::OneOf<node::Step, node::Let, node::Call, node::CallCommand>) { readsChildren(); },
                  [](node::AnyIncomplete) {},
              },
              node.what);
@@ -95,6 +99,9 @@ uint64_t Charges::ownSteps(const Node& node) const {
           [](const node::Branch& n) -> uint64_t { return n.arms.size(); },
           [](const node::RandomList& n) -> uint64_t { return 1 + n.outcomes.size(); },
           [](const node::Create& n) -> uint64_t { return 1 + n.fields.size(); },
+          [](const node::Let& n) -> uint64_t { return n.names.size(); },
+          [](const node::CallCommand& n) -> uint64_t { return 1 + n.parameters->names.size(); },
+          [](const node::ReadField& n) -> uint64_t { return n.key ? 1 : 0; },
           [](const node::Scan&) { return kStepsOfAScan; },
           [](const node::MovePopulation& n) -> uint64_t { return kStepsOfAMove + n.parts->traits.size(); },
           [](node::AnyValue) -> uint64_t { return 0; },
@@ -104,8 +111,9 @@ uint64_t Charges::ownSteps(const Node& node) const {
           [](node::AnyIncomplete) -> uint64_t { return 0; },
       },
       node.what);
-  // A link or two are part of any statement.
-  return steps + (path ? path->links.size() / 3 : 0) + (callee ? leftToCallers_.lookup(callee) : 0);
+  // A link or two are part of any statement, but not a look-up by key.
+  const uint64_t links = !path ? 0 : path->keys.empty() ? path->links.size() / 3 : path->links.size();
+  return steps + links + (callee ? leftToCallers_.lookup(callee) : 0);
 }
 
 bool Charges::fits(Body body, int64_t& room) const {

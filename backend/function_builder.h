@@ -41,6 +41,9 @@ public:
   };
 
   Register temporary(Type type);
+  /// A register that is its taker's alone, until that gives it back.
+  Register allocate(Type type);
+  void giveBack(Register value);
   /// `value` is as in TypedValue, where a row is its serial.
   Register constant(Type type, int64_t value);
   Register number(Fixed value) { return constant({}, value.raw); }
@@ -93,8 +96,6 @@ private:
     bool holds = true;
   };
 
-  Register allocate(Type type);
-  void giveBack(Register value);
   void release(size_t kept);
   const Fact* find(Register row, FieldId field) const;
   bool canLearn() const;

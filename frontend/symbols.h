@@ -63,14 +63,20 @@ struct Scope {
   TableId root;
   TableId prev;
   bool hasPrev = true;
+  /// Within `can_command` or `try_command`, where `root` is the world and not the evaluation's root.
+  bool inCommand = false;
+  /// The scope blocks and iterators round it in its rule.
+  uint16_t depth = 0;
 
   /// Inside a scope block or an iterator over `table`.
-  Scope enter(TableId table) const { return {table, root, self}; }
+  Scope enter(TableId table) const {
+    return {table, root, self, true, inCommand, static_cast<uint16_t>(depth + 1)};
+  }
   /// None for an origin that the scope does not decide.
   TableId tableOf(Path::Origin origin) const {
     switch (origin) {
     case Path::Origin::This: return self;
-    case Path::Origin::Root: return root;
+    case Path::Origin::Root: return inCommand ? kWorld : root;
     case Path::Origin::Prev: return prev;
     case Path::Origin::World: return kWorld;
     default: return {};

@@ -58,7 +58,7 @@ Guard onUnknownRow(const CostPolicy::Odds& guessed, const Guard& inner) {
 Guard sameRow(const Program& program, const Path& subject, const Path& other) {
   if (other.isJust(Origin::Row))
     return throughPath(program, subject, naming(1));
-  if (subject.origin == Origin::This && other.origin != Origin::This)
+  if (subject.origin == Origin::This && other.origin != Origin::This && other.keys.empty())
     return throughPath(program, subject, {.matches = 1});
   return {};
 }
@@ -73,7 +73,7 @@ Guard comparing(const Program& program, const node::Compare& test, bool outcome)
     return (number->value == other->value) == equal ? Guard{} : kNever;
   const auto* field = test.left->as<node::ReadField>();
   const auto* choice = test.right->as<node::Choice>();
-  if (field && choice && test.type.kind == Type::Kind::Bool) {
+  if (field && !field->key && choice && test.type.kind == Type::Kind::Bool) {
     const FlagState state{keyOf(field->field, (choice->value != 0) == equal), field->path->table == kWorld};
     return throughPath(program, *field->path, knowing(state));
   }
@@ -193,7 +193,7 @@ Guard guardOf(const Summaries& summaries, Body conditions, bool outcome) {
 }
 
 std::optional<FlagState> flagSetBy(const Summaries& summaries, const Node& effect) {
-  if (const auto* change = effect.as<node::ChangeField>()) {
+  if (const auto* change = effect.as<node::ChangeField>(); change && !change->key) {
     const Field& field = summaries.program().schema.fields[change->field];
     if (const auto* choice = change->value->as<node::Choice>(); choice && field.type.kind == Type::Kind::Bool)
       return FlagState{keyOf(change->field, choice->value != 0), field.table == kWorld};

@@ -135,16 +135,16 @@ private:
   void add(const Node& node, const Place& place) {
     const Traits traits = summaries_.ownTraits(node);
     relinks_ |= traits.relinks;
-    saved_.more |= traits.savesNames && !node.as<node::Save>();
+    saved_.more |= traits.savesNames && !node.as<node::Save>() && !node.as<node::Let>();
     std::visit([&](const auto& what) { add(node, what, place); }, node.what);
   }
 
   /// These cost only what is inside them.
   using Plain = node::OneOf<node::Number, node::Choice, node::Empty, node::Day, node::Row, node::ReadField,
                             node::ReadModifier, node::ReadSaved, node::Draw, node::Always, node::Compare,
-                            node::Exists, node::HasModifier, node::IsAi, node::NamesRows, node::Flag,
-                            node::Step, node::ChangeField, node::ChangeList, node::Create, node::Destroy,
-                            node::AddModifier, node::RemoveModifier, node::Log>;
+                            node::Exists, node::HasModifier, node::HasMember, node::IsAi, node::NamesRows,
+                            node::Flag, node::Step, node::ChangeField, node::ChangeList, node::Create,
+                            node::Destroy, node::AddModifier, node::RemoveModifier, node::Log>;
   void add(const Node& node, Plain, const Place& place) { children(node, place); }
   void add(const Node&, const node::Logic& logic, const Place& place) {
     sequence(logic.body, place.forRole(Role::Condition), !logic.any);
@@ -158,6 +158,11 @@ private:
   void add(const Node& node, const node::CallFormula& call, const Place& place) {
     run(Kind::Call, node, call.rule,
         call.path->isJust(Path::Origin::This) ? place : place.through(program_, *call.path, saved_));
+  }
+
+  void add(const Node& node, const node::CallCommand& call, const Place& place) {
+    children(node, place);
+    run(Kind::Call, node, call.rule, place.through(program_, *call.path, saved_));
   }
 
   void add(const Node&, const node::InlineFormula& formula, const Place& place) {
@@ -174,7 +179,12 @@ private:
     }
   }
 
-  void add(const Node&, const node::Save& save, const Place& place) {
+  void add(const Node& node, const node::Let& let, const Place& place) {
+    for (const node::Binding& binding : let.names)
+      add(node, binding, place);
+  }
+
+  void add(const Node&, const node::Binding& save, const Place& place) {
     value(save.value, place);
     if (const auto* row = save.value->as<node::Row>())
       saved_.own[save.name] = place.through(program_, *row->path, saved_).self;

@@ -80,7 +80,9 @@ Place Place::through(const Program& program, const Path& path, const SavedRows& 
   Place inner = *this;
   inner.prev = self;
   Binding& row = inner.self;
-  switch (path.origin) {
+  // Neither a row further back than `prev` nor one that a key chooses is followed.
+  const bool isFollowed = path.keys.empty() && (path.origin != Path::Origin::Prev || path.index == 0);
+  switch (isFollowed ? path.origin : Path::Origin::Unknown) {
   case Path::Origin::This: break;
   case Path::Origin::Root: row = root; break;
   case Path::Origin::Prev: row = prev; break;

@@ -119,9 +119,9 @@ std::optional<EntryPoint> RuleGraph::entryPointOf(RuleId id, const Components& c
   }
   if (!entry.hasPeriod()) {
     entry.period = ownTimerDays(id, cycles);
-    entry.cadence = entry.hasPeriod()  ? Cadence::SelfArming
-                    : schedule.onStart ? Cadence::AtStart
-                                       : Cadence::Unknown;
+    entry.cadence = entry.hasPeriod()                                                    ? Cadence::SelfArming
+                    : schedule.onStart || schedule.onMigrate || schedule.onChooseCountry ? Cadence::AtStart
+                                                                                         : Cadence::Unknown;
   }
   // A profile knows its game's actions by a pattern, which a mod's own can match too.
   const bool onlyFired = (rule.kind == RuleKind::Event || rule.kind == RuleKind::Action) &&

@@ -65,6 +65,7 @@ void addTouch(const Schema& schema, Touch touch, Traits& traits) {
   case Fired: traits.fires = true; break;
   case Errors: traits.mayFault = true; break;
   case Unknown: traits.unknown = true; break;
+  case Membership:
   case Modifier:
   case ModifierKey:
   case Liveness:

@@ -26,7 +26,7 @@ const Collection* collectionBy(const Schema& schema, TableId members, const Node
   const Path* from = link.as<node::Row>() ? pathOf(link) : nullptr;
   const Path* to = owner.as<node::Row>() ? pathOf(owner) : nullptr;
   if (!from || !to || from->origin != Origin::This || from->links.size() != 1 || to->origin == Origin::This ||
-      to->origin == Origin::Unknown)
+      to->origin == Origin::Unknown || !to->keys.empty())
     return nullptr;
   const auto found = llvm::find_if(schema.collections, [&](const Collection& collection) {
     return collection.kind == Collection::Kind::Linked && collection.link == from->links[0] &&
@@ -37,6 +37,9 @@ const Collection* collectionBy(const Schema& schema, TableId members, const Node
 
 std::optional<OwnerTest> findOwnerTest(const Schema& schema, TableId members, Body filter) {
   for (const Node& test : filter) {
+    // What follows may name the member in another way.
+    if (test.as<node::Let>())
+      break;
     if (const auto* logic = test.as<node::Logic>(); logic && !logic->any && !logic->negated)
       if (const std::optional<OwnerTest> inner = findOwnerTest(schema, members, logic->body))
         return inner;

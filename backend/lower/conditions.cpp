@@ -42,7 +42,15 @@ void Lowering::testUntil(Body nodes, bool decisive, bool when, Label& target) {
       test(node, answers ? when : decisive, answers ? target : decided);
     }
   };
+  const Block block(*this);
   for (const Node* next = nodes.begin(); next != nodes.end();) {
+    if (next->as<node::Let>()) {
+      letAmongTests(*next);
+      // With no test to follow, none has been decisive.
+      if (++next == nodes.end() && decisive != when)
+        code_.jump(target);
+      continue;
+    }
     const FunctionBuilder::Temporaries temporaries(code_);
     const size_t hoisted =
         hoist({next, static_cast<size_t>(nodes.end() - next)}, code_.temporary({}), testEach);
@@ -51,6 +59,13 @@ void Lowering::testUntil(Body nodes, bool decisive, bool when, Label& target) {
     next += std::max<size_t>(hoisted, 1);
   }
   code_.bind(decided);
+}
+
+void Lowering::letAmongTests(const Node& node) {
+  const Statement statement(*this, node);
+  trace(TracePoint::Kind::Begin, node, scope_.self);
+  let(*node.as<node::Let>());
+  trace(TracePoint::Kind::Passed, node, scope_.self);
 }
 
 void Lowering::test(const Node& node, bool when, Label& target) {
@@ -115,15 +130,24 @@ void Lowering::untracedTest(const Node& node, bool when, Label& target) {
           [&](const node::Scan& n) {
             n.test == node::Scan::Test::One ? testAny(n, when, target) : testCount(n, when, target);
           },
-          [&](const node::Call& n) {
-            if (inlines(n.rule))
-              test(program_.rule(n.rule).body, when != n.negated, target);
-            else
-              isSet(call(n.rule, kMarker), !n.negated);
+          [&](const node::HasMember& n) {
+            const Register member = value(*n.member, Type::link(schema_.collections[n.list].members));
+            const Register has = code_.temporary(kMarker);
+            code_.emit({Opcode::HasMember, has, scope_.self, member, n.list.index});
+            isSet(has, true);
           },
-          Never<void, node::AnyValue, node::Step, node::AnyEffect, node::AnyIncomplete>(),
+          [&](const node::Call& n) { testCall(n.rule, when != n.negated, target); },
+          [&](const node::CallCommand& n) { inCommand(n, [&] { testCall(n.rule, when, target); }); },
+          Never<void, node::AnyValue, node::Step, node::Let, node::AnyEffect, node::AnyIncomplete>(),
       },
       node.what);
+}
+
+void Lowering::testCall(RuleId rule, bool when, Label& target) {
+  if (inlines(rule))
+    return test(program_.rule(rule).body, when, target);
+  const Register holds = call(rule, kMarker);
+  jumpOn(Comparison::NotEqual, holds, code_.constant(kMarker, 0), when, target);
 }
 
 void Lowering::compare(const node::Compare& compare, bool when, Label& target) {

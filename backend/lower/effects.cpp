@@ -18,6 +18,7 @@ Opcode storeFor(Type type) {
 } // namespace
 
 void Lowering::effects(Body body) {
+  const Block block(*this);
   const uint64_t start = code_.clock();
   for (const Node& node : body) {
     code_.recycleFacts(start);
@@ -77,30 +78,70 @@ void Lowering::rankedScan(const node::Scan& ranked) {
   code_.bind(done);
 }
 
-void Lowering::effect(const node::Call& called) {
-  if (inlines(called.rule))
-    return effects(program_.rule(called.rule).body);
-  call(called.rule, {});
-  forgetChanges(called.rule);
+void Lowering::run(RuleId effect) {
+  if (inlines(effect))
+    return effects(program_.rule(effect).body);
+  call(effect, {});
+  forgetChanges(effect);
 }
 
-void Lowering::assign(FieldId field, Register row, Register value) {
-  code_.store(storeFor(schema_.fields[field].type), field, row, value);
+void Lowering::effect(const node::Call& called) { run(called.rule); }
+
+void Lowering::effect(const node::CallCommand& command) {
+  inCommand(command, [&] { run(command.rule); });
+}
+
+void Lowering::assign(FieldId field, Register row, Register value, Value key) {
+  if (!key)
+    return code_.store(storeFor(schema_.fields[field].type), field, row, value);
+  Label done;
+  withKey(field, *key, done,
+          [&](Register at) { code_.emit({Opcode::StoreKeyed, value, row, at, field.index}); });
+  code_.bind(done);
+}
+
+void Lowering::addTo(const node::ChangeField& change, Register amount) {
+  if (!change.key)
+    return code_.store(Opcode::AddTo, change.field, scope_.self, amount);
+  Label done;
+  withKey(change.field, *change.key, done, [&](Register at) {
+    code_.emit({Opcode::AddToKeyed, amount, scope_.self, at, change.field.index});
+  });
+  code_.bind(done);
 }
 
 void Lowering::effect(const node::ChangeField& change) {
   using Op = node::Step::Op;
   if (change.op == Op::Set)
-    return assign(change.field, scope_.self, valueFor(change.field, *change.value));
+    return assign(change.field, scope_.self, valueFor(change.field, *change.value), change.key);
+  // A sum cannot read its field, so an `int` takes each amount cut.
+  if (builder_.summedBy(system_).contains(change.field)) {
+    const Register amount = valueFor(change.field, *change.value);
+    return addTo(change, change.op == Op::Add ? amount
+                                              : code_.compute(Opcode::Subtract, code_.temporary({}),
+                                                              code_.number({}), amount));
+  }
   const Register operand = number(change.value);
   const bool cuts = schema_.fields[change.field].type.kind == Type::Kind::Int && !isWhole(*change.value);
   if (optimise_ && !cuts && change.op == Op::Add)
-    return code_.store(Opcode::AddTo, change.field, scope_.self, operand);
+    return addTo(change, operand);
   const Register result = code_.temporary({});
-  code_.emit({opcodeOf(change.op), result, code_.load(change.field, scope_.self), operand});
-  if (cuts)
-    code_.emit({Opcode::Truncate, result, result});
-  assign(change.field, scope_.self, result);
+  const auto compute = [&](Register old) {
+    code_.emit({opcodeOf(change.op), result, old, operand});
+    if (cuts)
+      code_.emit({Opcode::Truncate, result, result});
+  };
+  if (!change.key) {
+    compute(code_.load(change.field, scope_.self));
+    return assign(change.field, scope_.self, result);
+  }
+  Label done;
+  withKey(change.field, *change.key, done, [&](Register at) {
+    code_.emit({Opcode::LoadKeyed, result, scope_.self, at, change.field.index});
+    compute(result);
+    code_.emit({Opcode::StoreKeyed, result, scope_.self, at, change.field.index});
+  });
+  code_.bind(done);
 }
 
 void Lowering::effect(const node::ChangeList& change) {
@@ -162,12 +203,12 @@ void Lowering::effect(const node::Save& save) {
 
 void Lowering::effect(const node::Create& create) {
   llvm::SmallVector<Register> values;
-  for (const auto& [field, given] : create.fields)
-    values.push_back(valueFor(field, *given));
+  for (const node::Assignment& assignment : create.fields)
+    values.push_back(valueFor(assignment.field, *assignment.value));
   const Register created = code_.temporary(Type::link(create.table));
   code_.emit({.op = Opcode::Create, .a = created, .x = create.table.index});
   for (const auto& [assignment, value] : llvm::zip(create.fields, values))
-    assign(assignment.field, created, value);
+    assign(assignment.field, created, value, assignment.key);
   if (create.saveAs)
     code_.emit({.op = Opcode::Save, .a = created, .x = builder_.savedName(create.saveAs)});
 }
@@ -184,8 +225,12 @@ void Lowering::changeModifier(Opcode op, ModifierId modifier, Register days) {
 }
 
 void Lowering::effect(const node::AddModifier& add) {
-  changeModifier(add.days ? Opcode::AddModifierFor : Opcode::AddModifier, add.modifier,
-                 add.days ? number(add.days) : 0);
+  const Register days = add.days ? number(add.days) : 0;
+  if (add.multiplier) {
+    builder_.allowMultiplier(add.modifier);
+    code_.emit({Opcode::Multiplier, number(add.multiplier)});
+  }
+  changeModifier(add.days ? Opcode::AddModifierFor : Opcode::AddModifier, add.modifier, days);
 }
 
 void Lowering::effect(const node::RemoveModifier& remove) {
@@ -196,6 +241,7 @@ void Lowering::effect(const node::Fire& fire) {
   const Register days = number(fire.days);
   const Register row =
       program_.rule(fire.rule).scope == kWorld ? code_.constant(Type::link(kWorld), 0) : scope_.self;
+  passLocals();
   code_.emit({Opcode::Fire, row, days, 0, builder_.entryOf.at(fire.rule).index});
   code_.forgetAll();
 }
@@ -214,7 +260,7 @@ void Lowering::effect(const node::MovePopulation& move) {
       parts.to ? valueFor(population.place, *parts.to) : code_.load(population.place, scope_.self);
   const Register people = parts.amount ? number(parts.amount) : code_.load(population.size, scope_.self);
   llvm::SmallVector<Register> traits;
-  for (const auto& [field, given] : parts.traits)
+  for (const auto& [field, given, key] : parts.traits)
     traits.push_back(valueFor(field, *given, given->as<node::Empty>() ? nullptr : &traitIsEmpty));
   for (const auto& [assignment, trait] : llvm::zip(parts.traits, traits))
     code_.emit({.op = Opcode::Trait, .a = trait, .x = assignment.field.index});

@@ -34,7 +34,10 @@ void declareEntry(BundleBuilder& builder, RuleId id) {
   EntryPoint entry = entryFor(builder, rule, kindOf(rule.kind));
   entry.every = static_cast<uint32_t>(source.schedule.every);
   entry.offset = source.schedule.offset;
+  entry.spread = source.schedule.spread;
   entry.onStart = source.schedule.onStart;
+  entry.onMigrate = source.schedule.onMigrate;
+  entry.onChooseCountry = source.schedule.onChooseCountry;
   entry.body = functions.add({});
 
   if (source.cooldown > 0)

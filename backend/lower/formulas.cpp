@@ -5,14 +5,15 @@ namespace bsm {
 namespace {
 
 template <typename Result>
-using NotInFormula =
-    Never<Result, node::AnyValue, node::AnyTest, node::Call, node::AnyEffect, node::AnyIncomplete>;
+using NotInFormula = Never<Result, node::AnyValue, node::AnyTest, node::Call, node::CallCommand,
+                           node::AnyEffect, node::AnyIncomplete>;
 
 /// Whether the statements only add to the running number and subtract from it.
 bool onlyAdds(Body body) {
   using namespace node;
   const Overloaded adds{
       [](const Step& n) { return n.op == Step::Op::Add || n.op == Step::Op::Subtract; },
+      [](const Let&) { return true; },
       [](const Branch& n) {
         return llvm::all_of(n.arms, [](const Branch::Arm& arm) { return onlyAdds(arm.body); });
       },
@@ -40,6 +41,10 @@ Opcode opcodeOf(node::Step::Op op) {
   case Floor: return Opcode::Floor;
   case Ceiling: return Opcode::Ceiling;
   case Abs: return Opcode::Abs;
+#define BSM_FUNCTION(name, word, operands)                                                                   \
+  case name: return Opcode::name;
+#include "support/functions.def"
+#undef BSM_FUNCTION
   }
   llvm_unreachable("not a formula's step");
 }
@@ -57,6 +62,7 @@ Register Lowering::formula(Body body) {
 void Lowering::settle(Running& running) { code_.copy(running.own, std::exchange(running.now, running.own)); }
 
 void Lowering::steps(Body body, Running& running) {
+  const Block block(*this);
   for (const Node& node : body) {
     const Statement statement(*this, node);
     trace(TracePoint::Kind::Begin, node, running.now);
@@ -84,6 +90,7 @@ void Lowering::step(const Node& node, Running& running) {
   };
   std::visit(Overloaded{
                  [&](const node::Step& n) { apply(n, running); },
+                 [&](const node::Let& n) { let(n); },
                  [&](const node::Branch& n) { choose(n, run, nullptr); },
                  [&](const node::InScope& n) {
                    Label done;

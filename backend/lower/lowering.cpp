@@ -17,7 +17,8 @@ std::array<Type, kParameterCount> parametersOf(const Rule& rule, bool onRoot) {
 
 Lowering::Lowering(BundleBuilder& builder, BundleBuilder::Callee callee, std::string_view part)
     : builder_(builder), program_(builder.program), schema_(builder.bundle.schema), rule_(callee.rule),
-      traced_(callee.traced), optimise_(builder.options.optimise && !traced_),
+      system_(builder.summedBy(rule_).empty() ? callee.system : rule_), traced_(callee.traced),
+      optimise_(builder.options.optimise && !traced_),
       code_(builder, std::string(program_.rule(rule_).name).append(part),
             parametersOf(program_.rule(rule_), callee.onRoot), optimise_),
       scope_{callee.onRoot ? kRoot : kThis, kPrev} {
@@ -64,7 +65,9 @@ void Lowering::charge(uint64_t steps) {
     code_.emit({.op = Opcode::Charge, .x = static_cast<uint32_t>(std::min<uint64_t>(steps, INT32_MAX))});
 }
 
-bool Lowering::inlines(RuleId rule) { return optimise_ && builder_.takeInline(rule); }
+bool Lowering::inlines(RuleId rule) {
+  return optimise_ && !maySaveOverLocal(rule) && builder_.takeInline(rule);
+}
 
 Register Lowering::call(FunctionId function, Type result) {
   const Register value = code_.temporary(result);
@@ -73,7 +76,9 @@ Register Lowering::call(FunctionId function, Type result) {
 }
 
 Register Lowering::call(RuleId rule, Type result) {
-  return call(builder_.functionOf({rule, scope_.self == kRoot, traced_}), result);
+  const RuleId system = program_.rule(rule).kind == RuleKind::Effect ? system_ : RuleId();
+  passLocals(rule);
+  return call(builder_.functionOf({rule, scope_.self == kRoot, traced_, system}), result);
 }
 
 void Lowering::loop(Instruction start, llvm::function_ref<void(Label&)> body) {

@@ -44,6 +44,8 @@ private:
   struct Scope {
     Register self = kRoot;
     Register prev = kRoot;
+    /// The scope round it in the same rule.
+    const Scope* outer = nullptr;
   };
   /// A formula's running number. It is in `now`: the formula's `own` register, or to spare a copy, a constant
   /// or a loaded field. settle() moves it into `own`.
@@ -58,8 +60,33 @@ private:
     Register parent = 0;
   };
   /// Makes a row `this` while it lives.
-  struct Inside : llvm::SaveAndRestore<Scope> {
-    Inside(Lowering& lowering, Register row) : SaveAndRestore(lowering.scope_, {row, lowering.scope_.self}) {}
+  class Inside {
+  public:
+    Inside(Lowering& lowering, Register row) : current_(lowering.scope_), outer_(current_) {
+      current_ = {row, outer_.self, &outer_};
+    }
+    Inside(const Inside&) = delete;
+    ~Inside() { current_ = outer_; }
+
+  private:
+    Scope& current_;
+    Scope outer_;
+  };
+  /// A name of a `let`, or a parameter of a command that is being called.
+  struct Local {
+    SavedNameId name;
+    Register value;
+  };
+  /// Ends the locals that are added while it lives.
+  class Block {
+  public:
+    explicit Block(Lowering& lowering) : lowering_(lowering), kept_(lowering.locals_.size()) {}
+    Block(const Block&) = delete;
+    ~Block();
+
+  private:
+    Lowering& lowering_;
+    size_t kept_;
   };
   /// While it lives, instructions are marked as the node's, and the temporaries that it takes are its own.
   struct Statement {
@@ -96,9 +123,26 @@ private:
   /// gives their number. `body` leaves any result in `result`.
   size_t hoist(Body nodes, Register result, llvm::function_ref<void(Body)> body);
 
+  // locals.cpp
+  Local hold(const node::Binding& binding);
+  void let(const node::Let& let);
+  /// Runs `call` on the world, with the parameters as locals.
+  void inCommand(const node::CallCommand& command, llvm::function_ref<void()> call);
+  const Local* findLocal(SavedNameId name) const;
+  /// Hands the locals that `callee` uses to the Call that follows; without one, all to a Fire.
+  void passLocals(RuleId callee = {});
+  /// Whether the rule could save a name that a local hides, which must then end with its call.
+  bool maySaveOverLocal(RuleId callee);
+
   // values.cpp
   Register row(const Path& path);
   Register link(FieldId field, Register from);
+  /// The field of a row, at `key` if it is keyed. An empty key is as an empty value.
+  Register cell(FieldId field, Register row, Value key, Label* ifEmpty);
+  /// Runs `body` on a keyed field's key, unless that is an enum's value and empty. An empty row needs no
+  /// test.
+  void withKey(FieldId field, const Node& key, Label& ifEmpty, llvm::function_ref<void(Register)> body);
+  Register empty(Type type) { return code_.constant(type, type.isLink() ? Setup::kEmptyLink : 0); }
   /// `type` is for a value that has none of its own. If it is empty: a jump to `ifEmpty`, or without one, 0.
   Register value(const Node& node, Type type, Label* ifEmpty = nullptr);
   Register untracedValue(const Node& node, Type type, Label* ifEmpty);
@@ -118,6 +162,8 @@ private:
   void untracedTest(const Node& node, bool when, Label& target);
   /// Tests each of `nodes`, until one comes out as `decisive`, which is then the answer.
   void testUntil(Body nodes, bool decisive, bool when, Label& target);
+  void letAmongTests(const Node& node);
+  void testCall(RuleId rule, bool when, Label& target);
   void compare(const node::Compare& compare, bool when, Label& target);
   void jumpOn(Comparison comparison, Register left, Register right, bool when, Label& target);
   void testAny(const node::Scan& any, bool when, Label& target);
@@ -134,10 +180,12 @@ private:
 
   // effects.cpp
   void effects(Body body);
+  void effect(const node::Let& names) { let(names); }
   void effect(const node::Branch& branch);
   void effect(const node::InScope& block);
   void effect(const node::Scan& scan);
   void effect(const node::Call& call);
+  void effect(const node::CallCommand& command);
   void effect(const node::ChangeField& change);
   void effect(const node::ChangeList& change);
   void effect(const node::Chance& chance);
@@ -151,7 +199,9 @@ private:
   void effect(const node::Fire& fire);
   void effect(const node::MovePopulation& move);
   void effect(const node::Log& log);
-  void assign(FieldId field, Register row, Register value);
+  void run(RuleId effect);
+  void assign(FieldId field, Register row, Register value, Value key = nullptr);
+  void addTo(const node::ChangeField& change, Register amount);
   void changeModifier(Opcode op, ModifierId modifier, Register days);
   void rankedScan(const node::Scan& ranked);
   /// Forgets the facts that the rule's effects could change: after a call of it, or before a loop in it.
@@ -165,10 +215,14 @@ private:
   const Program& program_;
   const Schema& schema_;
   const RuleId rule_;
+  /// The system that the function runs for, if that has summed fields.
+  const RuleId system_;
   const bool traced_;
   const bool optimise_;
   FunctionBuilder code_;
   Scope scope_;
+  /// The innermost last. Those of a caller stay while a rule is written out in it.
+  llvm::SmallVector<Local> locals_;
   Register scanDepth_ = 0;
   std::optional<Hoisted> hoisted_;
 };

@@ -30,12 +30,12 @@ bool ParentRow::isWorthHoisting() const { return scans_ || (link && instructions
 bool ParentRow::visit(const Path& path, unsigned depth) {
   using enum Path::Origin;
   instructions_ += path.links.size();
-  if (path.origin == World || path.origin == Row || (path.origin == This && depth > 0) ||
-      (path.origin == Prev && depth > 1))
+  const bool goesBack = path.origin == This || path.origin == Prev;
+  const unsigned scopesBack = path.origin == Prev ? path.index + 1 : 0;
+  if (path.origin == World || path.origin == Row || (goesBack && depth > scopesBack))
     return true;
-  const bool fromThis =
-      path.origin == This || (path.origin == Prev && depth == 1) || (path.origin == Root && rootIsThis_);
-  if (!fromThis || path.links.empty() || (link && link != path.links.front()))
+  const bool fromThis = (goesBack && depth == scopesBack) || (path.origin == Root && rootIsThis_);
+  if (!fromThis || path.links.empty() || path.keyOf(0) || (link && link != path.links.front()))
     return false;
   --instructions_;
   link = path.links.front();
@@ -64,7 +64,9 @@ bool ParentRow::visit(const Node& node, unsigned depth) {
   const Path* path = pathOf(node);
   if (const RuleId callee = calleeOf(node)) {
     const bool moves = path && !path->isJust(Path::Origin::This);
-    return (!moves || visit(*path, depth)) && visitCall(program_->rule(callee), depth + moves);
+    bool keeps = true;
+    forEachChild(node, [&](const Node& operand) { keeps = keeps && visit(operand, depth); });
+    return keeps && (!moves || visit(*path, depth)) && visitCall(program_->rule(callee), depth + moves);
   }
   if (path && !visit(*path, depth))
     return false;

@@ -8,16 +8,50 @@ Register Lowering::row(const Path& path) {
   Register current = kRoot;
   switch (path.origin) {
   case Path::Origin::This: current = scope_.self; break;
-  case Path::Origin::Prev: current = scope_.prev; break;
+  case Path::Origin::Prev: {
+    const Scope* scope = &scope_;
+    for (uint32_t further = 0; further < path.index; ++further)
+      scope = scope->outer;
+    current = scope->prev;
+    break;
+  }
   case Path::Origin::World: current = code_.constant(Type::link(kWorld), 0); break;
   case Path::Origin::Row: current = code_.constant(Type::link(path.start), path.index); break;
   case Path::Origin::Saved: current = saved(SavedNameId(path.index), Type::link(path.start), nullptr); break;
   case Path::Origin::Root: break;
   case Path::Origin::Unknown: llvm_unreachable("a complete program knows every path");
   }
-  for (const FieldId field : path.links)
-    current = link(field, current);
+  for (const auto [position, field] : llvm::enumerate(path.links))
+    current =
+        path.keyOf(position) ? cell(field, current, path.keyOf(position), nullptr) : link(field, current);
   return current;
+}
+
+Register Lowering::cell(FieldId field, Register row, Value key, Label* ifEmpty) {
+  if (!key)
+    return code_.load(field, row);
+  const Register result = code_.temporary(schema_.fields[field].type);
+  const auto load = [&](Register at) { code_.emit({Opcode::LoadKeyed, result, row, at, field.index}); };
+  if (ifEmpty) {
+    load(value(*key, *schema_.fields[field].key, ifEmpty));
+    return result;
+  }
+  Label noKey;
+  withKey(field, *key, noKey, load);
+  if (noKey.isUsed()) {
+    Label done;
+    code_.jump(done);
+    code_.bind(noKey);
+    code_.copy(result, empty(code_.typeOf(result)));
+    code_.bind(done);
+  }
+  return result;
+}
+
+void Lowering::withKey(FieldId field, const Node& key, Label& ifEmpty,
+                       llvm::function_ref<void(Register)> body) {
+  const Type type = *schema_.fields[field].key;
+  body(value(key, type, type.isLink() ? nullptr : &ifEmpty));
 }
 
 Register Lowering::link(FieldId field, Register from) {
@@ -26,6 +60,13 @@ Register Lowering::link(FieldId field, Register from) {
 }
 
 Register Lowering::saved(SavedNameId name, Type type, Label* ifEmpty) {
+  if (const Local* local = findLocal(name)) {
+    if (code_.typeOf(local->value) == type)
+      return local->value;
+    if (ifEmpty)
+      code_.jump(*ifEmpty);
+    return empty(type);
+  }
   const Register value = code_.temporary(type);
   Label goOn;
   code_.jump({.op = Opcode::LoadSaved, .a = value, .x = builder_.savedName(name)}, ifEmpty ? *ifEmpty : goOn);
@@ -42,15 +83,15 @@ Register Lowering::value(const Node& node, Type type, Label* ifEmpty) {
   }
   if (!traced_ || node.as<node::Number>() || node.as<node::Choice>())
     return untracedValue(node, type, ifEmpty);
-  Label empty;
+  Label isEmpty;
   Label done;
   trace(TracePoint::Kind::Begin, node, scope_.self);
   const Register result = code_.temporary(type);
-  code_.copy(result, untracedValue(node, type, &empty));
+  code_.copy(result, untracedValue(node, type, &isEmpty));
   trace(TracePoint::Kind::Value, node, result);
   code_.jump(done);
-  code_.bind(empty);
-  code_.copy(result, code_.constant(type, type.isLink() ? Setup::kEmptyLink : 0));
+  code_.bind(isEmpty);
+  code_.copy(result, empty(type));
   trace(TracePoint::Kind::Empty, node, result);
   if (ifEmpty)
     code_.jump(*ifEmpty);
@@ -77,7 +118,7 @@ Register Lowering::untracedValue(const Node& node, Type type, Label* ifEmpty) {
           [&](const node::Choice& n) { return code_.constant(type, n.value); },
           [&](const node::Day&) { return produce({Opcode::Day}); },
           [&](const node::Row& n) { return reach(n.path); },
-          [&](const node::ReadField& n) { return code_.load(n.field, reach(n.path)); },
+          [&](const node::ReadField& n) { return cell(n.field, reach(n.path), n.key, ifEmpty); },
           [&](const node::ReadModifier& n) { return modifierSum(reach(n.path), n.key); },
           [&](const node::ReadSaved& n) { return saved(n.name, n.type, ifEmpty); },
           [&](const node::CallFormula& n) { return callFormula(n, ifEmpty); },
@@ -90,7 +131,7 @@ Register Lowering::untracedValue(const Node& node, Type type, Label* ifEmpty) {
           [&](const node::Empty&) {
             if (ifEmpty)
               code_.jump(*ifEmpty);
-            return code_.constant(type, type.isLink() ? Setup::kEmptyLink : 0);
+            return empty(type);
           },
           Never<Register, node::AnyTest, node::Step, node::AnyFlow, node::AnyEffect, node::AnyIncomplete>(),
       },

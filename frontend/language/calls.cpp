@@ -59,7 +59,7 @@ std::vector<Argument> RuleChecker::arguments(llvm::ArrayRef<Item> items) {
 RuleId RuleChecker::call(const Spelling& site, DefinitionId callee, Role role, Scope scope,
                          std::vector<Argument> arguments) {
   const Definition& definition = context_.definitions[callee];
-  if (!definition.declaration().scope.empty()) {
+  if (isNamedRule(definition.content) && !definition.declaration().scope.empty()) {
     const TableId declared = context_.scopeOf(definition);
     if (declared && scope.self && declared != scope.self)
       reportWrongScope(*in_, model_, site.item, site.range, definition.name, {declared}, scope.self);
@@ -71,7 +71,9 @@ RuleId RuleChecker::call(const Spelling& site, DefinitionId callee, Role role, S
   if (!definition.declaration().hasParameters)
     arguments.clear();
 
-  const RuleId id = instances_.intern({callee, role, scope, detached_, std::move(arguments), saved_});
+  scope.depth = 0;
+  const RuleId id =
+      instances_.intern({callee, role, scope, detached_, std::move(arguments), namesForCallee()});
   Instances::Refusal refusal = instances_.visit(id);
   if (refusal == Instances::Refusal::None) {
     record_.steps.emplace_back(RuleRecord::Call{id, instances_.summaryVersion(id), site.range});
@@ -113,10 +115,13 @@ void RuleChecker::absorb(const Spelling& site, const RuleKey& callee, const Rule
   RuleSummary& summary = record_.summary;
   summary.callDepth = std::max(summary.callDepth, called.callDepth + 1);
   summary.errors = std::min<uint32_t>(summary.errors + called.errors, UINT16_MAX);
+  summary.usesRoot |= called.usesRoot;
   summary.statements += called.statements;
   if (summary.statements > kMaxStatements && called.statements <= kMaxStatements)
     reportTooManyStatements();
-  saved_ = called.savedAtEnd;
+  const SavedTypes before = std::exchange(saved_, called.savedAtEnd);
+  for (const Local& local : locals_)
+    restoreName(local.name, before);
   if (called.missingParameters.empty())
     return;
   Diagnostic* error =

@@ -96,7 +96,8 @@ private:
       const bool changes =
           collection.kind == Collection::Kind::List && (prefix == Prefix::Add || prefix == Prefix::Remove);
       if (belongsHere(collection.owner) &&
-          (isIterator(prefix) || changes || (isTable && prefix == Prefix::Create)))
+          (isIterator(prefix) || changes || (!isTable && prefix == Prefix::Has) ||
+           (isTable && prefix == Prefix::Create)))
         offer_({spelling + collection.name,
                 {isTable ? Kind::Table : Kind::Collection, collection.name,
                  model_.nameOf(collection.owner).str()},

@@ -25,11 +25,16 @@ void Checker::check(std::vector<uint32_t> changedNames, Diagnostics& diagnostics
     for (const RuleId root : *roots)
       collector.collect(root);
   checkRuleNames(context_, diagnostics);
-  // An error may be all that keeps a rule from being called.
-  for (const RuleId id : diagnostics.empty() ? detached_ : std::vector<RuleId>())
-    if (const DefinitionId definition = instances_.key(id).definition;
-        !collector.isCalled(definition) && isNamedRule(context_.definitions[definition].content))
-      program.findings.uncalledRules.push_back({std::string(program.rule(id).name), program.rule(id).range});
+  // An error may be all that keeps something from being used.
+  if (diagnostics.empty()) {
+    for (const RuleId id : detached_)
+      if (const DefinitionId definition = instances_.key(id).definition;
+          !collector.isCalled(definition) && isNamedRule(context_.definitions[definition].content))
+        program.findings.uncalledRules.push_back(
+            {std::string(program.rule(id).name), program.rule(id).range});
+    findUnfiredEvents();
+    findUnreadModifierKeys();
+  }
   // Each system is followed through all that it calls, here and whenever its bundle is loaded.
   constexpr uint64_t kMaxSystemStatements = 10'000'000;
   uint64_t statements = 0;
@@ -47,6 +52,34 @@ void Checker::check(std::vector<uint32_t> changedNames, Diagnostics& diagnostics
     }
     checkSystemAccess(program, id, diagnostics);
   }
+}
+
+void Checker::findUnfiredEvents() {
+  Program& program = context_.program;
+  llvm::BitVector fired(instances_.size());
+  for (const RuleId id : program.allRules())
+    for (const RuleId target : program.rule(id).fires)
+      if (target != id)
+        fired.set(target.index);
+  for (const RuleId id : program.entries) {
+    const Rule& rule = program.rule(id);
+    const Schedule& schedule = rule.entry->schedule;
+    if (rule.kind == RuleKind::Event && !fired.test(id.index) && schedule.every == 0 && !schedule.onStart &&
+        !schedule.onChooseCountry)
+      program.findings.unfiredEvents.push_back({std::string(rule.name), rule.range});
+  }
+}
+
+void Checker::findUnreadModifierKeys() {
+  Program& program = context_.program;
+  llvm::BitVector read(program.modifiers.keys.size());
+  for (const RuleId id : program.allRules())
+    for (const ModifierKeyId key : instances_.record(id).modifierKeys)
+      read.set(key.index);
+  for (const ModifierKeyId key : program.modifiers.keys.ids())
+    if (!read.test(key.index))
+      program.findings.unreadModifierKeys.push_back(
+          {program.modifiers.keys[key], context_.model.modifierKeyRanges[key]});
 }
 
 void Checker::visitEntries() {
@@ -96,14 +129,23 @@ void Checker::visitUnreached() {
 /// Where no table suits it, the one with the fewest errors is taken to be the one that was meant.
 RuleId Checker::fitToSomeTable(DefinitionId id) {
   const Definition& definition = context_.definitions[id];
-  const auto checkIn = [&](TableId table) {
-    const RuleId rule = instances_.intern({id, roleOf(definition.content), {table}, /*detached=*/true});
+  const auto errorsOf = [&](RuleId rule) { return instances_.record(rule).summary.errors; };
+  const auto checkWith = [&](Scope scope) {
+    const RuleId rule = instances_.intern({id, roleOf(definition.content), scope, /*detached=*/true});
     instances_.visit(rule);
     return rule;
   };
+  // `root` could be of any table. Where it can be the rule's own row, an engine can evaluate the rule.
+  const auto checkIn = [&](TableId table) {
+    const RuleId anyRoot = checkWith({table});
+    if (errorsOf(anyRoot) > 0 || !instances_.record(anyRoot).summary.usesRoot ||
+        definition.content == Content::Effect)
+      return anyRoot;
+    const RuleId ownRoot = checkWith({table, table});
+    return errorsOf(ownRoot) == 0 ? ownRoot : anyRoot;
+  };
   if (!definition.declaration().scope.empty())
     return checkIn(context_.scopeOf(definition));
-  const auto errorsOf = [&](RuleId rule) { return instances_.record(rule).summary.errors; };
   RuleId best;
   for (const TableId table : context_.model.schema.tables.ids()) {
     if (const RuleId rule = checkIn(table); !best || errorsOf(rule) < errorsOf(best))

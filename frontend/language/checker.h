@@ -20,6 +20,8 @@ private:
   void visitUnreached();
   RuleId fitToSomeTable(DefinitionId id);
   void listRules();
+  void findUnfiredEvents();
+  void findUnreadModifierKeys();
 
   CheckContext& context_;
   Instances instances_;

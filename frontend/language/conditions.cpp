@@ -102,6 +102,17 @@ RuleChecker::Statement RuleChecker::testForNone(const Item& item, const Typed& l
   return node::Exists{store(other.range, found.what), wantsEmpty};
 }
 
+RuleChecker::Statement RuleChecker::hasMember(const Item& item, CollectionId list, Scope scope) {
+  const Collection& collection = schema_.collections[list];
+  if (!collection.owner) {
+    in_->keyError(error::kWrongType, item, "`{}` is a table; to ask whether a row is live, write `exists`",
+                  collection.name);
+    return node::Unknown{};
+  }
+  in_->expectAssignment(item);
+  return node::HasMember{list, value(item, Type::link(collection.members), scope)};
+}
+
 /// The `yes` or `no` that a test is asked for; `!=` turns it round.
 std::optional<bool> RuleChecker::answer(const Item& item) {
   if (item.node->op != Operator::NotEqual)

@@ -72,7 +72,7 @@ RuleChecker::Statement RuleChecker::trigger(const Item& item, Content content, S
   return target ? node::Any(fire(target, days)) : node::Unknown{};
 }
 
-/// The event or action that an item's value names, if it can be fired on a row of `table`.
+/// The event, action or command that an item's value names, if it can be fired on a row of `table`.
 DefinitionId RuleChecker::findFired(const Item& name, Content content, TableId table) {
   const Symbol::Kind kind = symbolKindOf(content);
   in_->expect(name, kind);
@@ -97,15 +97,16 @@ node::Fire RuleChecker::fire(DefinitionId target, Value days) {
   rule_.fires.push_back(rule);
   if (detached_)
     return {rule, days};
-  if (!saved_.empty()) {
-    context_.saved.noteArrival(target, saved_);
-    record_.steps.emplace_back(RuleRecord::Arrival{target, saved_});
+  if (const SavedTypes names = namesForCallee(); !names.empty()) {
+    context_.saved.noteArrival(target, names);
+    record_.steps.emplace_back(RuleRecord::Arrival{target, names});
   }
   if (const auto* delay = days ? days->as<node::Number>() : nullptr; !delay || delay->value.toInteger() < 1) {
     const SavedTypes& left = context_.saved.savedBy(target);
     record_.steps.emplace_back(RuleRecord::Return{target, left});
     for (const auto& [name, type] : left)
-      saved_.set(name, type);
+      if (!findLocal(name))
+        saved_.set(name, type);
   }
   return {rule, days};
 }

@@ -28,8 +28,8 @@ RuleChecker::Statement RuleChecker::effect(const Item& item, Keyword keyword, Sc
   case Keyword::SaveScopeValueAs: return saveValue(item, scope);
   case Keyword::SaveScopeAs: {
     const Type type = Type::link(scope.self);
-    return node::Save{save(item, scope.self ? std::optional(type) : std::nullopt), type,
-                      currentRow(in_->keyRange(item), scope)};
+    return node::Save{{save(item, scope.self ? std::optional(type) : std::nullopt), type,
+                       currentRow(in_->keyRange(item), scope)}};
   }
   case Keyword::Destroy:
     if (scope.self == kWorld)
@@ -50,13 +50,14 @@ bool RuleChecker::change(const Item& item, Vocabulary::Prefixed word, Scope scop
     result = create(item, table, scope);
     return true;
   }
-  const llvm::ArrayRef<FieldId> fields = model_.fieldsNamed(word.name);
+  const llvm::StringRef name = fieldNameIn(word.name);
+  const llvm::ArrayRef<FieldId> fields = model_.fieldsNamed(name);
   const FieldId field =
-      !scope.self && fields.size() == 1 ? fields.front() : model_.findField(word.name, scope.self);
+      !scope.self && fields.size() == 1 ? fields.front() : model_.findField(name, scope.self);
   if (field && word.prefix != Prefix::Remove) {
-    in_->mention(word.name, Symbol::Kind::Field, model_.nameOf(schema_.fields[field].table),
+    in_->mention(name, Symbol::Kind::Field, model_.nameOf(schema_.fields[field].table),
                  schema_.fields[field].type);
-    result = changeField(item, word.prefix, field, scope);
+    result = changeField(item, word.prefix, field, keyIn(keyOf(item), word.name, field, scope), scope);
     return true;
   }
   const bool changesList = word.prefix == Prefix::Add || word.prefix == Prefix::Remove;
@@ -72,15 +73,23 @@ bool RuleChecker::change(const Item& item, Vocabulary::Prefixed word, Scope scop
   return true;
 }
 
-RuleChecker::Statement RuleChecker::changeField(const Item& item, Prefix prefix, FieldId field, Scope scope) {
+RuleChecker::Statement RuleChecker::changeField(const Item& item, Prefix prefix, FieldId field, Value key,
+                                                Scope scope) {
   const Field& changed = schema_.fields[field];
+  checkWritable(item, field);
   if (prefix != Prefix::Set && !changed.type.isNumeric()) {
     in_->keyError(error::kWrongType, item, "`{0}` is {1}, so it can only be set: `set_{0}`", changed.name,
                   model_.describe(changed.type));
     return node::Unknown{};
   }
   in_->expectAssignment(item);
-  return node::ChangeField{field, operationOf(prefix), value(item, changed.type, scope, Draws::Yes)};
+  return node::ChangeField{field, operationOf(prefix), value(item, changed.type, scope, Draws::Yes), key};
+}
+
+void RuleChecker::checkWritable(const Item& item, FieldId field) {
+  if (schema_.fields[field].isWrittenByEngine)
+    in_->keyError(error::kWrongType, item, "`{}` has `writer = engine`, so no script can change it",
+                  schema_.fields[field].name);
 }
 
 node::Create RuleChecker::create(const Item& item, TableId table, Scope scope) {
@@ -93,13 +102,16 @@ node::Create RuleChecker::create(const Item& item, TableId table, Scope scope) {
 std::span<const node::Assignment> RuleChecker::assignments(llvm::ArrayRef<Item> items, TableId table,
                                                            Scope scope) {
   llvm::SmallVector<node::Assignment> fields;
-  llvm::SmallDenseSet<FieldId, 8> given;
+  llvm::SmallDenseSet<llvm::StringRef, 8> given;
   for (const Item& item : items) {
-    const FieldId field = lookUpField(*in_, model_, item, in_->keyRange(item), item.key, table);
-    if (field && !given.insert(field).second)
+    const FieldId field = lookUpField(*in_, model_, item, in_->keyRange(item), fieldNameIn(item.key), table);
+    if (field && !given.insert(item.key).second) {
       in_->keyError(error::kDuplicate, item, "`{}` is already given", item.key);
-    else if (field && in_->expectAssignment(item))
-      fields.push_back({field, value(item, schema_.fields[field].type, scope, Draws::Yes)});
+    } else if (field && in_->expectAssignment(item)) {
+      checkWritable(item, field);
+      const Value key = keyIn(keyOf(item), item.key, field, scope);
+      fields.push_back({field, value(item, schema_.fields[field].type, scope, Draws::Yes), key});
+    }
   }
   return copy<node::Assignment>(fields);
 }
@@ -120,7 +132,7 @@ RuleChecker::Statement RuleChecker::movePopulation(const Item& item, Scope scope
   const Items traits = keys.entries("set");
   parts.traits = assignments(traits, scope.self, scope);
   for (const Item& trait : traits)
-    if (const FieldId field = model_.findField(trait.key, scope.self);
+    if (const FieldId field = model_.findField(fieldNameIn(trait.key), scope.self);
         field && !llvm::is_contained(population->traits, field))
       in_->keyError(error::kWrongType, trait, "a move can change only `traits`, and `{}` is not one",
                     trait.key);
@@ -134,45 +146,10 @@ RuleChecker::Statement RuleChecker::addModifier(const Item& item, Scope scope) {
   KeyedBlock keys(*in_, item);
   const std::optional<Item> name = keys.require("name");
   const node::AddModifier added{name ? modifier(*name, scope) : ModifierId(),
-                                optionalValue(keys.take("days"), Type{}, scope, Draws::Yes)};
+                                optionalValue(keys.take("days"), Type{}, scope, Draws::Yes),
+                                optionalValue(keys.take("multiplier"), Type{}, scope, Draws::Yes)};
   keys.rejectRest();
   return added;
-}
-
-RuleChecker::Statement RuleChecker::saveValue(const Item& item, Scope scope) {
-  KeyedBlock keys(*in_, item);
-  const std::optional<Item> name = keys.require("name");
-  const std::optional<Item> given = keys.require("value");
-  keys.rejectRest();
-  const Typed found =
-      given && in_->expectAssignment(*given) ? typedValue(*given, std::nullopt, scope, Draws::Yes) : Typed();
-  std::optional<Type> type = found.type ? std::optional(valueType(*found.type)) : std::nullopt;
-  if (node::is<node::Empty>(found.what) && !type)
-    type = Type{};
-  const SavedNameId id = name ? save(*name, type) : SavedNameId();
-  return node::Save{id, type.value_or(Type{}), store(in_->valueRange(given.value_or(item)), found.what)};
-}
-
-SavedNameId RuleChecker::save(const Item& name, std::optional<Type> type) {
-  const std::optional<llvm::StringRef> word = in_->word(name);
-  if (!word)
-    return {};
-  in_->declare(*word, Symbol::Kind::SavedName, {}, type);
-  return bind(*word, type);
-}
-
-SavedNameId RuleChecker::bind(llvm::StringRef name, std::optional<Type> type) {
-  // A rule that nothing calls is tried in each table, so the types that it saves are guesses.
-  if (detached_)
-    type.reset();
-  const SavedNameId id = context_.saved.intern(name);
-  context_.saved.noteSave(id, type);
-  record_.steps.emplace_back(RuleRecord::SavedWrite{id, type, context_.saved.isTracked(id)});
-  if (type && context_.saved.isTracked(id))
-    saved_.set(id, {*type});
-  else
-    saved_.forget(id);
-  return id;
 }
 
 } // namespace bsm

@@ -14,15 +14,17 @@ void RuleChecker::checkEntry(const Item& item, Entry& entry) {
   }
   const Scope scope{rule_.scope, rule_.scope, {}, /*hasPrev=*/false};
   saved_ = record_.savedAtStart = context_.saved.atStartOf(key_.definition);
-  if (content == Content::Command)
+  if (content == Content::Command) {
     checkParameters(item, keys, entry);
-  else
+  } else {
     entry.schedule = readSchedule(*in_, keys, content == Content::System || content == Content::Hook);
+    entry.schedule.spread = readSpread(*in_, keys, entry.schedule);
+  }
   checkTrigger(keys.take("trigger"), entry, scope);
   if (content == Content::Event)
     checkEvent(keys, entry, scope);
   else if (content == Content::Action)
-    checkAction(keys, scope);
+    checkAction(keys, entry, scope);
   else
     rule_.body = optionalBlock(keys.take("effect"), Role::Effect, scope);
   keys.rejectRest();
@@ -40,7 +42,7 @@ void RuleChecker::checkTrigger(const std::optional<Item>& trigger, Entry& entry,
 }
 
 void RuleChecker::checkEvent(KeyedBlock& keys, Entry& entry, Scope scope) {
-  checkListenedActions(keys, scope);
+  checkListenedActions(keys, entry, scope);
   entry.chance = optionalValue(keys.take("chance"), Type{}, scope);
   entry.cooldown = keys.count("cooldown", 0, kMostDays).value_or(0);
   entry.fireOnce = keys.flag("fire_once");
@@ -82,8 +84,9 @@ std::span<const Option> RuleChecker::options(const Items& items, Scope scope) {
   return copy<Option>(options);
 }
 
-void RuleChecker::checkAction(KeyedBlock& keys, Scope scope) {
-  checkListenedActions(keys, scope);
+void RuleChecker::checkAction(KeyedBlock& keys, Entry& entry, Scope scope) {
+  entry.schedule.onMigrate = keys.flag("on_migrate");
+  checkListenedActions(keys, entry, scope);
   Nodes nodes;
   if (const std::optional<Item> effect = keys.take("effect"))
     appendStatements(*effect, in_->block(*effect), Role::Effect, scope, nodes);
@@ -100,10 +103,19 @@ void RuleChecker::checkAction(KeyedBlock& keys, Scope scope) {
 }
 
 /// The actions named in `on` add this rule to their own lists, so here they only have to fit.
-void RuleChecker::checkListenedActions(KeyedBlock& keys, Scope scope) {
+void RuleChecker::checkListenedActions(KeyedBlock& keys, Entry& entry, Scope scope) {
   for (const Item& name : keys.words("on")) {
-    const DefinitionId action = findFired(name, Content::Action, {});
-    const TableId table = action ? context_.scopeOf(context_.definitions[action]) : TableId();
+    TableId table;
+    // An action of that name wins over the command.
+    if (name.value == "choose_country" && !findDefinition(name.value, Content::Action)) {
+      in_->mention(name.value, Symbol::Kind::Keyword);
+      entry.schedule.onChooseCountry = true;
+      table = schema_.playable;
+      if (!table)
+        in_->valueError(error::kWrongScope, name, "`choose_country` needs a table with `playable = yes`");
+    } else if (const DefinitionId action = findFired(name, Content::Action, {})) {
+      table = context_.scopeOf(context_.definitions[action]);
+    }
     if (table && scope.self && scope.self != kWorld && scope.self != table)
       in_->valueError(error::kWrongScope, name, "`{}` runs on `{}`, so it cannot fire a rule of `{}`",
                       name.value, model_.nameOf(table), model_.nameOf(scope.self));
@@ -115,7 +127,7 @@ void RuleChecker::checkParameters(const Item& item, KeyedBlock& keys, Entry& ent
     in_->keyError(error::kDuplicate, item, "`{}` is a built-in command", item.key);
   const CommandKeys command = readCommandKeys(*in_, model_, keys);
   llvm::SmallVector<Parameter> parameters;
-  for (const auto& [name, type] : command.parameters)
+  for (const auto& [name, range, type] : command.parameters)
     parameters.push_back({bind(name, type ? std::optional(valueType(*type)) : type), type.value_or(Type{})});
   entry.parameters = copy<Parameter>(parameters);
   entry.observers = command.observers;

@@ -24,6 +24,14 @@ Schedule readSchedule(EntryReader& in, KeyedBlock& keys, bool daily) {
   return schedule;
 }
 
+bool readSpread(EntryReader& in, KeyedBlock& keys, const Schedule& schedule) {
+  const std::optional<Item> item = keys.take("spread");
+  const bool spreads = item && in.flag(*item) == true;
+  if (spreads && schedule.every == 0)
+    in.keyError(error::kSyntax, *item, "`spread` needs an `every`");
+  return spreads;
+}
+
 CommandKeys readCommandKeys(EntryReader& in, const Model& model, KeyedBlock& keys) {
   CommandKeys command;
   llvm::StringMap<uint32_t> positions;
@@ -36,7 +44,7 @@ CommandKeys readCommandKeys(EntryReader& in, const Model& model, KeyedBlock& key
                   "every command has a `{}`, so no parameter can be called that", parameter.key);
     else if (!positions.try_emplace(parameter.key, command.parameters.size()).second)
       in.keyError(error::kDuplicate, parameter, "there is already a parameter `{}`", parameter.key);
-    command.parameters.push_back({parameter.key, type});
+    command.parameters.push_back({parameter.key, in.wholeRange(parameter), type});
   }
   command.observers = keys.flag("observers");
 

@@ -12,9 +12,13 @@ inline constexpr uint64_t kMostDays = INT32_MAX;
 /// `every` and `offset`. A `daily` entry point runs every day by default, and has no `on_start`.
 Schedule readSchedule(EntryReader& in, KeyedBlock& keys, bool daily);
 
+/// `spread`, which only a script may have.
+bool readSpread(EntryReader& in, KeyedBlock& keys, const Schedule& schedule);
+
 struct CommandKeys {
   struct Parameter {
     llvm::StringRef name;
+    SourceRange range;
     /// Nothing if it has an error.
     std::optional<Type> type;
   };

@@ -23,7 +23,7 @@ llvm::SmallString<128> encode(const RuleKey& key) {
     bytes.append(llvm::StringRef(reinterpret_cast<const char*>(words.data()), sizeof(words)));
   };
   numbers(key.definition.index, key.role, key.scope.self.index, key.scope.root.index, key.scope.prev.index,
-          key.scope.hasPrev | key.detached << 1, key.saved.size());
+          key.scope.hasPrev | key.detached << 1 | key.scope.inCommand << 2, key.saved.size());
   for (const auto& [name, saved] : key.saved) {
     const Type other = saved.other.value_or(saved.type);
     numbers(name.index, saved.type.kind, saved.type.index, other.kind, other.index, saved.source);
@@ -87,25 +87,25 @@ Instances::Refusal Instances::visit(RuleId id) {
   repeatedEntries_ += repeated;
   ++use.visits;
   argumentSets_ += instance.key.arguments.empty() ? 0 : 1;
-  use.active = true;
+  use.active(instance.key.role) = true;
   if (++depth_ % kCallsForEachStack == 0)
     onLargeStack([&] { update(id); });
   else
     update(id);
   --depth_;
   repeatedEntries_ += repeated > 0 ? kEntriesForAnError * instance.result.record.diagnostics.size() : 0;
-  use.active = false;
+  use.active(instance.key.role) = false;
   instance.pass = pass_;
   llvm::append_range(fired_, context_.program.rule(id).fires);
   return Refusal::None;
 }
 
 Instances::Refusal Instances::admit(const Instance& instance) {
-  const Use& use = uses_[instance.key.definition];
+  Use& use = uses_[instance.key.definition];
   if (instance.pass == pass_)
     return Refusal::None;
   // In a rehearsal, a call that the pass did not make is one that it refused.
-  if (use.active || rehearsing_)
+  if (use.active(instance.key.role) || rehearsing_)
     return Refusal::Recursion;
   if (depth_ > kMaxCallDepth)
     return Refusal::TooDeep;
@@ -129,11 +129,10 @@ uint64_t Instances::repeatedEntriesOf(const RuleKey& key) {
 
 void Instances::update(RuleId id) {
   Instance& instance = instances_[id];
-  const DefinitionId definition = instance.key.definition;
-  const SavedTypes savedAtStart = context_.saved.atStartOf(definition);
-  if (!holds(instance.result, definition, savedAtStart)) {
+  const SavedTypes savedAtStart = context_.saved.atStartOf(instance.key.definition);
+  if (!holds(instance.result, instance.key, savedAtStart)) {
     const auto spare = llvm::find_if(
-        instance.spares, [&](const Spare& other) { return holds(other.result, definition, savedAtStart); });
+        instance.spares, [&](const Spare& other) { return holds(other.result, instance.key, savedAtStart); });
     if (spare == instance.spares.end())
       return check(id);
     std::swap(instance.result, spare->result);
@@ -143,7 +142,8 @@ void Instances::update(RuleId id) {
 }
 
 /// Takes the record's steps again. Up to the first that comes out differently, a check would take them too.
-bool Instances::holds(const Result& result, DefinitionId definition, const SavedTypes& savedAtStart) {
+bool Instances::holds(const Result& result, const RuleKey& key, const SavedTypes& savedAtStart) {
+  const DefinitionId definition = key.definition;
   const RuleRecord& record = result.record;
   if (result.pass == 0 || !record.reusable || record.savedAtStart != savedAtStart)
     return false;
@@ -160,7 +160,7 @@ bool Instances::holds(const Result& result, DefinitionId definition, const Saved
         return saved.isTracked(read.name) == read.isTracked && saved.ask(read.name) == read.answer;
       },
       [&](const RuleRecord::SavedWrite& write) {
-        saved.noteSave(write.name, write.type);
+        saved.noteSave(write.name, write.type, write.isLet);
         return saved.isTracked(write.name) == write.isTracked;
       },
       [&](const RuleRecord::Arrival& arrival) {
@@ -170,17 +170,17 @@ bool Instances::holds(const Result& result, DefinitionId definition, const Saved
       [&](const RuleRecord::Return& back) { return saved.savedBy(back.entry) == back.names; }};
   if (!llvm::all_of(record.steps, [&](const auto& step) { return std::visit(repeats, step); }))
     return false;
-  if (isEntry(context_.definitions[definition].content))
+  if (isEntry(context_.definitions[definition].content) && !key.scope.inCommand)
     saved.noteDeparture(definition, record.summary.savedAtEnd);
   return true;
 }
 
 void Instances::revisit(RuleId id) {
-  uses_[key(id).definition].active = true;
+  uses_[key(id).definition].active(key(id).role) = true;
   ++depth_;
   update(id);
   --depth_;
-  uses_[key(id).definition].active = false;
+  uses_[key(id).definition].active(key(id).role) = false;
 }
 
 void Instances::rehearse(RuleId id) {

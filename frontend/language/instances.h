@@ -35,8 +35,11 @@ struct RuleSummary {
   uint32_t callDepth = 0;
   /// Here and in what it calls, up to a ceiling.
   uint32_t errors = 0;
+  bool usesRoot = false;
   std::vector<std::string> missingParameters;
   SavedTypes savedAtEnd;
+  /// Of a command that is called. One with no type has an error.
+  std::vector<std::pair<SavedNameId, std::optional<Type>>> parameters;
 
   bool operator==(const RuleSummary&) const = default;
 };
@@ -58,6 +61,7 @@ struct RuleRecord {
     SavedNameId name;
     std::optional<Type> type;
     bool isTracked;
+    bool isLet;
   };
   /// An event or action is fired with these names.
   struct Arrival {
@@ -86,6 +90,8 @@ struct RuleRecord {
   std::vector<std::variant<Call, SavedRead, SavedWrite, Arrival, Return>> steps;
   /// For an entry.
   SavedTypes savedAtStart;
+  /// Those that it reads.
+  llvm::SmallVector<ModifierKeyId, 2> modifierKeys;
   /// Every name that was searched for among the definitions, found or not.
   NameFilter<64> lookups;
   /// False if the result depended on who else was being checked.
@@ -106,7 +112,7 @@ public:
 
   /// The id stays the same for as long as the rule is in use.
   RuleId intern(RuleKey key);
-  /// An entry has one form.
+  /// An entry has one form, besides those in which a command is called.
   RuleId entryOf(DefinitionId definition) {
     return forms_[definition].first ? forms_[definition].first : intern({definition});
   }
@@ -156,9 +162,12 @@ private:
     uint32_t pass = 0;
   };
   struct Use {
-    bool active = false;
+    /// By Role, since a command's effect may ask for its trigger.
+    std::array<bool, 3> activeAs{};
     uint32_t visits = 0;
     std::optional<FormSize> size;
+
+    bool& active(Role role) { return activeAs[static_cast<size_t>(role)]; }
   };
   /// Most definitions have one form, which is then found without a search in `ids_`.
   struct Forms {
@@ -175,7 +184,7 @@ private:
   /// What a form that is about to be visited counts toward kMaxRepeatedEntries.
   uint64_t repeatedEntriesOf(const RuleKey& key);
   void update(RuleId id);
-  bool holds(const Result& result, DefinitionId definition, const SavedTypes& savedAtStart);
+  bool holds(const Result& result, const RuleKey& key, const SavedTypes& savedAtStart);
   void check(RuleId id);
   void setAside(RuleId id);
 

@@ -32,7 +32,7 @@ CollectionId RuleChecker::findCollection(llvm::StringRef name, Scope scope) {
 
 node::Scan RuleChecker::scan(const Item& item, Prefix prefix, CollectionId collection, Role role,
                              Scope scope) {
-  const Scope inner = scope.enter(schema_.collections[collection].members);
+  const Scope inner = enter(scope, schema_.collections[collection].members);
   const bool tests = fitsRole(prefix, Role::Condition);
   node::Scan scan{.mode = modeOf(prefix), .collection = collection};
   node::Scan::Parts parts;

@@ -11,6 +11,8 @@ struct RuleChecker::Walk {
   Scope scope;
   Path path;
   llvm::SmallVector<FieldId, 4> links;
+  /// Those of the links, up to the last that is keyed.
+  llvm::SmallVector<Value, 0> keys;
   /// It can never reach a row.
   bool empty = false;
   /// Set once it has ended in a value, or in a mistake.
@@ -53,7 +55,7 @@ std::optional<RuleChecker::Typed> RuleChecker::followPath(const Spelling& spelli
                                                           Scope scope) {
   Walk walk{spelling, scope, {.start = scope.self, .table = scope.self}};
   for (llvm::StringRef rest = spelling.word; !walk.end;) {
-    const llvm::StringRef segment = rest.take_front(rest.find('.'));
+    const llvm::StringRef segment = firstSegment(rest);
     const bool first = rest.size() == spelling.word.size();
     const bool last = segment.size() == rest.size();
     const bool started = first && startPath(walk, segment, last ? word : model_.vocabulary.find(segment));
@@ -89,7 +91,9 @@ bool RuleChecker::startPath(Walk& walk, llvm::StringRef segment, const Word* wor
   if (const std::optional<Path::Origin> origin = word ? originOf(word->keyword) : std::nullopt) {
     in_->mention(segment, Symbol::Kind::Keyword);
     walk.empty = origin == Path::Origin::Prev && !walk.scope.hasPrev;
-    return startAt(*origin, walk.scope.tableOf(*origin));
+    const bool isWorld = origin == Path::Origin::Root && walk.scope.inCommand;
+    record_.summary.usesRoot |= origin == Path::Origin::Root && !isWorld;
+    return startAt(isWorld ? Path::Origin::World : *origin, walk.scope.tableOf(*origin));
   }
   const auto [prefix, name] = segment.split(':');
   if (name.empty())
@@ -114,11 +118,27 @@ bool RuleChecker::startPath(Walk& walk, llvm::StringRef segment, const Word* wor
 }
 
 void RuleChecker::startAtSaved(Walk& walk, llvm::StringRef name) {
-  const Spelling& at = walk.spelling;
   const SavedNameId id = context_.saved.intern(name);
+  const Local* local = findLocal(id);
+  const std::optional<Type> type = local ? local->type : typeOfSaved(walk, id, name);
+  if (local && !type && !local->isEmpty)
+    walk.end = Typed();
+  in_->mention(name, Symbol::Kind::SavedName, {}, type);
+  walk.empty = !type && !walk.end;
+  const TableId table = type && type->isLink() ? type->table() : TableId();
+  walk.path = {Path::Origin::Saved, id.index, table, table};
+  walk.path.isLet = local != nullptr;
+  if (type && !type->isLink())
+    walk.end = {node::ReadSaved{id, *type, walk.path.isLet}, type};
+}
+
+/// Of a name that no `let` of this rule gives here. A mistake ends the walk.
+std::optional<Type> RuleChecker::typeOfSaved(Walk& walk, SavedNameId id, llvm::StringRef name) {
+  const Spelling& at = walk.spelling;
   const SavedNames::Fact fact = context_.saved.ask(id);
   record_.steps.emplace_back(RuleRecord::SavedRead{id, fact, context_.saved.isTracked(id)});
-  std::optional<Type> type = context_.saved.isTracked(id) ? std::nullopt : fact.type;
+  if (fact.saved && !fact.isKept && !in_->muted && !at.item.unresolved())
+    readsOfCallersLets_.emplace_back(id, at.range);
   if (!fact.saved) {
     suggest(in_->error(error::kUnknownName, at.item, at.range, "nothing saves the name `{}`", name), at.word,
             name, {Symbol::Kind::SavedName});
@@ -129,24 +149,41 @@ void RuleChecker::startAtSaved(Walk& walk, llvm::StringRef name) {
                model_.describe(first), model_.describe(second));
     walk.end = Typed();
   } else if (here) {
-    type = here->type;
+    return here->type;
   }
-  in_->mention(name, Symbol::Kind::SavedName, {}, type);
-  walk.empty = !type && !walk.end;
-  const TableId table = type && type->isLink() ? type->table() : TableId();
-  walk.path = {Path::Origin::Saved, id.index, table, table};
-  if (type && !type->isLink())
-    walk.end = {node::ReadSaved{id, *type}, type};
+  return context_.saved.isTracked(id) ? std::nullopt : fact.type;
+}
+
+/// One more `.prev`.
+void RuleChecker::goFurtherBack(Walk& walk, llvm::StringRef segment) {
+  in_->mention(segment, Symbol::Kind::Keyword);
+  const uint32_t further = ++walk.path.index;
+  const uint32_t depth = walk.scope.depth;
+  walk.path.start = walk.path.table = further <= depth ? outerPrevs_[depth - further] : TableId();
+  const bool ruleHasPrev = !isEntry(definition_.content) && key_.scope.hasPrev;
+  walk.empty = walk.empty || (further >= depth && !ruleHasPrev);
+  if (further <= depth || isEntry(definition_.content))
+    return;
+  const Spelling& at = walk.spelling;
+  if (Diagnostic* error = in_->error(error::kWrongScope, at.item, at.range,
+                                     "this goes back past the `prev` that `{}` is called with", rule_.name))
+    error->notes.push_back({"let the caller name that row: `let = { name = ... }`"});
+  walk.end = Typed();
+  walk.empty = false;
 }
 
 bool RuleChecker::followSegment(Walk& walk, llvm::StringRef segment) {
-  if (!segment.starts_with_insensitive("modifier:"))
+  if (walk.path.origin == Path::Origin::Prev && walk.links.empty() && segment.equals_insensitive("prev"))
+    goFurtherBack(walk, segment);
+  else if (segment.starts_with_insensitive("modifier:"))
+    endInModifier(walk, segment.split(':').second);
+  else
     return followField(walk, segment);
-  endInModifier(walk, segment.split(':').second);
   return true;
 }
 
-bool RuleChecker::followField(Walk& walk, llvm::StringRef name) {
+bool RuleChecker::followField(Walk& walk, llvm::StringRef segment) {
+  const llvm::StringRef name = fieldNameIn(segment);
   const llvm::ArrayRef<FieldId> named = model_.fieldsNamed(name);
   if (named.empty())
     return false;
@@ -154,8 +191,10 @@ bool RuleChecker::followField(Walk& walk, llvm::StringRef name) {
   if (!id && !walk.path.table) {
     // The row's table is not known, but the name may still tell the type.
     id = named.front();
-    if (llvm::any_of(named,
-                     [&](FieldId other) { return schema_.fields[other].type != schema_.fields[id].type; })) {
+    const Field& first = schema_.fields[id];
+    if (llvm::any_of(named, [&](FieldId other) {
+          return schema_.fields[other].type != first.type || schema_.fields[other].key != first.key;
+        })) {
       walk.end = Typed();
       return true;
     }
@@ -165,11 +204,16 @@ bool RuleChecker::followField(Walk& walk, llvm::StringRef name) {
   const Field& field = schema_.fields[id];
   if (walk.path.table || named.size() == 1)
     in_->mention(name, Symbol::Kind::Field, model_.nameOf(field.table), field.type);
+  const Value key = keyIn(walk.spelling, segment, id, walk.scope);
   if (field.type.isLink()) {
     walk.links.push_back(id);
+    if (key) {
+      walk.keys.resize(walk.links.size());
+      walk.keys.back() = key;
+    }
     walk.path.table = field.type.table();
   } else {
-    walk.end = {node::ReadField{finishPath(walk), id}, field.type};
+    walk.end = {node::ReadField{finishPath(walk), id, key}, field.type};
   }
   return true;
 }
@@ -183,7 +227,7 @@ bool RuleChecker::endInFormula(Walk& walk, llvm::StringRef name) {
   const Scope scope = path->isJust(Path::Origin::This) ? walk.scope : walk.scope.enter(path->table);
   const size_t calls = rule_.calls.size();
   const llvm::SaveAndRestore detached(detached_, detached_ || walk.empty);
-  const RuleId rule = call(walk.spelling, id, Role::Formula, scope);
+  const RuleId rule = call(walk.spelling, id, Role::Formula, scope, walk.spelling.arguments.vec());
   if (walk.empty)
     rule_.calls.resize(calls);
   walk.end = rule && !walk.empty ? Typed{node::CallFormula{path, rule}, Type{}}
@@ -204,11 +248,14 @@ void RuleChecker::endInModifier(Walk& walk, llvm::StringRef key) {
     std::ranges::copy_if(schema_.tables.ids(), std::back_inserter(owners), givenOn);
     reportWrongScope(*in_, model_, at.item, at.range, "modifier:" + key.str(), owners, walk.path.table);
   }
+  if (id)
+    record_.modifierKeys.push_back(id);
   walk.end = {node::ReadModifier{finishPath(walk), id}, Type{}};
 }
 
 void RuleChecker::explainSegment(const Spelling& at, llvm::StringRef segment, TableId table,
                                  std::optional<Type> expected) {
+  segment = fieldNameIn(segment);
   if (in_->muted || model_.faulty.contains(segment))
     return;
   if (!model_.fieldsNamed(segment).empty())
@@ -238,6 +285,11 @@ void RuleChecker::explainSegment(const Spelling& at, llvm::StringRef segment, Ta
 const Path* RuleChecker::finishPath(const Walk& walk) {
   Path path = walk.path;
   path.links = copy<FieldId>(walk.links);
+  if (!walk.keys.empty()) {
+    llvm::SmallVector<Value> keys(walk.keys.begin(), walk.keys.end());
+    keys.resize(walk.links.size());
+    path.keys = copy<Value>(keys);
+  }
   return make(path);
 }
 

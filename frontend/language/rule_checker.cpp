@@ -22,8 +22,8 @@ RuleChecker::RuleChecker(CheckContext& context, Instances& instances, const Rule
 
 void RuleChecker::check() {
   const Declaration& declaration = definition_.declaration();
-  const bool entryPoint = isEntry(definition_.content);
-  rule_.kind = definition_.content == Content::Text ? RuleKind::Effect : ruleKindOf(definition_.content);
+  const bool entryPoint = isEntry(definition_.content) && !key_.scope.inCommand;
+  rule_.kind = ruleKindOf(entryPoint ? definition_.content : contentOf(key_.role));
   rule_.name = definition_.name;
   rule_.range = declaration.nameRange;
   rule_.end = declaration.node->valueEnd;
@@ -35,7 +35,7 @@ void RuleChecker::check() {
   EntryReader in = context_.store[declaration.file].reader(record_.diagnostics);
   in.tree().prefetch(*declaration.node);
   in.inspecting = context_.inspecting;
-  if (declaration.hasParameters && declaration.content != Content::Formula)
+  if (declaration.hasParameters)
     in.arguments = &key_.arguments;
   if (in.inspection() && !declaration.probe && definition_.content != Content::Text) {
     const Symbol symbol = context_.symbolOf(definition_);
@@ -48,9 +48,12 @@ void RuleChecker::check() {
     rule_.entry = make(entry);
   } else if (definition_.content == Content::Text) {
     checkText();
+  } else if (definition_.content == Content::Command) {
+    checkCalledCommand(in.read(*declaration.node));
   } else {
     checkNamedRule(in.read(*declaration.node));
   }
+  reportLetsOutOfReach();
   removeRepeats(rule_.calls);
   removeRepeats(rule_.fires);
 
@@ -69,8 +72,14 @@ void RuleChecker::checkNamedRule(const Item& item) {
     const bool declaresScope = !items.empty() && items.front().key.equals_insensitive("scope");
     if (declaresScope)
       readTable(*in_, model_, items.front());
-    appendStatements(item, llvm::ArrayRef(items).drop_front(declaresScope ? 1 : 0), key_.role, key_.scope,
-                     nodes);
+    const llvm::ArrayRef<Item> rest = llvm::ArrayRef(items).drop_front(declaresScope ? 1 : 0);
+    if (const auto called =
+            key_.role == Role::Formula ? formulaWithArguments(rest, key_.scope) : std::nullopt) {
+      const node::Step set{node::Step::Op::Set, fit(keyOf(rest[0]), *called, Type{})};
+      nodes.push_back({in_->keyRange(rest[0]), rest[0].node->valueEnd, set});
+    } else {
+      appendStatements(item, rest, key_.role, key_.scope, nodes);
+    }
   }
   rule_.body = store(nodes);
   record_.summary.missingParameters = std::move(in_->missingParameters);
@@ -93,6 +102,12 @@ void RuleChecker::suggest(Diagnostic* error, llvm::StringRef word, llvm::StringR
     record_.misspellings.push_back({record_.diagnostics.size() - 1, word.str(),
                                     static_cast<size_t>(wrongPart.data() - word.data()), wrongPart.size(),
                                     wanted});
+}
+
+Scope RuleChecker::enter(Scope scope, TableId table) {
+  outerPrevs_.resize(std::max<size_t>(outerPrevs_.size(), scope.depth + 1));
+  outerPrevs_[scope.depth] = scope.prev;
+  return scope.enter(table);
 }
 
 /// Checks a block that can never run, and throws it away.

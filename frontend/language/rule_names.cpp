@@ -17,6 +17,7 @@ bool isDerivedWord(const Model& model, llvm::StringRef name, Role role) {
   });
   switch (split->prefix) {
   case Prefix::Create: return model.tables.contains(split->name);
+  case Prefix::Has: return false;
   case Prefix::Remove: return isList;
   case Prefix::Add: return isList || isField;
   default: return isIterator(split->prefix) ? !model.collectionsNamed(split->name).empty() : isField;
@@ -27,7 +28,7 @@ bool isDerivedWord(const Model& model, llvm::StringRef name, Role role) {
 std::string_view otherMeaning(const CheckContext& context, const Definition& definition) {
   const Model& model = context.model;
   const Role role = definition.content == Content::Effect ? Role::Effect : Role::Condition;
-  if (const Word* word = model.vocabulary.find(definition.name);
+  if (const Word* word = model.vocabulary.findReserved(definition.name);
       word && (word->roles == 0 || word->startsStatement(role)))
     return "one of the language's own words";
   if (llvm::any_of(model.fieldsNamed(definition.name), [&](FieldId id) {

@@ -69,8 +69,7 @@ bool SavedNames::finishPass() {
   if (std::exchange(departureChanged_, false))
     again |= ++passesForDepartures_ < kMostPassesForDepartures;
   for (State& state : states_) {
-    state.asked = false;
-    if (state.severalTypes && !state.tracked) {
+    if (std::exchange(state.asked, false) && state.severalTypes && !state.tracked) {
       again = state.tracked = true;
       // They were worked out with this name's first type, which may have been the wrong one.
       flows_.clear();
@@ -84,9 +83,9 @@ SavedNames::Fact SavedNames::ask(SavedNameId name) {
   return states_[name].fact;
 }
 
-void SavedNames::noteSave(SavedNameId name, std::optional<Type> type) {
+void SavedNames::noteSave(SavedNameId name, std::optional<Type> type, bool isLet) {
   State& state = states_[name];
-  const Fact fact{true, state.fact.type ? state.fact.type : type};
+  const Fact fact{true, state.fact.isKept || !isLet, state.fact.type ? state.fact.type : type};
   answerChanged_ |= state.asked && fact != state.fact;
   state.fact = fact;
   state.severalTypes |= type && type != fact.type;

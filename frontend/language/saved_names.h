@@ -40,12 +40,15 @@ bool join(SavedTypes& into, const SavedTypes& other);
 /// Infers the types of `scope:` names over several passes through a project.
 ///
 /// Most names have one type wherever they are saved, and that is their type wherever they are used. Only a
-/// name with several is *tracked*: followed through each rule, into what it fires, and back.
+/// name with several, which is read where no `let` gives it, is *tracked*: followed through each rule, into
+/// what it fires, and back.
 class SavedNames {
 public:
   /// What the whole project says of a name so far.
   struct Fact {
     bool saved = false;
+    /// Something other than a `let` gives it.
+    bool isKept = false;
     /// Nothing while it is saved only on rows of unknown tables.
     std::optional<Type> type;
 
@@ -61,7 +64,7 @@ public:
   bool finishPass();
 
   Fact ask(SavedNameId name);
-  void noteSave(SavedNameId name, std::optional<Type> type);
+  void noteSave(SavedNameId name, std::optional<Type> type, bool isLet);
   bool isTracked(SavedNameId name) const { return states_[name].tracked; }
   bool isSaved(SavedNameId name) const { return states_[name].fact.saved; }
 

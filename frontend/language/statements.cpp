@@ -37,6 +37,7 @@ void RuleChecker::appendStatements(const Item& owner, llvm::ArrayRef<Item> items
   if (Inspection* inspection = in_->inspection(); inspection && owner.isBlock())
     inspection->blocks.push_back({in_->valueRange(owner), role, scope});
   llvm::SmallVector<Item, 1> descriptions;
+  const size_t outerLocals = locals_.size();
   while (!items.empty()) {
     if (isDescription(items.front(), role)) {
       descriptions.push_back(items.consume_front());
@@ -44,9 +45,7 @@ void RuleChecker::appendStatements(const Item& owner, llvm::ArrayRef<Item> items
     }
     const Item& item = items.front();
     const SoughtName key(item.key);
-    const Word* word = item.keyUnresolved ? nullptr : model_.vocabulary.find(key);
-    if (word && !word->startsStatement(role))
-      word = nullptr;
+    const Word* word = statementWord(item, key, role, scope);
     const bool branches = word && (startsBranch(word->keyword) || continuesBranch(word->keyword));
     const llvm::SaveAndRestore inHand(inHand_, {branches ? nullptr : item.node, scope.self});
     const Statement what =
@@ -59,6 +58,26 @@ void RuleChecker::appendStatements(const Item& owner, llvm::ArrayRef<Item> items
   }
   if (!descriptions.empty())
     describeBlock(owner, descriptions, role, scope, nodes);
+  locals_.truncate(outerLocals);
+}
+
+/// The word of the language with which the item starts a statement, or null.
+const Word* RuleChecker::statementWord(const Item& item, SoughtName key, Role role, Scope scope) {
+  const Word* word = item.keyUnresolved ? nullptr : model_.vocabulary.find(key);
+  const bool stands =
+      word && word->startsStatement(role) && !(word->yields && isContentsWord(key, role, scope));
+  return stands ? word : nullptr;
+}
+
+/// Whether a rule or field of this name would start a statement here.
+bool RuleChecker::isContentsWord(SoughtName key, Role role, Scope scope) {
+  const auto startsOne = [&](FieldId id) {
+    const Field& field = schema_.fields[id];
+    return (!scope.self || field.table == scope.self) && (role == Role::Condition || field.type.isLink());
+  };
+  return llvm::any_of(model_.fieldsNamed(key), startsOne) ||
+         (role != Role::Formula && findDefinition(key, contentOf(role))) ||
+         (role == Role::Condition && findDefinition(key, Content::Formula));
 }
 
 RuleChecker::Statement RuleChecker::statement(const Item& item, SoughtName key, const Word* word, Role role,
@@ -66,13 +85,17 @@ RuleChecker::Statement RuleChecker::statement(const Item& item, SoughtName key, 
   if (item.keyUnresolved)
     return faulty(item, role, scope);
   if (word)
-    return keywordStatement(item, *word, scope);
+    return keywordStatement(item, *word, role, scope);
 
   const DefinitionId named = findDefinition(key, contentOf(role));
   if (named && role != Role::Formula)
     return callStatement(item, named, role, scope);
   if (const auto split = model_.vocabulary.splitPrefix(item.key); split && fitsRole(split->prefix, role)) {
-    if (!isIterator(split->prefix)) {
+    if (split->prefix == Prefix::Has) {
+      if (const CollectionId list =
+              isContentsWord(key, role, scope) ? CollectionId() : findCollection(split->name, scope))
+        return hasMember(item, list, scope);
+    } else if (!isIterator(split->prefix)) {
       if (Statement result; change(item, *split, scope, result))
         return result;
     } else if (const CollectionId collection = findCollection(split->name, scope)) {
@@ -82,8 +105,13 @@ RuleChecker::Statement RuleChecker::statement(const Item& item, SoughtName key, 
   return pathStatement(item, role, scope);
 }
 
-RuleChecker::Statement RuleChecker::keywordStatement(const Item& item, const Word& word, Scope scope) {
+RuleChecker::Statement RuleChecker::keywordStatement(const Item& item, const Word& word, Role role,
+                                                     Scope scope) {
   in_->mention(item.key, Symbol::Kind::Keyword);
+  if (word.keyword == Keyword::Let)
+    return let(item, role, scope);
+  if (word.keyword == Keyword::CanCommand || word.keyword == Keyword::TryCommand)
+    return callCommand(item, role, scope);
   if (word.startsStatement(Role::Condition))
     return condition(item, word.keyword, scope);
   return word.startsStatement(Role::Formula) ? step(item, word.keyword, scope)
@@ -106,7 +134,7 @@ RuleChecker::Statement RuleChecker::pathStatement(const Item& item, Role role, S
       reportWrongRole(item, Role::Condition, role);
     return faulty(item, role, scope);
   }
-  const Scope inner = scope.enter(left->type ? left->type->table() : TableId());
+  const Scope inner = enter(scope, left->type ? left->type->table() : TableId());
   if (const auto* row = std::get_if<node::Row>(&left->what))
     return node::InScope{row->path, block(item, role, inner)};
   if (!node::is<node::Empty>(left->what)) {
@@ -161,7 +189,7 @@ node::Branch::Arm RuleChecker::arm(const Item& item, bool needsLimit, Role role,
 
 RuleChecker::Statement RuleChecker::step(const Item& item, Keyword keyword, Scope scope) {
   const node::Step::Op op = operationOf(keyword);
-  if (op < node::Step::Op::Round) {
+  if (node::Step::takesOperand(op)) {
     in_->expectAssignment(item);
     return node::Step{op, value(item, Type{}, scope)};
   }
@@ -175,7 +203,7 @@ RuleChecker::Statement RuleChecker::faulty(const Item& item, Role role, Scope sc
   const size_t calls = rule_.calls.size();
   Nodes inside;
   if (item.isBlock())
-    appendStatements(item, in_->entries(*item.node), role, scope.enter({}), inside);
+    appendStatements(item, in_->entries(*item.node), role, enter(scope, {}), inside);
   return node::Unknown{rule_.calls.size() > calls ? store(inside) : Body(),
                        item.keyUnresolved && !item.node->isError()};
 }

@@ -23,27 +23,28 @@ std::string adviceOnRole(const Item& item, Role belongs, Role role) {
 } // namespace
 
 void RuleChecker::explainKey(const Item& item, Role role, Scope scope) {
-  const std::optional<Vocabulary::Prefixed> split = model_.vocabulary.splitPrefix(item.key);
-  if (model_.faulty.contains(item.key) || (split && model_.faulty.contains(split->name)))
+  const llvm::StringRef key = fieldNameIn(item.key);
+  const std::optional<Vocabulary::Prefixed> split = model_.vocabulary.splitPrefix(key);
+  if (model_.faulty.contains(key) || (split && model_.faulty.contains(split->name)))
     return;
-  const std::optional<Keyword> keyword = model_.vocabulary.keyword(item.key);
+  const std::optional<Keyword> keyword = model_.vocabulary.keyword(key);
   if (keyword == Keyword::Limit) {
     in_->keyError(error::kSyntax, item,
                   "`limit` belongs in an `if`, a `while`, or an iterator other than `any_`");
   } else if (keyword == Keyword::Scope) {
     in_->keyError(error::kSyntax, item, "`scope` must be the first entry of a named rule");
-  } else if (const std::optional<Role> belongs = roleOfKey(item.key, role); belongs && belongs != role) {
+  } else if (const std::optional<Role> belongs = roleOfKey(key, role); belongs && belongs != role) {
     reportWrongRole(item, *belongs, role);
-  } else if (const auto owners = ownersOf(model_, belongs && split ? split->name : item.key);
+  } else if (const auto owners = ownersOf(model_, belongs && split ? split->name : key);
              !owners.empty() && !llvm::is_contained(owners, scope.self) &&
-             (belongs || !model_.fieldsNamed(item.key).empty())) {
+             (belongs || !model_.fieldsNamed(key).empty())) {
     if (scope.self)
-      reportWrongScope(*in_, model_, item, in_->keyRange(item), item.key, owners, scope.self);
+      reportWrongScope(*in_, model_, item, in_->keyRange(item), key, owners, scope.self);
   } else {
     const std::string where = scope.self ? formatted(" on `{}`", model_.nameOf(scope.self)) : "";
-    suggest(in_->keyError(error::kUnknownName, item, "`{}` is not {}{}", item.key,
+    suggest(in_->keyError(error::kUnknownName, item, "`{}` is not {}{}", key,
                           role == Role::Formula ? "a step of a formula" : describe(role), where),
-            item.key, item.key, {role, scope.self});
+            item.key, key, {role, scope.self});
   }
 }
 
@@ -52,7 +53,8 @@ std::optional<Role> RuleChecker::roleOfKey(llvm::StringRef key, Role preferred) 
   const Word* word = model_.vocabulary.find(key);
   const std::optional<Vocabulary::Prefixed> split = model_.vocabulary.splitPrefix(key);
   const bool derived = split && (!model_.collectionsNamed(split->name).empty() ||
-                                 (!isIterator(split->prefix) && !model_.fieldsNamed(split->name).empty()));
+                                 (!isIterator(split->prefix) && split->prefix != Prefix::Has &&
+                                  !model_.fieldsNamed(split->name).empty()));
   for (const Role role : {preferred, Role::Effect, Role::Condition, Role::Formula})
     if ((word && word->startsStatement(role)) || (derived && fitsRole(split->prefix, role)) ||
         findDefinition(key, contentOf(role)))
@@ -65,7 +67,8 @@ void RuleChecker::reportWrongRole(const Item& item, Role belongs, Role role) {
                                     item.key, describe(belongs), describe(role));
   if (!error)
     return;
-  const bool meantToSet = role == Role::Effect && item.assigns() && !model_.fieldsNamed(item.key).empty();
+  const bool meantToSet =
+      role == Role::Effect && item.assigns() && !model_.fieldsNamed(fieldNameIn(item.key)).empty();
   error->notes.push_back({meantToSet ? formatted("to change the field, write `set_{}`", item.key)
                                      : adviceOnRole(item, belongs, role)});
 }

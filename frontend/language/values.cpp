@@ -30,18 +30,39 @@ RuleChecker::Typed RuleChecker::typedValue(const Item& item, std::optional<Type>
   return {};
 }
 
-/// An inline formula, or `{ low high }`.
+/// An inline formula, a named one with arguments, or `{ low high }`.
 RuleChecker::Typed RuleChecker::blockValue(const Item& item, Scope scope, Draws draws) {
   const SyntaxNode* first = item.node + 1;
   const bool isRange = item.node->size == 3 && first->isBare() && first->isScalar() && first[1].isBare();
-  if (!isRange)
-    return {node::InlineFormula{statements(item, in_->entries(*item.node), Role::Formula, scope)}, Type{}};
+  if (!isRange) {
+    const Items items = in_->entries(*item.node);
+    if (const std::optional<Typed> called = formulaWithArguments(items, scope))
+      return *called;
+    return {node::InlineFormula{statements(item, items, Role::Formula, scope)}, Type{}};
+  }
   if (draws == Draws::No) {
     in_->valueError(error::kWrongRole, item, "only an effect's own value can be drawn at random");
     return {};
   }
   const Value low = value(in_->read(first[0]), Type{}, scope);
   return {node::Draw{low, value(in_->read(first[1]), Type{}, scope)}, Type{}};
+}
+
+std::optional<RuleChecker::Typed> RuleChecker::formulaWithArguments(llvm::ArrayRef<Item> items, Scope scope) {
+  if (items.size() != 1 || !items[0].isBlock() || items[0].keyUnresolved ||
+      statementWord(items[0], items[0].key, Role::Formula, scope))
+    return std::nullopt;
+  const Item& item = items[0];
+  if (const auto split = model_.vocabulary.splitPrefix(item.key);
+      split && split->prefix == Prefix::Every && !model_.collectionsNamed(split->name).empty())
+    return std::nullopt;
+  llvm::StringRef name = item.key;
+  while (!name.empty() && !findDefinition(name, Content::Formula))
+    name = name.substr(firstSegment(name).size() + 1);
+  if (name.empty())
+    return std::nullopt;
+  const std::vector<Argument> given = arguments(in_->block(item));
+  return resolveOrExplain({item, item.key, in_->keyRange(item), given}, Type{}, scope);
 }
 
 Value RuleChecker::fit(const Spelling& spelling, const Typed& found, Type expected) {

@@ -111,7 +111,7 @@ private:
 
   void readCommand(KeyedBlock& keys, Export& entry) {
     const CommandKeys command = readCommandKeys(in_, context_.model, keys);
-    for (const auto& [name, type] : command.parameters)
+    for (const auto& [name, range, type] : command.parameters)
       entry.parameters.push_back({name.str(), type.value_or(Type{})});
     entry.control = command.control;
     entry.observers = command.observers;

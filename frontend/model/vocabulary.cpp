@@ -6,7 +6,7 @@ namespace bsm {
 namespace {
 
 enum RoleBits : uint8_t { C = 1, F = 2, E = 4 };
-enum DialectBits : uint8_t { Meaning = 0, Own = 1, Both = 3 };
+enum DialectBits : uint8_t { Meaning = 0, Own = 1, Both = 3, Yielding = 5 };
 
 struct KeywordRow {
   llvm::StringRef spelling;
@@ -15,7 +15,8 @@ struct KeywordRow {
 };
 
 constexpr KeywordRow kKeywords[] = {
-#define BSM_KEYWORD(name, spelling, roles, dialects) {spelling, {Keyword::name, roles}, dialects},
+#define BSM_KEYWORD(name, spelling, roles, dialects)                                                         \
+  {spelling, {.keyword = Keyword::name, .roles = roles, .yields = dialects == Yielding}, dialects},
 #include "frontend/model/keywords.def"
 #undef BSM_KEYWORD
 };
@@ -38,7 +39,8 @@ Vocabulary::Vocabulary(Dialect dialect)
                                      {"subtract_", Prefix::Subtract},
                                      {"multiply_", Prefix::Multiply},
                                      {"remove_", Prefix::Remove},
-                                     {"create_", Prefix::Create}});
+                                     {"create_", Prefix::Create},
+                                     {"has_", Prefix::Has}});
 }
 
 void Vocabulary::add(llvm::StringRef spelling, Word word) {
@@ -57,6 +59,11 @@ const Word* Vocabulary::search(llvm::StringRef text) const {
   return found == words_.end() ? nullptr : &found->second;
 }
 
+const Word* Vocabulary::findReserved(llvm::StringRef text) const {
+  const Word* word = find(text);
+  return word && !word->yields ? word : nullptr;
+}
+
 std::optional<Keyword> Vocabulary::keyword(llvm::StringRef text) const {
   const Word* word = find(text);
   return word ? std::optional(word->keyword) : std::nullopt;
@@ -72,11 +79,12 @@ std::optional<Vocabulary::Prefixed> Vocabulary::splitPrefix(llvm::StringRef text
 
 std::optional<Word> Vocabulary::meaning(llvm::StringRef spelling) {
   const KeywordRow* row = std::ranges::find(kKeywords, spelling, &KeywordRow::spelling);
-  return row == std::end(kKeywords) || row->dialects == Own ? std::nullopt : std::optional(row->word);
+  return row == std::end(kKeywords) || (row->dialects & Both) == Own ? std::nullopt
+                                                                     : std::optional(row->word);
 }
 
 bool fitsRole(Prefix prefix, Role role) {
-  if (prefix == Prefix::Any || prefix == Prefix::All || prefix == Prefix::Count)
+  if (prefix == Prefix::Any || prefix == Prefix::All || prefix == Prefix::Count || prefix == Prefix::Has)
     return role == Role::Condition;
   return role == Role::Effect || (prefix == Prefix::Every && role == Role::Formula);
 }

@@ -26,7 +26,8 @@ enum class Prefix : uint8_t {
   Subtract,
   Multiply,
   Remove,
-  Create
+  Create,
+  Has
 };
 
 struct Word {
@@ -37,6 +38,8 @@ struct Word {
   double rows = 1;
   double share = 1;
   bool answer = true;
+  /// Content may use it as a name, which then wins.
+  bool yields = false;
 
   bool startsStatement(Role role) const { return (roles >> static_cast<unsigned>(role) & 1U) != 0; }
 };
@@ -55,6 +58,8 @@ public:
   const Word* find(SoughtName name) const {
     return filter_.mayHold(name.fingerprint) ? search(name.text) : nullptr;
   }
+  /// Null unless it is a word that content may not use as a name.
+  const Word* findReserved(llvm::StringRef text) const;
   std::optional<Keyword> keyword(llvm::StringRef text) const;
   std::optional<Prefixed> splitPrefix(llvm::StringRef text) const;
 

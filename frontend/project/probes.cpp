@@ -10,7 +10,10 @@ namespace {
 bool isFormula(const SyntaxTree& tree, const SyntaxNode& block, const Vocabulary& vocabulary) {
   for (const SyntaxNode* node = &block; node->size > 1;) {
     ++node;
-    if (const Word* word = vocabulary.find(tree.key(*node)); word && word->roles != 0)
+    // What a `let` holds says nothing of the block that it stands in.
+    while (vocabulary.keyword(tree.key(*node)) == Keyword::Let && node + node->size < &block + block.size)
+      node += node->size;
+    if (const Word* word = vocabulary.findReserved(tree.key(*node)); word && word->roles != 0)
       return !word->startsStatement(Role::Condition);
     if (const auto split = vocabulary.splitPrefix(tree.key(*node)); split && isIterator(split->prefix))
       return split->prefix != Prefix::Any;

@@ -89,7 +89,7 @@ private:
 
   bool checkDerivedWords(EntryReader& in, const Item& item, llvm::ArrayRef<const char*> prefixes) const {
     for (const char* prefix : prefixes) {
-      if (const std::string word = prefix + item.key.str(); model_.vocabulary.find(word)) {
+      if (const std::string word = prefix + item.key.str(); model_.vocabulary.findReserved(word)) {
         in.keyError(error::kDuplicate, item, "the name `{}` would make `{}` ambiguous", item.key, word);
         return false;
       }
@@ -99,7 +99,7 @@ private:
 
   /// A link starts statements of every role; other fields start only conditions.
   bool isFreeFieldName(EntryReader& in, const Item& item, Type type) const {
-    const Word* word = model_.vocabulary.find(item.key);
+    const Word* word = model_.vocabulary.findReserved(item.key);
     const bool taken = word && (type.isLink() || word->roles == 0 || word->startsStatement(Role::Condition));
     if (taken || item.key.equals_insensitive("count") || item.key.equals_insensitive("percent")) {
       in.keyError(error::kDuplicate, item, "`{}` is one of the language's own words", item.key);

@@ -218,9 +218,7 @@ Diagnostic* EntryReader::report(const DiagnosticKind& kind, SourceRange range, s
 
 void EntryReader::record(llvm::StringRef name, Symbol::Kind kind, llvm::StringRef owner,
                          std::optional<Type> type, bool declares) {
-  // A name that arguments have changed is a copy, which stands nowhere in the file.
-  if (std::less_equal()(tree_.text.data(), name.data()) &&
-      std::less()(name.data(), tree_.text.data() + tree_.text.size()))
+  if (tree_.holds(name))
     inspecting->occurrences.push_back({tree_.rangeOf(name), {kind, name.str(), owner.str()}, declares, type});
 }
 

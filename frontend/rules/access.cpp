@@ -15,7 +15,8 @@ void addTouch(const Program& program, Touch touch, StateSet& set) {
     if (touch.row != Touch::Row::New)
       set.add(FieldId(touch.index));
     break;
-  case Members: set.add(CollectionId(touch.index)); break;
+  case Members:
+  case Membership: set.add(CollectionId(touch.index)); break;
   case Modifier: set.add(ModifierId(touch.index)); break;
   case ModifierKey:
     for (const ModifierId id : program.modifiers.definitions.ids())

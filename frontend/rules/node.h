@@ -42,14 +42,22 @@ using Value = const Node*;
 struct Path {
   enum class Origin : uint8_t { This, Root, Prev, World, Row, Saved, Unknown };
   Origin origin = Origin::This;
-  /// The serial of a Row, or the SavedNameId of a Saved.
+  /// The serial of a Row, the SavedNameId of a Saved, or for Prev how many more `.prev` follow it.
   uint32_t index = 0;
   /// The tables of the first and the last row. None where they are not known.
   TableId start;
   TableId table;
   std::span<const FieldId> links;
+  /// Empty unless a link is a keyed field. Then one for each link, null for the others. A key is read from
+  /// the row on which the statement stands.
+  std::span<const Value> keys;
+  /// A Saved that a `let` of the same rule names.
+  bool isLet = false;
 
-  bool isJust(Origin expected) const { return origin == expected && links.empty(); }
+  bool isJust(Origin expected) const {
+    return origin == expected && links.empty() && (origin != Origin::Prev || index == 0);
+  }
+  Value keyOf(size_t link) const { return keys.empty() ? nullptr : keys[link]; }
 };
 
 enum class Comparison : uint8_t { Equal, NotEqual, Less, LessEqual, Greater, GreaterEqual };
@@ -77,6 +85,8 @@ struct Row {
 struct ReadField {
   const Path* path;
   FieldId field;
+  /// Null unless the field is keyed. Where it is empty, so is the value.
+  Value key = nullptr;
 };
 struct ReadModifier {
   const Path* path;
@@ -86,6 +96,8 @@ struct ReadModifier {
 struct ReadSaved {
   SavedNameId name;
   Type type;
+  /// A `let` of the same rule names it.
+  bool isLet = false;
 };
 /// Unless the path is just `this`, the formula runs with the caller's `this` as `prev`.
 struct CallFormula {
@@ -128,6 +140,11 @@ struct Logic {
 };
 struct HasModifier {
   ModifierId modifier;
+};
+/// Of a list, or of a collection that follows a link.
+struct HasMember {
+  CollectionId list;
+  Value member;
 };
 struct IsAi {
   bool expected;
@@ -178,16 +195,32 @@ struct Step {
     Round,
     Floor,
     Ceiling,
-    Abs
+    Abs,
+#define BSM_FUNCTION(name, word, operands) name,
+#include "support/functions.def"
+#undef BSM_FUNCTION
   };
   /// Min raises to at least `operand`, and Max lowers to at most it.
   Op op;
-  /// Null from Round on.
+  /// Null unless takesOperand(op).
   Value operand;
+
+  static bool takesOperand(Op op);
 };
 
 // Statements of every role. Their bodies have the role of the block that they stand in.
 
+/// A name and what it is given. An empty number is 0.
+struct Binding {
+  SavedNameId name;
+  Type type;
+  Value value;
+};
+/// Gives names, each in turn, to the rest of its block and to what that calls or fires. Among conditions it
+/// neither holds nor fails.
+struct Let {
+  std::span<const Binding> names;
+};
 /// An `if` with the `else_if`s and `else` that follow it. An `else` has an empty limit.
 struct Branch {
   struct Arm {
@@ -251,6 +284,14 @@ struct Call {
   /// `name = no`.
   bool negated;
 };
+/// `can_command` or `try_command`: a call, on the world, of a command in the form of a condition or an
+/// effect.
+struct CallCommand {
+  const Path* path;
+  RuleId rule;
+  /// All are computed before any is named, and only the callee sees them.
+  const Let* parameters;
+};
 /// A name that a game profile does not know, or a mistake that has been reported. It may read or write
 /// anything. `inside` holds what is known within it, each taken to run once.
 struct Unknown {
@@ -270,6 +311,8 @@ struct ChangeField {
   /// Set, Add, Subtract or Multiply.
   Step::Op op;
   Value value;
+  /// Null unless the field is keyed. Where it is empty, nothing changes.
+  Value key = nullptr;
 };
 struct ChangeList {
   CollectionId list;
@@ -297,15 +340,13 @@ struct While {
   };
   const Parts* parts;
 };
-/// `save_scope_as` and `save_scope_value_as`. An empty number is saved as 0.
-struct Save {
-  SavedNameId name;
-  Type type;
-  Value value;
-};
+/// `save_scope_as` and `save_scope_value_as`.
+struct Save : Binding {};
 struct Assignment {
   FieldId field;
   Value value;
+  /// As in ChangeField.
+  Value key = nullptr;
 };
 struct Create {
   TableId table;
@@ -317,6 +358,8 @@ struct Destroy {};
 struct AddModifier {
   ModifierId modifier;
   Value days;
+  /// Null for 1.
+  Value multiplier = nullptr;
 };
 struct RemoveModifier {
   ModifierId modifier;
@@ -347,11 +390,11 @@ struct Log {
   std::span<const Piece> pieces;
 };
 
-using Any =
-    std::variant<Number, Choice, Empty, Day, Row, ReadField, ReadModifier, ReadSaved, CallFormula,
-                 InlineFormula, Draw, Always, Compare, Exists, Logic, HasModifier, IsAi, NamesRows, Flag,
-                 Step, Branch, InScope, Scan, Call, Unknown, ChangeField, ChangeList, Chance, RandomList,
-                 While, Save, Create, Destroy, AddModifier, RemoveModifier, Fire, MovePopulation, Log>;
+using Any = std::variant<Number, Choice, Empty, Day, Row, ReadField, ReadModifier, ReadSaved, CallFormula,
+                         InlineFormula, Draw, Always, Compare, Exists, Logic, HasModifier, HasMember, IsAi,
+                         NamesRows, Flag, Step, Let, Branch, InScope, Scan, Call, CallCommand, Unknown,
+                         ChangeField, ChangeList, Chance, RandomList, While, Save, Create, Destroy,
+                         AddModifier, RemoveModifier, Fire, MovePopulation, Log>;
 
 /// libstdc++'s std::holds_alternative searches this many alternatives at run time.
 template <typename T>
@@ -379,7 +422,7 @@ struct Node {
 inline const Node* Body::end() const { return first + count; }
 inline const Node& Body::operator[](size_t position) const { return first[position]; }
 
-/// Visits the nodes directly inside `node`. It does not follow calls.
+/// Visits the nodes directly inside `node`, the keys of its path first. It does not follow calls.
 void forEachChild(const Node& node, llvm::function_ref<void(const Node&)> visit);
 
 /// Visits `node` and everything inside it, parents first. It does not follow calls.
@@ -388,7 +431,7 @@ void forEachNode(const Node& node, llvm::function_ref<void(const Node&)> visit);
 /// The path that the node follows, or null.
 const Path* pathOf(const Node& node);
 
-/// The named condition, formula or effect that the node calls, or none.
+/// The named condition, formula or effect, or the command, that the node calls, or none.
 RuleId calleeOf(const Node& node);
 
 } // namespace bsm

@@ -20,9 +20,9 @@ struct OneOf {
 using AnyValue = OneOf<Number, Choice, Empty, Day, Row, ReadField, ReadModifier, ReadSaved, CallFormula,
                        InlineFormula, Draw>;
 /// Statements that stand only among conditions.
-using AnyTest = OneOf<Always, Compare, Exists, Logic, HasModifier, IsAi>;
+using AnyTest = OneOf<Always, Compare, Exists, Logic, HasModifier, HasMember, IsAi>;
 /// Statements that stand in blocks of several roles.
-using AnyFlow = OneOf<Branch, InScope, Scan, Call>;
+using AnyFlow = OneOf<Let, Branch, InScope, Scan, Call, CallCommand>;
 /// Statements that stand only among effects.
 using AnyEffect = OneOf<ChangeField, ChangeList, Chance, RandomList, While, Save, Create, Destroy,
                         AddModifier, RemoveModifier, Fire, MovePopulation, Log>;

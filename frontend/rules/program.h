@@ -38,6 +38,9 @@ struct LoadFindings {
   std::vector<IgnoredFile> ignoredFiles;
   /// Named conditions, formulas and effects that nothing calls.
   std::vector<Named> uncalledRules;
+  /// Events that nothing starts, and modifier keys that nothing reads.
+  std::vector<Named> unfiredEvents;
+  std::vector<Named> unreadModifierKeys;
 };
 
 /// A game and its mods, or a mod for an existing game, after type checking.

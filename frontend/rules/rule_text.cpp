@@ -46,6 +46,10 @@ std::string_view wordFor(node::Step::Op op) {
   case node::Step::Op::Floor: return "floor";
   case node::Step::Op::Ceiling: return "ceiling";
   case node::Step::Op::Abs: return "abs";
+#define BSM_FUNCTION(name, word, operands)                                                                   \
+  case node::Step::Op::name: return word;
+#include "support/functions.def"
+#undef BSM_FUNCTION
   }
   llvm_unreachable("not a formula's step");
 }
@@ -100,6 +104,11 @@ public:
   }
 
 private:
+  struct Cell {
+    FieldId field;
+    Value key;
+  };
+
   void put(const auto&... parts) { (write(parts), ...); }
   void putIf(const auto& condition, const auto&... parts) {
     if (condition)
@@ -126,7 +135,10 @@ private:
     const Schedule& schedule = entry.schedule;
     lineIf(schedule.every != 0, "every ", schedule.every);
     lineIf(schedule.offset, "offset ", schedule.offset);
+    lineIf(schedule.spread, "spread");
     lineIf(schedule.onStart, "on start");
+    lineIf(schedule.onMigrate, "on migrate");
+    lineIf(schedule.onChooseCountry, "on choose_country");
     lineIf(schedule.irregular, "irregular");
     lineIf(schedule.rows, "runs ", schedule.rows.value_or(0));
     for (const auto& [name, type] : entry.parameters)
@@ -188,14 +200,27 @@ private:
     switch (path->origin) {
     case Path::Origin::This: put("this"); break;
     case Path::Origin::Root: put("root"); break;
-    case Path::Origin::Prev: put("prev"); break;
+    case Path::Origin::Prev:
+      put("prev");
+      for (uint32_t further = 0; further < path->index; ++further)
+        put(".prev");
+      break;
     case Path::Origin::World: put("world"); break;
     case Path::Origin::Row: put(path->start, ":", rowName(path->start, path->index)); break;
     case Path::Origin::Saved: put(SavedNameId(path->index)); break;
     case Path::Origin::Unknown: put("?"); break;
     }
-    for (const FieldId link : path->links)
-      put(".", link);
+    for (const auto [position, link] : llvm::enumerate(path->links))
+      put(".", Cell{link, path->keyOf(position)});
+  }
+
+  void write(Cell cell) {
+    put(cell.field);
+    if (!cell.key)
+      return;
+    put("(");
+    value(cell.key, schema_.fields[cell.field].key.value_or(Type{}));
+    put(")");
   }
 
   /// An existing game has no setup, so its rows are known only by a hash of their names.
@@ -228,8 +253,8 @@ private:
       write(value);
   }
   void assign(std::span<const node::Assignment> fields) {
-    for (const auto& [field, given] : fields) {
-      line("set ", field, " ");
+    for (const auto& [field, given, key] : fields) {
+      line("set ", Cell{field, key}, " ");
       value(given, schema_.fields[field].type);
     }
   }
@@ -239,7 +264,7 @@ private:
   void writeNode(const node::Empty&) { put("empty"); }
   void writeNode(const node::Day&) { put("day"); }
   void writeNode(const node::Row& n) { put(n.path); }
-  void writeNode(const node::ReadField& n) { put(n.path, ".", n.field); }
+  void writeNode(const node::ReadField& n) { put(n.path, ".", Cell{n.field, n.key}); }
   void writeNode(const node::ReadModifier& n) {
     put(n.path, ".modifier:");
     writeName(program_.modifiers.keys, n.key);
@@ -258,6 +283,7 @@ private:
   void writeNode(const node::Exists& n) { put(n.negated ? "not " : "", "exists ", n.value); }
   void writeNode(const node::Logic& n) { put(n.negated ? "not " : "", n.any ? "or" : "and", n.body); }
   void writeNode(const node::HasModifier& n) { put("has modifier ", n.modifier); }
+  void writeNode(const node::HasMember& n) { put("has ", n.member, " in this.", n.list); }
   void writeNode(const node::IsAi& n) { put(n.expected ? "is ai" : "is human"); }
   void writeNode(const node::NamesRows& n) { put("names ", n.rows, " rows, share ", n.share); }
   void writeNode(const node::Flag& n) {
@@ -269,6 +295,17 @@ private:
     put(wordFor(n.op));
     putIf(n.operand, " ", n.operand);
   }
+  void write(const node::Binding& binding) {
+    put(binding.name, ": ", binding.type, " = ");
+    value(binding.value, binding.type);
+  }
+  void write(std::span<const node::Binding> names) {
+    block([&] {
+      for (const node::Binding& binding : names)
+        line(binding);
+    });
+  }
+  void writeNode(const node::Let& n) { put("let", n.names); }
   void writeNode(const node::Branch& n) {
     for (const node::Branch::Arm& arm : n.arms) {
       const bool isFirst = &arm == n.arms.data();
@@ -292,13 +329,14 @@ private:
     put(body);
   }
   void writeNode(const node::Call& n) { put(n.negated ? "not " : "", n.rule, "()"); }
+  void writeNode(const node::CallCommand& n) { put("command ", n.rule, "()", n.parameters->names); }
   void writeNode(const node::Unknown& n) {
     put("unknown", n.hidesScans ? ", may scan" : "");
     putIf(!n.inside.empty(), n.inside);
   }
 
   void writeNode(const node::ChangeField& n) {
-    put(wordFor(n.op), " this.", n.field, " ");
+    put(wordFor(n.op), " this.", Cell{n.field, n.key}, " ");
     value(n.value, schema_.fields[n.field].type);
   }
   void writeNode(const node::ChangeList& n) {
@@ -318,10 +356,7 @@ private:
     putIf(n.parts->max, ", max ", n.parts->max);
     limitAndBody(n.parts->limit, n.parts->body);
   }
-  void writeNode(const node::Save& n) {
-    put("save ", n.name, ": ", n.type, " = ");
-    value(n.value, n.type);
-  }
+  void writeNode(const node::Save& n) { put("save ", n); }
   void writeNode(const node::Create& n) {
     put("create ", n.table);
     putIf(n.saveAs, " as ", n.saveAs);
@@ -331,6 +366,7 @@ private:
   void writeNode(const node::AddModifier& n) {
     put("add modifier ", n.modifier);
     putIf(n.days, ", days ", n.days);
+    putIf(n.multiplier, ", times ", n.multiplier);
   }
   void writeNode(const node::RemoveModifier& n) { put("remove modifier ", n.modifier); }
   void writeNode(const node::Fire& n) {

@@ -3,6 +3,8 @@
 #include "frontend/rules/node_groups.h"
 #include "support/overloaded.h"
 
+#include <llvm/ADT/STLExtras.h>
+
 #include <utility>
 
 namespace bsm {
@@ -33,49 +35,65 @@ public:
 
   void find(const Node& node, TableId scope) const {
     using namespace node;
-    std::visit(Overloaded{
-                   [&](const ReadField& n) { read(Part::Field, Subject, n.field.index); },
-                   [&](const ReadModifier& n) { read(Part::ModifierKey, Subject, n.key.index); },
-                   [&](const ReadSaved& n) { read(Part::SavedName, Other, n.name.index); },
-                   [&](const HasModifier& n) {
-                     read(Part::Modifier, Subject, n.modifier.index);
-                     read(Part::Liveness, Subject, scope.index);
-                   },
-                   [&](const IsAi&) {
-                     read(Part::Controller, Subject);
-                     read(Part::Liveness, Subject, scope.index);
-                   },
-                   [&](const Step& n) { compute(n.op); },
-                   [&](const Scan& n) {
-                     walk(n.collection);
-                     if (n.mode == Scan::Mode::Random)
-                       change(Part::Draws);
-                   },
-                   [&](OneOf<Draw, Chance, RandomList>) { change(Part::Draws); },
-                   [&](const ChangeField& n) {
-                     change(Part::Field, Subject, n.field.index);
-                     compute(n.op);
-                   },
-                   [&](const ChangeList& n) { change(Part::Members, Subject, n.list.index); },
-                   [&](const Save& n) { change(Part::SavedName, Other, n.name.index); },
-                   [&](const Create& n) {
-                     change(Part::Growth, Other, n.table.index);
-                     for (const Assignment& assignment : n.fields)
-                       change(Part::Field, New, assignment.field.index);
-                     if (n.saveAs)
-                       change(Part::SavedName, Other, n.saveAs.index);
-                   },
-                   [&](const Destroy&) { change(Part::Liveness, Subject, scope.index); },
-                   [&](const AddModifier& n) { change(Part::Modifier, Subject, n.modifier.index); },
-                   [&](const RemoveModifier& n) { change(Part::Modifier, Subject, n.modifier.index); },
-                   [&](const Fire& n) { change(Part::Fired, Subject, n.rule.index); },
-                   [&](const MovePopulation&) { change(Part::People, Subject, scope.index); },
-                   [&](OneOf<NamesRows, Flag>) { readAndChange(Part::Unmodelled); },
-                   [&](const Unknown&) { readAndChange(Part::Unknown); },
-                   [](OneOf<Number, Choice, Empty, Day, node::Row, CallFormula, InlineFormula, Always,
-                            Compare, Exists, Logic, Branch, InScope, Call, While, Log>) {},
-               },
-               node.what);
+    std::visit(
+        Overloaded{
+            [&](const ReadField& n) { read(Part::Field, Subject, n.field.index); },
+            [&](const ReadModifier& n) { read(Part::ModifierKey, Subject, n.key.index); },
+            [&](const ReadSaved& n) { read(Part::SavedName, Other, n.name.index); },
+            [&](const HasModifier& n) {
+              read(Part::Modifier, Subject, n.modifier.index);
+              read(Part::Liveness, Subject, scope.index);
+            },
+            [&](const HasMember& n) {
+              read(Part::Membership, Subject, n.list.index);
+              if (const FieldId link = schema_.collections[n.list].link)
+                read(Part::Field, Other, link.index);
+              read(Part::Liveness, Subject, scope.index);
+            },
+            [&](const IsAi&) {
+              read(Part::Controller, Subject);
+              read(Part::Liveness, Subject, scope.index);
+            },
+            [&](const Step& n) { compute(n.op); },
+            [&](const Scan& n) {
+              walk(n.collection);
+              if (n.mode == Scan::Mode::Random)
+                change(Part::Draws);
+            },
+            [&](OneOf<Draw, Chance, RandomList>) { change(Part::Draws); },
+            [&](const ChangeField& n) {
+              const bool adds = n.op == Step::Op::Add || n.op == Step::Op::Subtract;
+              visit_({adds ? Touch::Use::Add : Touch::Use::Change, Part::Field, Subject, n.field.index});
+              compute(n.op);
+            },
+            [&](const ChangeList& n) { change(Part::Members, Subject, n.list.index); },
+            [&](const Save& n) { change(Part::SavedName, Other, n.name.index); },
+            [&](const Let& n) {
+              for (const Binding& binding : n.names)
+                change(Part::SavedName, Other, binding.name.index);
+            },
+            [&](const Create& n) {
+              change(Part::Growth, Other, n.table.index);
+              for (const Assignment& assignment : n.fields)
+                change(Part::Field, New, assignment.field.index);
+              if (n.saveAs)
+                change(Part::SavedName, Other, n.saveAs.index);
+            },
+            [&](const Destroy&) { change(Part::Liveness, Subject, scope.index); },
+            [&](const AddModifier& n) {
+              change(Part::Modifier, Subject, n.modifier.index);
+              if (n.multiplier)
+                change(Part::Errors);
+            },
+            [&](const RemoveModifier& n) { change(Part::Modifier, Subject, n.modifier.index); },
+            [&](const Fire& n) { change(Part::Fired, Subject, n.rule.index); },
+            [&](const MovePopulation&) { change(Part::People, Subject, scope.index); },
+            [&](OneOf<NamesRows, Flag>) { readAndChange(Part::Unmodelled); },
+            [&](const Unknown&) { readAndChange(Part::Unknown); },
+            [](OneOf<Number, Choice, Empty, Day, node::Row, CallFormula, InlineFormula, Always, Compare,
+                     Exists, Logic, Branch, InScope, Call, CallCommand, While, Log>) {},
+        },
+        node.what);
   }
 
 private:
@@ -126,7 +144,8 @@ void forEachTouch(const Schema& schema, const Node& node, TableId scope,
 
 bool entersScope(const Node& node, const Node& child) {
   const auto* scan = node.as<node::Scan>();
-  return scan ? scan->runsOnMembers(child) : node.as<node::InScope>() != nullptr;
+  const auto* block = node.as<node::InScope>();
+  return scan ? scan->runsOnMembers(child) : block && !llvm::is_contained(block->path->keys, &child);
 }
 
 TableId scopeInside(const Schema& schema, const Node& node, const Node& child, TableId scope) {

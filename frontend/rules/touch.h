@@ -16,6 +16,8 @@ struct Touch {
     Field,
     /// A CollectionId, whose members are walked, or for a list, changed.
     Members,
+    /// A CollectionId: whether a list has one row, which takes no walk.
+    Membership,
     /// A ModifierId.
     Modifier,
     /// A ModifierKeyId.
@@ -41,7 +43,8 @@ struct Touch {
     /// Whatever a statement that is not understood may touch.
     Unknown,
   };
-  enum class Use : uint8_t { Read, Change };
+  /// Add is a change by `add_` or `subtract_`, whose order among others of its kind does not matter.
+  enum class Use : uint8_t { Read, Change, Add };
   enum class Row : uint8_t {
     /// The row at which the node's path starts.
     Start,
@@ -58,7 +61,7 @@ struct Touch {
   Row row = Row::Other;
   uint32_t index = FieldId::kNone;
 
-  bool changes() const { return use == Use::Change; }
+  bool changes() const { return use != Use::Read; }
 };
 
 /// Visits what the node itself touches, along its path too, but not inside it or in a rule that it calls.

@@ -108,6 +108,11 @@ struct SyntaxTree {
     return {file, begin, static_cast<uint32_t>(begin + part.size())};
   }
 
+  /// Whether `part` is of this text, and not a copy that arguments or a constant have made.
+  bool holds(std::string_view part) const {
+    return std::less_equal()(text.data(), part.data()) && std::less()(part.data(), text.data() + text.size());
+  }
+
   /// Starts to fetch a node's entries and text from memory, for one who is about to read them all.
   void prefetch(const SyntaxNode& node) const;
 

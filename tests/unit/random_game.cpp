@@ -18,7 +18,9 @@ public:
     files["orders.commands"] = "";
     for (const Table table : {World, Country, Province, Pop})
       namedRules(table);
+    files["formulas/scaled.bsm"] = "scaled = { value = day  multiply = $BY$ }\n";
     if (options_.smallRules == 0) {
+      calledCommand();
       for (const Table table : {World, Country, Province, Pop})
         entryPoints(table);
       commands();
@@ -34,7 +36,8 @@ world = {{ fields = {{ n = number  m = int  total = number  flag = bool{3} }} }}
 country = {{ rows = {0}  playable = yes  collections = {{ owned_province = province.owner }}  lists = {{ ally = country }}
     fields = {{ gold = number  k = int  score = number  at_war = bool  capital = province  overlord = country{3} }} }}
 province = {{ rows = {1}  collections = {{ resident = pop.location }}
-    fields = {{ dev = number  roads = int  tax = number  coastal = bool  owner = country{3} }} }}
+    fields = {{ dev = number  roads = int  tax = number  coastal = bool  owner = country
+        buyer = {{ type = country  per = job }}{3} }} }}
 pop = {{ rows = {2}
     fields = {{ size = int  job = job  wealth = number  literacy = number  mood = number  seeking = bool  location = province
         friend = pop{3} }}
@@ -43,8 +46,11 @@ pop = {{ rows = {2}
 
   static std::string ownField(unsigned smallRule) { return formatted("x{}", smallRule); }
 
+  /// Those that every table has. Systems add to `tally` and `votes` on any row, so nothing reads them.
   std::string ownFields() const {
-    std::string text;
+    std::string text = R"(
+        stock = { type = number  per = country  default = 1.5 }  quota = { type = int  per = job }
+        tally = { type = int  default = 2 }  votes = { type = number  per = country })";
     for (unsigned rule = 0; rule < options_.smallRules; ++rule)
       text += formatted("  {} = number", ownField(rule));
     return text;
@@ -74,23 +80,24 @@ pop = {{ rows = {2}
     const auto link = [&](const std::string& prefix, unsigned count) {
       return oneIn(8) ? "" : prefix + digits(count);
     };
-    return join({rows("country", 'c', options_.countries,
-                      [&] {
-                        return join({"gold = ", literal(), link(" capital = p", options_.provinces),
-                                     link(" overlord = c", options_.countries), " ally = { c",
-                                     digits(options_.countries), " }"});
-                      }),
-                 rows("province", 'p', options_.provinces,
-                      [&] {
-                        return join({"dev = ", literal(), " roads = ", digits(4),
-                                     link(" owner = c", options_.countries)});
-                      }),
-                 rows("pop", 'g', options_.groups, [&] {
-                   return join({"size = ", digits(500, 1), " wealth = ", digits(90), ".5 literacy = 0.",
-                                digits(99), " job = ", job(), " seeking = ", word({"yes", "no"}),
-                                link(" location = p", options_.provinces),
-                                link(" friend = g", options_.groups)});
-                 })});
+    return join(
+        {rows("country", 'c', options_.countries,
+              [&] {
+                return join({"gold = ", literal(), link(" capital = p", options_.provinces),
+                             link(" overlord = c", options_.countries), " ally = { c",
+                             digits(options_.countries), " }"});
+              }),
+         rows("province", 'p', options_.provinces,
+              [&] {
+                return join({"dev = ", literal(), " roads = ", digits(4), " buyer = { ", job(), " = c",
+                             digits(options_.countries), " } stock = { c", digits(options_.countries), " = ",
+                             literal(), " }", link(" owner = c", options_.countries)});
+              }),
+         rows("pop", 'g', options_.groups, [&] {
+           return join({"size = ", digits(500, 1), " wealth = ", digits(90), ".5 literacy = 0.", digits(99),
+                        " job = ", job(), " seeking = ", word({"yes", "no"}),
+                        link(" location = p", options_.provinces), link(" friend = g", options_.groups)});
+         })});
   }
 
   void namedRules(Table table) {
@@ -122,7 +129,7 @@ pop = {{ rows = {2}
     const Place place{.table = table, .root = table};
     const auto head = [&](const std::string& prefix, int number, const Place& at) {
       return join({formatted("{0}{1}{2} = {{ scope = {1} ", prefix, name, number),
-                   number == 0 ? "" : "every = " + digits(2, 1),
+                   number == 0 ? "" : join({"every = ", digits(2, 1), word({"", "", " spread = yes"})}),
                    sometimes(2, [&] { return " trigger = { " + condition(at) + "}"; }), "\n"});
     };
     const auto option = [&](const std::string& label) {
@@ -145,6 +152,15 @@ pop = {{ rows = {2}
           join({head("s_", number + 1, system), "effect = { ", script(system), move(system), "} }\n"});
     }
     files["hooks/h.bsm"] += join({"h_", name, " = { effect = { ", script({World, World}), "} }\n"});
+  }
+
+  void calledCommand() {
+    const Place place = Place{.table = World, .root = World, .named = true}.inside(Country);
+    files["commands/grant.bsm"] =
+        join({"grant = { params = { to = country  amount = ", word({"number", "number", "int"}),
+              " }\ntrigger = { scope:to = { ", condition(place), "} }\n",
+              "effect = { scope:to = { add_gold = scope:amount  add_k = root.m ", effects(place), "} } }\n"});
+    hasCommand = true;
   }
 
   void commands() {

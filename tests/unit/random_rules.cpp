@@ -27,6 +27,14 @@ std::pair<std::string, Table> RuleWriter::path(const Place& place) {
     ways.emplace_back("root", place.root);
   if (place.prev)
     ways.emplace_back("prev", *place.prev);
+  if (place.prevPrev)
+    ways.emplace_back("prev.prev", *place.prevPrev);
+  if (place.letRow)
+    ways.insert(ways.end(), 2, {"scope:row", *place.letRow});
+  if (place.table == Province)
+    ways.emplace_back("buyer(" + job() + ")", Country);
+  if (place.table == Pop)
+    ways.emplace_back("location.buyer(job)", Country);
   if (place.hasSaved)
     ways.emplace_back("scope:" + kShapes[place.root].name + "_origin", place.root);
   return ways[below(ways.size())];
@@ -102,6 +110,38 @@ std::string RuleWriter::range(const Place& place) {
   return join({"{ ", bound(), " ", bound(), " }"});
 }
 
+std::string RuleWriter::cell(const Place& place) {
+  if (oneIn(2))
+    return "stock(" + pathTo(place, Country) + ")";
+  const auto [text, table] = path(place);
+  return "quota(" + (table == Pop ? text + ".job" : place.table == Pop && oneIn(2) ? "job" : job()) + ")";
+}
+
+std::string RuleWriter::let(const Place& place, const std::function<std::string(const Place&)>& body) {
+  if (place.depth <= 0)
+    return "";
+  const Place block = place.inside(place.table);
+  Place inner = block;
+  std::string names;
+  if (oneIn(2)) {
+    const auto [text, table] = oneIn(3) ? std::pair<std::string, Table>("this", place.table) : path(block);
+    names = "row = " + text;
+    inner.letRow = table;
+  }
+  if (names.empty() || oneIn(2)) {
+    names += " figure = " + value(inner);
+    inner.hasLetNumber = true;
+  }
+  // In a block of its own, so that what follows keeps the names that it has.
+  return join({"this = { let = { ", names, " } ", body(inner), "}"});
+}
+
+std::string RuleWriter::commandCall(const Place& place) {
+  if (!hasCommand || place.inSystem || place.named)
+    return "";
+  return join({"_command = { type = grant  to = ", pathTo(place, Country), " amount = ", value(place), " }"});
+}
+
 std::string RuleWriter::scalar(const Place& place) {
   const Shape& shape = kShapes[place.table];
   const auto through = [&](const std::function<std::string(Table)>& end) {
@@ -115,12 +155,16 @@ std::string RuleWriter::scalar(const Place& place) {
                 [&] { return through([&](Table table) { return field(place, table); }); },
                 [&] { return through([&](Table table) { return named("f_", table); }); },
                 [&] { return named("f_", place.table); },
+                [&] { return oneIn(2) ? cell(place) : through([&](Table) { return cell(place); }); },
+                [&] { return place.hasLetNumber ? "scope:figure" : ""; },
                 [&] { return word({"day", "modifier:bonus", place.hasSaved ? "scope:amount" : ""}); }});
 }
 
 std::string RuleWriter::value(const Place& place) {
   if (place.depth > 0 && oneIn(4))
-    return oneIn(6) ? extract("formulas", formula(place.deeper())) : "{ " + formula(place.deeper()) + "}";
+    return oneIn(6) ? extract("formulas", formula(place.extracted())) : "{ " + formula(place.deeper()) + "}";
+  if (place.depth > 0 && oneIn(20))
+    return join({"{ ", oneIn(2) ? "" : path(place).first + ".", "scaled = { BY = ", digits(3), " } }"});
   return oneIn(3) ? literal() : scalar(place);
 }
 
@@ -155,7 +199,12 @@ std::string RuleWriter::formula(const Place& place) {
                         {word({"divide", "modulo"}), " = ", options_.faults ? value(place) : literal()});
                   },
                   [&] { return word({"round", "floor", "ceiling", "abs"}) + " = yes"; },
-                  [&] { return branches(place, "", inner); }, [&] { return block(place, "", inner); },
+                  [&] {
+                    return join({options_.faults && oneIn(4) ? "" : "min = 1  max = 9 ",
+                                 word({"sqrt = yes", "ln = yes", "exp = yes", "pow = 2", "pow = -1.5"})});
+                  },
+                  [&] { return let(place, inner); }, [&] { return branches(place, "", inner); },
+                  [&] { return block(place, "", inner); },
                   [&] {
                     return block(place, "every_", [&](const Place& at) {
                       return join({sometimes(2, [&] { return limit(at); }), inner(at)});
@@ -194,7 +243,7 @@ std::string RuleWriter::condition(const Place& place) {
                            : join({path(place).first, word({" = ", " != "}), "none"});
          },
          [&] {
-           return place.depth > 0 && oneIn(3) ? extract("conditions", condition(place.deeper())) + " = yes"
+           return place.depth > 0 && oneIn(3) ? extract("conditions", condition(place.extracted())) + " = yes"
                                               : "";
          },
          [&] { return join({pathTo(place, Country), word({" = ", " != "}), pathTo(place, Country)}); },
@@ -203,19 +252,34 @@ std::string RuleWriter::condition(const Place& place) {
            return name.empty() ? "" : name + word({" = yes", " = no"});
          },
          [&] {
-           return place.depth <= 0 ? ""
-                                   : join({word({"OR", "OR", "NOT", "NAND", "AND"}), " = { ",
-                                           condition(place.deeper()), "}"});
+           return place.depth <= 0
+                      ? ""
+                      : join(
+                            {word({"OR", "OR", "NOT", "NAND", "AND"}), " = { ", condition(place.deeper()),
+                             sometimes(6, [&] { return "let = { unread = " + value(place.deeper()) + " }"; }),
+                             "}"});
          },
          [&] { return branches(place, "trigger_", inner); }, [&] { return block(place, "", inner); },
-         [&] { return any(place); }});
+         [&] { return place.table == Country ? "has_ally = " + pathTo(place, Country) : ""; },
+         [&] {
+           const std::string call = oneIn(2) ? commandCall(place) : "";
+           return call.empty() ? "" : "can" + call;
+         },
+         [&] { return let(place, inner); }, [&] { return any(place); }});
   });
 }
 
 std::string RuleWriter::change(const Place& place) {
   const Shape& shape = kShapes[place.table];
+  if (place.inSystem && oneIn(place.mayWrite() ? 8 : 2))
+    return join({word({"add_", "subtract_"}), oneIn(2) ? "tally" : "votes(" + pathTo(place, Country) + ")",
+                 " = ", value(place)});
   if (!place.mayWrite())
     return "log = \"elsewhere\"";
+  if (!place.inSystem && oneIn(6))
+    return place.table == Province && oneIn(3)
+               ? join({"set_buyer(", job(), ") = ", pathTo(place, Country)})
+               : join({word({"set_", "add_", "subtract_", "multiply_"}), cell(place), " = ", value(place)});
   const bool keeps = place.inSystem || (options_.conserves && place.table == Pop);
   if (!place.inSystem && oneIn(5))
     return place.table == Pop && oneIn(2) ? "set_job = " + job()
@@ -244,7 +308,8 @@ std::string RuleWriter::restructure(const Place& place) {
   case Province: return oneIn(4) ? rarely : "set_owner = " + (oneIn(6) ? "none" : pathTo(place, Country));
   case Pop: return oneIn(2) ? rarely : "set_location = " + pathTo(place, Province);
   default:
-    return join({"create_province = { dev = ", value(place), " owner = ", pathTo(place, Country), " }"});
+    return join({"create_province = { dev = ", value(place), " owner = ", pathTo(place, Country),
+                 sometimes(2, [&] { return " " + cell(place) + " = 7"; }), " }"});
   }
 }
 
@@ -252,17 +317,23 @@ std::string RuleWriter::engine(const Place& place) {
   const std::string& table = kShapes[place.table].name;
   if (place.inSystem || place.named)
     return "";
-  return oneOf(
-      {[&] { return word({"add_modifier = boon_", "remove_modifier = boon_"}) + table; },
-       [&] { return join({"add_modifier = { name = boon_", table, " days = ", digits(4, 1), " }"}); },
-       [&] {
-         return join({word({"trigger_event = { id = e_", "trigger_action = { id = a_"}), table,
-                      "0 days = ", digits(4), " }"});
-       },
-       [&] {
-         const std::string name = named("e_", place.table);
-         return name.empty() ? "" : name + "_effect = yes";
-       }});
+  return oneOf({[&] { return word({"add_modifier = boon_", "remove_modifier = boon_"}) + table; },
+                [&] {
+                  return join({"add_modifier = { name = boon_", table, " days = ", digits(4, 1),
+                               sometimes(2, [&] { return " multiplier = " + value(place); }), " }"});
+                },
+                [&] {
+                  const std::string call = commandCall(place);
+                  return call.empty() ? "" : "try" + call;
+                },
+                [&] {
+                  return join({word({"trigger_event = { id = e_", "trigger_action = { id = a_"}), table,
+                               "0 days = ", digits(4), " }"});
+                },
+                [&] {
+                  const std::string name = named("e_", place.table);
+                  return name.empty() ? "" : name + "_effect = yes";
+                }});
 }
 
 std::string RuleWriter::effects(const Place& place) {
@@ -272,8 +343,11 @@ std::string RuleWriter::effects(const Place& place) {
   return repeat(3, [&] {
     return oneOf(
         {simple, simple, simple, simple, [&] { return move(place); }, [&] { return restructure(place); },
-         [&] { return engine(place); },
-         [&] { return place.depth > 0 && oneIn(2) ? extract("effects", nested()) + " = yes" : ""; },
+         [&] { return engine(place); }, [&] { return let(place, inner); },
+         [&] {
+           return place.depth > 0 && oneIn(2) ? extract("effects", effects(place.extracted())) + " = yes"
+                                              : "";
+         },
          [&] { return branches(place, "", inner); }, [&] { return block(place, "", inner); },
          [&] {
            return block(place, "every_",

@@ -50,6 +50,10 @@ struct Place {
   Table root;
   int depth = 3;
   std::optional<Table> prev;
+  std::optional<Table> prevPrev;
+  /// What a `let` names here. A part that is extracted reads these from its caller.
+  std::optional<Table> letRow;
+  bool hasLetNumber = false;
   bool inSystem = false;
   /// In a named rule, which may not use root, nor what a system writes.
   bool named = false;
@@ -61,7 +65,12 @@ struct Place {
     return with([](Place& place) { --place.depth; });
   }
   Place inside(Table inner) const {
-    return deeper().with([&](Place& place) { place.prev = std::exchange(place.table, inner); });
+    return deeper().with(
+        [&](Place& place) { place.prevPrev = std::exchange(place.prev, std::exchange(place.table, inner)); });
+  }
+  /// For a part that becomes a named rule, which cannot go back past its `prev`.
+  Place extracted() const {
+    return deeper().with([](Place& place) { place.prevPrev.reset(); });
   }
   Place with(const std::function<void(Place&)>& change) const {
     Place place = *this;
@@ -101,6 +110,8 @@ public:
   /// name.
   std::string extract(const std::string& folder, const std::string& statements);
 
+  /// Whether the command `grant` has been written, so that later text may call it.
+  bool hasCommand = false;
   /// The game so far.
   GameFiles files;
 
@@ -112,6 +123,11 @@ private:
   std::string range(const Place& place);
   std::string pathTo(const Place& place, Table table);
   std::string named(const std::string& prefix, Table table);
+  /// A keyed field, which every table has, with a key.
+  std::string cell(const Place& place);
+  /// A `let`, and what `body` makes in its reach.
+  std::string let(const Place& place, const std::function<std::string(const Place&)>& body);
+  std::string commandCall(const Place& place);
   std::string scalar(const Place& place);
   std::string limit(const Place& place);
   std::string branches(const Place& place, const std::string& prefix,

@@ -52,7 +52,7 @@ private:
   }
 
   std::string changesOf(const Place& deep) {
-    const Place place = deep.with([](Place& shallow) { shallow.depth = 1; });
+    const Place place = deep.extracted().with([](Place& shallow) { shallow.depth = 1; });
     const std::string changes = in_.repeat(2, [&] {
       const std::string change = in_.word({"add_", "add_", "set_", reads_ ? "subtract_" : "add_"});
       const bool isExtreme = extremes_ && in_.oneIn(change == "set_" ? 2 : 16);

@@ -153,8 +153,8 @@ Pruner::Made Pruner::keyword(const Statement& statement, const Word& word, Role 
   case Keyword::Save:
     if (statement.isBlock() || statement.unresolved())
       break;
-    return node::Save{savedName(statement.value), Type::link(world_.tableOf(*statement.scope)),
-                      store(statement.keyRange(), node::Row{pathOf({}, *statement.scope)})};
+    return node::Save{{savedName(statement.value), Type::link(world_.tableOf(*statement.scope)),
+                       store(statement.keyRange(), node::Row{pathOf({}, *statement.scope)})}};
   case Keyword::TestFlag: return flag(statement, {Use::Test}, role);
   case Keyword::SetFlag: return flag(statement, {Use::Set}, role);
   case Keyword::ClearFlag: return flag(statement, {Use::Clear}, role);

@@ -3,12 +3,38 @@
 
 #include <llvm/ADT/StringExtras.h>
 
+#include <set>
+
 namespace bsm::ide {
 namespace {
 
 using Kind = Symbol::Kind;
 
 constexpr size_t kMostDefinitionsCheckedTwice = 5'000;
+
+/// The position of the last `(` that no `)` pairs with, or npos.
+size_t findOpenBracket(llvm::StringRef word) {
+  size_t closed = 0;
+  for (size_t at = word.size(); at-- > 0;) {
+    closed += word[at] == ')' ? 1 : 0;
+    if (word[at] == '(' && closed-- == 0)
+      return at;
+  }
+  return llvm::StringRef::npos;
+}
+
+/// `owner.supplier.` for `owner.supplier(root.makes).`, since a key has no say in where a path leads.
+std::string withoutKeys(llvm::StringRef path) {
+  std::string plain;
+  int depth = 0;
+  for (const char byte : path) {
+    depth += byte == '(' ? 1 : 0;
+    if (depth <= 0)
+      plain += byte;
+    depth -= byte == ')' ? 1 : 0;
+  }
+  return plain;
+}
 
 /// Gathers the words that fit at a cursor.
 class OwnCompleter {
@@ -23,6 +49,8 @@ public:
   void gather() {
     if (typed_.starts_with("@"))
       return addConstants();
+    if (findOpenBracket(typed_) != llvm::StringRef::npos)
+      return addKeysOfField();
     const auto expectation =
         std::ranges::find(inspection_.expectations, cursor_.wordBegin,
                           [](const Inspection::Expectation& e) { return e.range.begin; });
@@ -102,7 +130,7 @@ private:
   void addRowKeys() {
     for (const SyntaxNode& rows : tree_.root().children()) {
       const TableId table = context_.model.findTable(tree_.key(rows));
-      if (!table || !tree_.valueRange(rows).contains(block_) ||
+      if (!table || !tree_.valueRange(rows).contains(block_) || addKeysOfCells(rows, table) ||
           (table == kWorld) != (tree_.valueRange(rows) == block_))
         continue;
       add({Kind::Field, table});
@@ -110,6 +138,19 @@ private:
         if (list.kind == Collection::Kind::List && list.owner == table)
           candidates.push_back({list.name, {Kind::Collection, list.name}});
     }
+  }
+
+  /// False unless the cursor is in the block of a keyed field.
+  bool addKeysOfCells(const SyntaxNode& rows, TableId table) {
+    const SyntaxNode& block = blockRound(tree_, cursor_.wordBegin);
+    const bool isRow = table != kWorld &&
+                       llvm::any_of(rows.children(), [&](const SyntaxNode& row) { return &row == &block; });
+    const FieldId field =
+        isRow || &block == &rows ? FieldId() : context_.model.findField(tree_.key(block), table);
+    const std::optional<Type> key = field ? context_.model.schema.fields[field].key : std::nullopt;
+    if (key)
+      addExpected(*key);
+    return key.has_value();
   }
 
   void addValues(std::optional<Type> type) {
@@ -124,23 +165,50 @@ private:
     }
   }
 
+  /// Inside `price(`, what can be the key of a field of that name.
+  void addKeysOfField() {
+    const size_t open = findOpenBracket(typed_);
+    llvm::StringRef name = typed_.take_front(open);
+    name = name.substr(name.find_last_of(".(") + 1);
+    const Model& model = context_.model;
+    if (const auto split = model.vocabulary.splitPrefix(name); split && model.fieldsNamed(name).empty())
+      name = split->name;
+    typed_ = typed_.drop_front(open + 1);
+    replacedFrom = cursor_.offset - typed_.size();
+    std::set<Type> keys;
+    for (const FieldId field : model.fieldsNamed(name))
+      if (const std::optional<Type> key = model.schema.fields[field].key; key && keys.insert(*key).second)
+        addValues(key);
+  }
+
   /// Follows the part of a path that has been typed, and offers what can come next.
   void addPaths(const decltype(Wanted::what)& what, Scope scope) {
     const size_t dot = typed_.rfind('.');
     if (dot != llvm::StringRef::npos) {
       TableId table = scope.self;
-      for (const llvm::StringRef segment : llvm::split(typed_.take_front(dot), '.'))
-        table = follow(segment, table, scope);
-      replacedFrom = cursor_.wordBegin + dot + 1;
+      const std::string path = withoutKeys(typed_.take_front(dot));
+      unsigned prevs = 0;
+      for (const llvm::StringRef segment : llvm::split(path, '.'))
+        table = segment.equals_insensitive("prev") && prevs++ > 0 ? outerPrev(scope, prevs - 1)
+                                                                  : follow(segment, table, scope);
+      replacedFrom = cursor_.offset - typed_.size() + dot + 1;
       if (table)
         add({what, table, /*afterLink=*/true, tree_.file});
     } else if (const TableId table = context_.model.findTable(typed_.split(':').first);
                table && typed_.contains(':')) {
-      replacedFrom = cursor_.wordBegin + typed_.find(':') + 1;
+      replacedFrom = cursor_.offset - typed_.size() + typed_.find(':') + 1;
       add({Kind::Row, table});
     } else {
       add({what, scope.self, false, tree_.file});
     }
+  }
+
+  /// The table of `prev` in the scope that is `further` out.
+  TableId outerPrev(Scope scope, unsigned further) const {
+    for (const Inspection::Block& block : inspection_.blocks)
+      if (block.range.contains(block_) && block.scope.depth + further == scope.depth)
+        return block.scope.prev;
+    return {};
   }
 
   TableId follow(llvm::StringRef segment, TableId table, Scope scope) const {

@@ -10,6 +10,8 @@ using Kind = Symbol::Kind;
 
 bool isCall(Kind kind) { return kind == Kind::Condition || kind == Kind::Effect; }
 
+bool takesArguments(Kind kind) { return isCall(kind) || kind == Kind::Formula; }
+
 /// Finds a symbol by its spelling, in arguments and in definitions that a mod has replaced.
 class SpellingSearch {
 public:
@@ -38,7 +40,7 @@ private:
     const std::span<const Occurrence> key = within(known_, node.keyBegin, node.keyEnd);
     if (!key.empty() && key.front().symbol == Symbol{Kind::Keyword, "command"})
       searchCommand(node);
-    if (node.isBlock() && !key.empty() && isCall(key.front().symbol.kind) && !key.front().declares)
+    if (node.isBlock() && !key.empty() && takesArguments(key.back().symbol.kind) && !key.back().declares)
       for (const SyntaxNode& argument : node.children())
         if (argument.isScalar())
           searchWord(tree_.value(argument), false);
@@ -70,13 +72,13 @@ private:
     if (isDefinition(kind))
       return (after.empty() || after.starts_with("|")) &&
              (before.empty() || (kind == Kind::Formula && (before.ends_with("."))));
-    if (!after.empty() && !after.starts_with(kind == Kind::Table ? ":" : "."))
+    if (!after.empty() && !llvm::StringRef(kind == Kind::Table ? ":" : ".()").contains(after.front()))
       return false;
     if (kind == Kind::SavedName || kind == Kind::ModifierKey || kind == Kind::Row)
       return before.ends_with(kind == Kind::Row         ? symbol_.owner + ":"
                               : kind == Kind::SavedName ? "scope:"
                                                         : "modifier:");
-    return before.empty() || before.ends_with(".") ||
+    return before.empty() || before.ends_with(".") || before.ends_with("(") ||
            llvm::is_contained(llvm::make_first_range(context_.model.vocabulary.prefixes), before);
   }
 
