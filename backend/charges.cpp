@@ -14,6 +14,7 @@ constexpr int64_t kShortBlock = 8;
 /// A long body is charged for in runs, since a condition may end at any statement.
 constexpr uint64_t kLongestRun = 32;
 constexpr uint64_t kStepsOfAScan = 4;
+constexpr uint64_t kStepsOfAFunction = 16;
 constexpr uint64_t kStepsOfAMove = 16;
 
 /// How often a part runs when the node that holds it does.
@@ -102,12 +103,13 @@ uint64_t Charges::ownSteps(const Node& node) const {
           [](const node::Let& n) -> uint64_t { return n.names.size(); },
           [](const node::CallCommand& n) -> uint64_t { return 1 + n.parameters->names.size(); },
           [](const node::ReadField& n) -> uint64_t { return n.key ? 1 : 0; },
+          [](const node::Step& n) { return n.op > node::Step::Op::Abs ? kStepsOfAFunction : 1; },
           [](const node::Scan&) { return kStepsOfAScan; },
           [](const node::MovePopulation& n) -> uint64_t { return kStepsOfAMove + n.parts->traits.size(); },
           [](node::AnyValue) -> uint64_t { return 0; },
           [](node::AnyTest) -> uint64_t { return 1; },
           [](node::AnyEffect) -> uint64_t { return 1; },
-          [](node::OneOf<node::Step, node::InScope, node::Call>) -> uint64_t { return 1; },
+          [](node::OneOf<node::InScope, node::Call>) -> uint64_t { return 1; },
           [](node::AnyIncomplete) -> uint64_t { return 0; },
       },
       node.what);

@@ -1,5 +1,6 @@
 #include "backend/compile.h"
 
+#include "backend/keyed_size.h"
 #include "backend/lower/lowering.h"
 #include "backend/wasm.h"
 #include "frontend/workspace.h"
@@ -10,6 +11,8 @@ namespace bsm {
 Diagnostics findErrors(const Workspace& workspace) {
   Diagnostics errors = workspace.diagnostics();
   llvm::append_range(errors, checkWasm(workspace.program()));
+  if (std::optional<Diagnostic> tooLarge = checkKeyedSize(workspace.program()))
+    errors.push_back(std::move(*tooLarge));
   return errors;
 }
 

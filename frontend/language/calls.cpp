@@ -72,8 +72,10 @@ RuleId RuleChecker::call(const Spelling& site, DefinitionId callee, Role role, S
     arguments.clear();
 
   scope.depth = 0;
+  // A text is worded apart from the rule that names it.
+  SavedTypes names = definition.content == Content::Text ? saved_ : namesForCallee();
   const RuleId id =
-      instances_.intern({callee, role, scope, detached_, std::move(arguments), namesForCallee()});
+      instances_.intern({callee, role, scope, detached_, std::move(arguments), std::move(names)});
   Instances::Refusal refusal = instances_.visit(id);
   if (refusal == Instances::Refusal::None) {
     record_.steps.emplace_back(RuleRecord::Call{id, instances_.summaryVersion(id), site.range});

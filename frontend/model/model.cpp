@@ -14,8 +14,8 @@ llvm::ArrayRef<Id> allNamed(const llvm::StringMap<llvm::SmallVector<Id, 1>>& ind
 } // namespace
 
 Model::Model(Program& program, Vocabulary vocabulary)
-    : schema(program.schema), setup(program.setup), modifiers(program.modifiers),
-      vocabulary(std::move(vocabulary)) {
+    : schema(program.schema), keyedFields(program.keyedFields), setup(program.setup),
+      modifiers(program.modifiers), vocabulary(std::move(vocabulary)) {
   schema.tables[addTable("world")].rows = 1;
 }
 

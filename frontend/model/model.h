@@ -39,6 +39,7 @@ public:
   std::string describe(Type type) const;
 
   Schema& schema;
+  std::map<FieldId, SourceRange>& keyedFields;
   Setup& setup;
   Modifiers& modifiers;
   Vocabulary vocabulary;

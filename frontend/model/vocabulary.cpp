@@ -15,8 +15,8 @@ struct KeywordRow {
 };
 
 constexpr KeywordRow kKeywords[] = {
-#define BSM_KEYWORD(name, spelling, roles, dialects)                                                         \
-  {spelling, {.keyword = Keyword::name, .roles = roles, .yields = dialects == Yielding}, dialects},
+#define BSM_KEYWORD(name, spelling, where, dialects)                                                         \
+  {spelling, {.keyword = Keyword::name, .roles = (where), .yields = (dialects) == Yielding}, dialects},
 #include "frontend/model/keywords.def"
 #undef BSM_KEYWORD
 };

@@ -137,6 +137,8 @@ private:
       id = model_.addField(
           {.name = item.key.str(), .table = block.table, .type = declared.type, .key = declared.key});
     Field& field = schema_.fields[id];
+    if (field.key)
+      model_.keyedFields.try_emplace(id, block.in.keyRange(item));
     if (field.type != declared.type)
       block.in.valueError(error::kWrongType, item, "`{}` is already {}, and a field's type cannot change",
                           item.key, model_.describe(field.type));

@@ -48,6 +48,8 @@ struct Program {
   Settings settings;
   CostPolicy policy;
   Schema schema;
+  /// Where each keyed field is first declared.
+  std::map<FieldId, SourceRange> keyedFields;
   Setup setup;
   Modifiers modifiers;
   IdVector<SavedNameId, std::string> savedNames;
