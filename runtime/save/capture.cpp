@@ -21,6 +21,16 @@ SaveFile::Packed packColumn(const World& world, FieldId field, int64_t usual) {
   return differs ? std::move(writer).finish() : SaveFile::Packed();
 }
 
+SaveFile::Packed packKeyed(const World& world, FieldId id) {
+  const Field& field = world.schema().fields[id];
+  const Rows& rows = world.rows(field.table);
+  ArchiveWriter writer;
+  world.forEachKeyed(id, [&](Slot row, uint32_t key, int64_t value) {
+    writer.integers(rows.serials[row], world.toLogical(*field.key, key), world.toLogical(field.type, value));
+  });
+  return std::move(writer).finish();
+}
+
 /// The row and value of each cell that is not 0.
 SaveFile::Packed packHidden(const World& world, FieldId field) {
   std::vector<std::pair<Slot, int64_t>> cells;
@@ -45,7 +55,7 @@ void captureTable(const World& world, TableId id, SaveFile::Table& table) {
   table.gone = rows.setup.gone();
   for (const FieldId field : schema.tables[id].fields) {
     SaveFile::Field& saved = table.fields[schema.fields[field].name];
-    saved.cells = packColumn(world, field, saved.usual);
+    saved.cells = saved.key ? packKeyed(world, field) : packColumn(world, field, saved.usual);
   }
   for (const CollectionId list : world.listsOf(id)) {
     ArchiveWriter writer;

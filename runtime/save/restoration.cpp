@@ -1,5 +1,7 @@
 #include "runtime/save/restoration.h"
 
+#include "support/failure.h"
+
 namespace bsm {
 
 bool ValueMatch::keeps(int64_t value) const {
@@ -14,18 +16,18 @@ bool ValueMatch::keeps(int64_t value) const {
          values_[value].position == value;
 }
 
-std::optional<int64_t> ValueMatch::convert(int64_t value) const {
+std::optional<int64_t> ValueMatch::convert(int64_t value, uint64_t cells) const {
   if (keeps(value))
     return value;
   if (kind_ == Kind::Whole || kind_ == Kind::Link) {
-    ++*lost_;
+    *lost_ += cells;
     return kind_ == Kind::Whole ? std::optional(fixed::truncate(Fixed{value}).raw) : std::nullopt;
   }
   requireSound(static_cast<uint64_t>(value) < values_.size(), "a marker or an enum's value");
   const auto [position, lost] = values_[value];
   if (!lost)
     return position;
-  ++*lost;
+  *lost += cells;
   return std::nullopt;
 }
 
@@ -38,6 +40,17 @@ Restoration::Restoration(GameState& state, SaveFile file, bool hasChanged)
     tablesByName_[schema.tables[id].name] = id;
     rows.emplace_back(state, id, findIn(save.tables, schema.tables[id].name), hasChanged, losses);
   }
+  const auto requireRoom = [&](uint64_t bytes) {
+    if (bytes > state.limits().worldMb << 20)
+      throw Failure("with this content, its rows would pass the `world_mb` limit of {}",
+                    state.limits().worldMb);
+  };
+  // Keyed cells take their memory as soon as there are rows.
+  requireRoom(keyedBytes(schema, [&](TableId table) { return rows[table].liveCount(); }));
+  for (RowMatch& table : rows)
+    table.install(world);
+  if (hasChanged)
+    requireRoom(world.bytes());
   for (const auto& [name, table] : save.tables)
     if (!findTable(name))
       losses.count("table", name, kRemoved) = serialsOf(table, name).size();

@@ -7,11 +7,12 @@ namespace bsm {
 /// Turns the values of one type of a save into those of a type of the bundle.
 class ValueMatch {
 public:
-  /// Nothing if the value is lost, which is then counted. Throws Failure if it is not of its type.
-  std::optional<int64_t> operator()(int64_t value) const {
+  /// Nothing if the value is lost, which is then counted for so many cells. Throws Failure if it is not of
+  /// its type.
+  std::optional<int64_t> operator()(int64_t value, uint64_t cells = 1) const {
     if (kind_ == Kind::Same || (kind_ == Kind::Link && !rows_->isLost(value)))
       return value;
-    return convert(value);
+    return convert(value, cells);
   }
   /// Whether the value is carried as it is. Nothing is counted.
   bool keeps(int64_t value) const;
@@ -26,7 +27,7 @@ private:
     uint64_t* lost = nullptr;
   };
 
-  std::optional<int64_t> convert(int64_t value) const;
+  std::optional<int64_t> convert(int64_t value, uint64_t cells) const;
 
   Kind kind_ = Kind::Same;
   const RowMatch* rows_ = nullptr;
@@ -39,7 +40,7 @@ private:
 /// lost.
 class Restoration {
 public:
-  /// Gives the world its rows.
+  /// Gives the world its rows. Throws Failure if they would take too much memory.
   Restoration(GameState& state, SaveFile save, bool hasChanged);
 
   /// None if the bundle has none of that name.

@@ -66,9 +66,6 @@ std::vector<Migration::Loss> restore(GameState& state, SaveFile save, bool hasCh
   state.appliedToday = save.appliedToday;
   state.commands = std::move(save.commands);
   Restoration restoration(state, std::move(save), hasChanged);
-  if (hasChanged && !state.hasRoomFor(0))
-    throw Failure("with this content, its rows would pass the `world_mb` limit of {}",
-                  state.limits().worldMb);
   restoreCells(restoration);
   restoreHiddenFields(restoration);
   restoreTimers(restoration);

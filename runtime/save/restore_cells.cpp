@@ -2,6 +2,7 @@
 #include "runtime/save/restoration.h"
 #include "support/format.h"
 
+#include <llvm/ADT/Sequence.h>
 #include <llvm/ADT/StringSet.h>
 
 namespace bsm {
@@ -26,7 +27,10 @@ public:
     llvm::StringSet<> fields;
     for (const FieldId id : schema_.tables[table_].fields) {
       fields.insert(schema_.fields[id].name);
-      restoreColumn(id, findSaved(id));
+      if (const std::optional<Source> source = findSaved(id); schema_.fields[id].key)
+        restoreKeyed(id, source);
+      else
+        restoreColumn(id, source);
     }
     llvm::StringSet<> lists;
     for (const CollectionId id : world_.listsOf(table_)) {
@@ -102,8 +106,63 @@ private:
   }
 
   Slot slotOfSetup(TableId table, uint32_t position) const {
-    const Rows& rows = world_.rows(table);
-    return rows.find(rows.setup.serialAt(position));
+    return cellOfSetup(Type::link(table), position);
+  }
+  int64_t cellOfSetup(Type type, int64_t value) const {
+    return world_.fromLogical(type, world_.logicalOfSetup(type, value));
+  }
+
+  void restoreKeyed(FieldId id, const std::optional<Source>& source) {
+    const Field& field = schema_.fields[id];
+    if (source)
+      carryKeyed(id, *source);
+    const auto given = setup_.keyedCells.find(id);
+    if (given == setup_.keyedCells.end() || rows_.setupRows.empty())
+      return;
+    for (const auto& [position, key, value] : given->second)
+      if (const Slot row = slotOfSetup(table_, position); rows_.takesSetup(row))
+        world_.set(id, row, cellOfSetup(*field.key, key), cellOfSetup(field.type, value));
+  }
+
+  void carryKeyed(FieldId id, const Source& source) {
+    const Field& field = schema_.fields[id];
+    const auto cellOf = [&](std::optional<int64_t> value) {
+      return value ? world_.fromLogical(field.type, *value) : field.initial;
+    };
+    const int64_t usual = cellOf(source.values(source.field.usual, 0));
+    const std::vector<uint32_t> keys = carriedKeys(field, source);
+    uint64_t usualCells = 0;
+    for (Slot row = 1; row <= rows_.carriedCount; ++row) {
+      if (rows_.takesSetup(row))
+        continue;
+      usualCells += keys.size();
+      if (usual != field.initial)
+        for (const uint32_t key : keys)
+          world_.set(id, row, key, usual);
+    }
+    unpack<3>(source.field.cells, [&](uint64_t serial, int64_t savedKey, int64_t value) {
+      const Slot row = rows_.find(serial);
+      if (row == kNoRow || rows_.takesSetup(row))
+        return;
+      if (const std::optional<int64_t> key = source.keys(savedKey)) {
+        world_.set(id, row, world_.fromLogical(*field.key, *key), cellOf(source.values(value)));
+        usualCells -= usualCells > 0 ? 1 : 0;
+      }
+    });
+    source.values(source.field.usual, usualCells);
+  }
+
+  /// Those that the save had, as the world numbers them.
+  std::vector<uint32_t> carriedKeys(const Field& field, const Source& source) const {
+    std::vector<uint32_t> keys;
+    if (field.key->isLink()) {
+      llvm::append_range(keys, llvm::seq<Slot>(1, restoration_.rows[field.key->table()].carriedCount + 1));
+      return keys;
+    }
+    for (int64_t value = 0; value < std::ssize(restoration_.save.enums[source.field.key->name]); ++value)
+      if (const std::optional<int64_t> key = source.keys(value, 0))
+        keys.push_back(*key);
+    return keys;
   }
 
   void restoreList(CollectionId id) {

@@ -5,6 +5,29 @@ namespace {
 
 constexpr const char* kOtherScope = "its scope has changed";
 
+void restoreModifier(Restoration& restoration, size_t modifier, const RowMatch& rows,
+                     const SaveFile::Modifier& saved) {
+  GameState& state = restoration.state;
+  const ModifierFields& fields = state.bundle.modifiers[modifier];
+  unpack<2>(saved.ends, [&](uint64_t serial, int64_t end) {
+    if (const Slot row = rows.find(serial); row != kNoRow)
+      state.modifiers.setEnd(modifier, row, end);
+  });
+  uint64_t& lost = restoration.losses.count("multiplier", std::string(modifierName(state.bundle, modifier)),
+                                            fields.multiplier ? "the new numbers would overflow"
+                                                              : "no script scales this modifier now");
+  unpack<2>(saved.multipliers, [&](uint64_t serial, uint64_t stored) {
+    const Slot row = rows.find(serial);
+    const Fixed multiplier{static_cast<int64_t>(stored + Fixed::kScale)};
+    if (row == kNoRow)
+      return;
+    if (fields.multiplier && state.modifiers.canScale(modifier, multiplier))
+      state.modifiers.setEnd(modifier, row, state.world.get(fields.end, row), multiplier);
+    else
+      ++lost;
+  });
+}
+
 void restoreModifiers(Restoration& restoration) {
   const std::vector<ModifierFields>& modifiers = restoration.state.bundle.modifiers;
   llvm::StringMap<size_t> positions;
@@ -19,10 +42,7 @@ void restoreModifiers(Restoration& restoration) {
             countOf<2>(saved.ends);
         continue;
       }
-      unpack<2>(saved.ends, [&](uint64_t serial, int64_t end) {
-        if (const Slot row = restoration.rows[id].find(serial); row != kNoRow)
-          restoration.state.modifiers.setEnd(found->second, row, end);
-      });
+      restoreModifier(restoration, found->second, restoration.rows[id], saved);
     }
   }
 }

@@ -17,54 +17,56 @@ std::vector<uint64_t> serialsOf(const SaveFile::Table& table, std::string_view n
   return serials;
 }
 
-RowMatch::RowMatch(GameState& state, TableId table, const SaveFile::Table* saved, bool hasChanged,
+RowMatch::RowMatch(const GameState& state, TableId table, const SaveFile::Table* saved, bool hasChanged,
                    Losses& losses)
-    : saved(saved), rows_(state.world.rows(table)), name_(state.bundle.schema.tables[table].name) {
-  const std::vector<std::string>& names = state.bundle.setup.rowNames[table];
+    : saved(saved), table_(table), rows_(state.world.rows(table)),
+      name_(state.bundle.schema.tables[table].name), setupNames_(state.bundle.setup.rowNames[table]),
+      hasChanged_(hasChanged) {
   requireSound(saved || (hasChanged && table != kWorld), "table", name_);
-  Serials serials;
-  SetupRows setup;
   if (saved) {
-    serials = {serialsOf(*saved, name_), saved->nextSerial};
-    setup = SetupRows(saved->setupSerials, saved->gone);
-    requireSound(setup.areDistinct(), "table", name_);
+    live_ = serialsOf(*saved, name_);
+    nextSerial_ = saved->nextSerial;
+    setup_ = SetupRows(saved->setupSerials, saved->gone);
+    requireSound(setup_.areDistinct(), "table", name_);
   }
-  carriedCount = savedCount = serials.live.size();
+  carriedCount = savedCount = live_.size();
   if (hasChanged)
-    setup = matchNames(serials, setup, names, losses);
-  const auto isGiven = [&](uint64_t serial) { return serial < serials.next; };
-  requireSound(names.size() <= serials.next && llvm::all_of(setup.serials(), isGiven) &&
-                   (setup.serials().empty() || setup.serials().size() == names.size()) &&
-                   (table != kWorld || (serials.live.size() == 1 && serials.next == 1)),
+    matchNames(losses);
+  const auto isGiven = [&](uint64_t serial) { return serial < nextSerial_; };
+  requireSound(setupNames_.size() <= nextSerial_ && llvm::all_of(setup_.serials(), isGiven) &&
+                   (setup_.serials().empty() || setup_.serials().size() == setupNames_.size()) &&
+                   (table != kWorld || (live_.size() == 1 && nextSerial_ == 1)),
                "table", name_);
-  state.world.restoreRows(table, serials.live, serials.next);
-  state.world.nameRows(table, std::move(setup));
-  if (hasChanged)
-    findSetupRows(names.size(), state.bundle.schema.tables[table].isDefinition);
 }
 
-SetupRows RowMatch::matchNames(Serials& serials, const SetupRows& before,
-                               const std::vector<std::string>& names, Losses& losses) {
+void RowMatch::install(World& world) {
+  world.restoreRows(table_, std::exchange(live_, {}), nextSerial_);
+  world.nameRows(table_, std::move(setup_));
+  if (hasChanged_)
+    findSetupRows(world.schema().tables[table_].isDefinition);
+}
+
+void RowMatch::matchNames(Losses& losses) {
   std::vector<std::string> oldNames;
   if (saved)
     ArchiveReader::ofPart(kSaveFormat, saved->setupNames)(oldNames);
-  if (oldNames == names && before.gone().empty())
-    return before;
+  if (oldNames == setupNames_)
+    return;
   // What is still here once the new setup's names have been taken out has left the setup.
   llvm::StringMap<uint64_t> left(oldNames.size());
-  for (const std::string& name : before.gone())
+  for (const std::string& name : setup_.gone())
     left[name] = SetupRows::kNone;
   for (const auto& [position, name] : llvm::enumerate(oldNames)) {
-    requireSound(before.serialAt(position) < serials.next, "table", name_);
-    left[name] = before.serialAt(position);
+    requireSound(setup_.serialAt(position) < nextSerial_, "table", name_);
+    left[name] = setup_.serialAt(position);
   }
 
   std::vector<uint64_t> byPosition;
   std::vector<uint64_t> added;
-  for (const std::string& name : names) {
+  for (const std::string& name : setupNames_) {
     const auto found = left.find(name);
     const bool isNew = found == left.end();
-    byPosition.push_back(isNew || found->second == SetupRows::kNone ? serials.next++ : found->second);
+    byPosition.push_back(isNew || found->second == SetupRows::kNone ? nextSerial_++ : found->second);
     if (isNew)
       added.push_back(byPosition.back());
     else
@@ -73,7 +75,7 @@ SetupRows RowMatch::matchNames(Serials& serials, const SetupRows& before,
 
   std::vector<std::string> gone;
   for (const auto& [name, serial] : left) {
-    if (std::ranges::binary_search(serials.live, serial)) {
+    if (std::ranges::binary_search(live_, serial)) {
       lost_.push_back(serial);
       ++losses.count("row", name_ + ':' + name.str(), kRemoved);
     } else {
@@ -82,26 +84,26 @@ SetupRows RowMatch::matchNames(Serials& serials, const SetupRows& before,
   }
   std::ranges::sort(gone);
   std::ranges::sort(lost_);
-  dropLost(serials.live);
-  llvm::append_range(serials.live, added);
-  return {std::move(byPosition), std::move(gone)};
+  dropLost();
+  llvm::append_range(live_, added);
+  setup_ = SetupRows(std::move(byPosition), std::move(gone));
 }
 
-void RowMatch::dropLost(std::vector<uint64_t>& live) {
+void RowMatch::dropLost() {
   if (lost_.empty())
     return;
   carriedCount = 0;
-  for (const uint64_t serial : live) {
+  for (const uint64_t serial : live_) {
     slots_.push_back(isLost(serial) ? kNoRow : ++carriedCount);
     if (slots_.back() != kNoRow)
-      live[carriedCount - 1] = serial;
+      live_[carriedCount - 1] = serial;
   }
-  live.resize(carriedCount);
+  live_.resize(carriedCount);
 }
 
-void RowMatch::findSetupRows(size_t count, bool isDefinition) {
+void RowMatch::findSetupRows(bool isDefinition) {
   takesSetup_.resize(rows_.slots);
-  for (uint32_t position = 0; position < count; ++position) {
+  for (uint32_t position = 0; position < setupNames_.size(); ++position) {
     const Slot row = rows_.find(rows_.setup.serialAt(position));
     if (row != kNoRow && (isDefinition || row > carriedCount)) {
       setupRows.push_back({position, row});

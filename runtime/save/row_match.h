@@ -16,9 +16,12 @@ public:
     Slot slot = kNoRow;
   };
 
-  /// Gives the world's table its rows. `saved` is null for a new table. Names are matched only if the content
-  /// has changed.
-  RowMatch(GameState& state, TableId table, const SaveFile::Table* saved, bool hasChanged, Losses& losses);
+  /// `saved` is null for a new table. Names are matched only if the content has changed.
+  RowMatch(const GameState& state, TableId table, const SaveFile::Table* saved, bool hasChanged,
+           Losses& losses);
+  /// How many rows install() will give the world's table. All else needs that done.
+  size_t liveCount() const { return live_.size(); }
+  void install(World& world);
 
   /// Whether the row was live in the save, and has left the setup.
   bool isLost(uint64_t serial) const { return std::ranges::binary_search(lost_, serial); }
@@ -35,19 +38,20 @@ public:
   std::vector<SetupRow> setupRows;
 
 private:
-  struct Serials {
-    std::vector<uint64_t> live;
-    uint64_t next = 0;
-  };
-
   /// Takes the lost rows out, and adds the new ones.
-  SetupRows matchNames(Serials& serials, const SetupRows& before, const std::vector<std::string>& names,
-                       Losses& losses);
-  void dropLost(std::vector<uint64_t>& live);
-  void findSetupRows(size_t count, bool isDefinition);
+  void matchNames(Losses& losses);
+  void dropLost();
+  void findSetupRows(bool isDefinition);
 
+  const TableId table_;
   const Rows& rows_;
   const std::string& name_;
+  const std::vector<std::string>& setupNames_;
+  const bool hasChanged_;
+  /// What is to be installed.
+  std::vector<uint64_t> live_;
+  uint64_t nextSerial_ = 0;
+  SetupRows setup_;
   /// Ascending.
   std::vector<uint64_t> lost_;
   /// Empty if none is lost.
