@@ -12,6 +12,7 @@
 #include "frontend/project/model_reader.h"
 #include "frontend/project/own_indexer.h"
 #include "frontend/source/listing.h"
+#include "frontend/syntax/csv.h"
 #include "support/failure.h"
 #include "support/files.h"
 
@@ -197,7 +198,7 @@ void Workspace::setOverlay(const std::string& path, std::optional<std::string> t
   const std::string absolute = absolutePath(path);
   const bool comesOrGoes = text.has_value() != state_->store.overlays().contains(absolute);
   state_->store.setOverlay(absolute, std::move(text));
-  state_->noteChange(absolute, comesOrGoes && isGameFileName(absolute));
+  state_->noteChange(absolute, comesOrGoes && (isGameFileName(absolute) || isSheetName(absolute)));
 }
 
 void Workspace::fileChanged(const std::string& path) {
@@ -233,7 +234,9 @@ std::optional<CompleteProgram> Workspace::completeProgram() const {
   return mod() || !diagnostics().empty() ? std::nullopt : std::optional(CompleteProgram(program()));
 }
 
-ContentDigests Workspace::contentDigests() const { return digestContent(project(), state_->store); }
+ContentDigests Workspace::contentDigests() const {
+  return digestContent(project(), state_->store, context().model.sheetDigests);
+}
 
 std::vector<std::string> Workspace::inputs() const {
   std::vector<std::string> paths = project().otherInputs;

@@ -1,6 +1,7 @@
 #include "cli/lsp/features.h"
 #include "frontend/format/formatter.h"
 #include "frontend/source/listing.h"
+#include "frontend/syntax/csv.h"
 
 namespace bsm::lsp {
 
@@ -9,7 +10,7 @@ Json formatting(const Request& request) {
   Json edits = Json::array();
   const std::string_view text = file.text();
   if (const std::string path = request.path();
-      !isScriptName(path) && (isGameFileName(path) || path.ends_with(".json")))
+      !isScriptName(path) && (isGameFileName(path) || isSheetName(path) || path.ends_with(".json")))
     return edits;
   if (const std::string formatted = file.syntaxErrors().empty() ? formatScript(text) : std::string(text);
       formatted != text)

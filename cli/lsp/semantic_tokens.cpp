@@ -1,6 +1,7 @@
 #include "cli/lsp/features.h"
 #include "cli/lsp/kinds.h"
 #include "frontend/ide/structure.h"
+#include "frontend/syntax/csv.h"
 
 namespace bsm::lsp {
 namespace {
@@ -62,6 +63,8 @@ Json semanticTokenLegend() {
 Json semanticTokens(const Request& request) {
   File file = request.file();
   TokenWriter writer(file);
+  if (isSheetName(request.path()))
+    return {{"data", writer.data}};
   for (const auto& [begin, end, look, declares] : ide::holdsTexts(request.path())
                                                       ? ide::highlightsOfTexts(file.tree())
                                                       : ide::highlightsOf(file.tree(), file.names()))

@@ -2,6 +2,7 @@
 
 #include "frontend/ide/mod/mod_language.h"
 #include "frontend/ide/own/own_language.h"
+#include "frontend/syntax/csv.h"
 #include "frontend/syntax/lexer.h"
 #include "support/format.h"
 
@@ -62,8 +63,9 @@ const SyntaxTree& Language::tree(FileId file) const { return store_[file].tree; 
 const Diagnostics& Language::syntaxErrors(FileId file) const { return store_[file].syntaxErrors; }
 
 Completions Language::complete(FileId file, uint32_t offset) {
-  const std::optional<Cursor> cursor =
-      holdsTexts(store_.path(file)) ? std::nullopt : cursorAt(tree(file), offset);
+  const std::optional<Cursor> cursor = holdsTexts(store_.path(file)) || isSheetName(store_.path(file))
+                                           ? std::nullopt
+                                           : cursorAt(tree(file), offset);
   if (!cursor)
     return {{file, offset, offset}};
   Completions found = candidatesAt(file, *cursor);

@@ -7,11 +7,8 @@ namespace bsm {
 std::optional<int64_t> CellReader::value(EntryReader& in, const Item& item, Type type) {
   in.expect(item, type);
   if (type.isNumeric()) {
-    const std::optional<Fixed> number = in.number(item);
-    if (number && type.kind == Type::Kind::Int && !number->isWhole())
-      in.valueError(error::kWrongType, item, "`{}` is an `int`, so it cannot hold {}", item.key,
-                    number->toString());
-    return number ? std::optional(number->raw) : std::nullopt;
+    const std::optional<Fixed> read = in.number(item);
+    return read ? std::optional(number(in, item, *read, type)) : std::nullopt;
   }
   if (type.kind == Type::Kind::Bool)
     return in.flag(item);
@@ -20,6 +17,13 @@ std::optional<int64_t> CellReader::value(EntryReader& in, const Item& item, Type
   if (type.isLink())
     return link(in, item, type.table());
   return position(in, item, in.valueRange(item), item.value, type);
+}
+
+int64_t CellReader::number(EntryReader& in, const Item& item, Fixed number, Type type) {
+  if (type.kind == Type::Kind::Int && !number.isWhole())
+    in.valueError(error::kWrongType, item, "`{}` is an `int`, so it cannot hold {}", item.key,
+                  number.toString());
+  return number.raw;
 }
 
 std::optional<int64_t> CellReader::link(EntryReader& in, const Item& item, TableId table) {

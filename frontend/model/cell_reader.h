@@ -12,6 +12,8 @@ public:
   explicit CellReader(const Model& model) : model_(model) {}
 
   std::optional<int64_t> value(EntryReader& in, const Item& item, Type type);
+  /// The item's value, which has been read as this number.
+  static int64_t number(EntryReader& in, const Item& item, Fixed number, Type type);
   /// The item's value as a row of `table`, or Setup::kEmptyLink.
   std::optional<int64_t> link(EntryReader& in, const Item& item, TableId table);
   /// The item's key as a row or a value of an enum.

@@ -2,10 +2,13 @@
 
 #include "frontend/model/vocabulary.h"
 #include "frontend/rules/program.h"
+#include "support/model/mod_set.h"
 
 #include <llvm/ADT/ArrayRef.h>
 #include <llvm/ADT/DenseSet.h>
 #include <llvm/ADT/StringSet.h>
+
+#include <map>
 
 namespace bsm {
 
@@ -54,6 +57,8 @@ public:
   llvm::DenseSet<std::pair<ModifierKeyId, TableId>> modifierKeyTables;
   /// Where each key is first given.
   IdVector<ModifierKeyId, SourceRange> modifierKeyRanges;
+  /// Of what each sheet of the setup gives, however it is laid out.
+  std::map<FileId, Digest> sheetDigests;
   /// Fields and collections whose declaration has an error. Their uses are not reported as well.
   llvm::StringSet<> faulty;
 

@@ -3,6 +3,7 @@
 #include "frontend/project/file_names.h"
 #include "frontend/project/manifest.h"
 #include "frontend/source/listing.h"
+#include "frontend/syntax/csv.h"
 #include "support/files.h"
 #include "support/suggest.h"
 
@@ -29,8 +30,13 @@ constexpr llvm::StringRef kScriptExtensions[] = {".bsm", ".txt"};
 
 bool isTextName(llvm::StringRef name) { return name.ends_with_insensitive(".yml"); }
 
+bool mayBeMeantAsSheet(llvm::StringRef name) {
+  return isSheetName(name) || !meantExtension(name, kSheetExtension).empty();
+}
+
 bool mayBeMeantAsScript(std::string_view name) {
-  return isScriptName(name) || isTextName(name) || !meantExtension(name, kScriptExtensions).empty();
+  return isScriptName(name) || isTextName(name) || mayBeMeantAsSheet(name) ||
+         !meantExtension(name, kScriptExtensions).empty();
 }
 
 class Layout {
@@ -58,14 +64,14 @@ private:
       return false;
     if (isTextName(path))
       return classifyText(file);
+    if (mayBeMeantAsSheet(path))
+      return classifySheet(file);
     Suggester meant(path.split('/').first);
     for (const auto& [folder, content] : kFolders) {
       if (isWithin(path, folder)) {
         file.content = content;
         if (!isScriptName(path))
-          ignore(file,
-                 formatted("nothing loads {}, because of its extension", llvm::sys::path::filename(path)),
-                 formatted("did you mean `{}`?", meantExtension(path, kScriptExtensions)));
+          ignoreExtension(file, meantExtension(path, kScriptExtensions));
         return true;
       }
       meant.offer(folder);
@@ -91,6 +97,28 @@ private:
       file.language = *project_.languages.insert(language.lower()).first;
     }
     return true;
+  }
+
+  /// Outside the setup, a sheet is as likely to be notes.
+  bool classifySheet(ProjectFile& file) {
+    const llvm::StringRef path = file.relativePath;
+    if (isWithin(path, "setup")) {
+      file.content = Content::Setup;
+      if (!isSheetName(path))
+        ignoreExtension(file, kSheetExtension);
+      return true;
+    }
+    if (!isSheetName(path) || closestName(path.split('/').first, std::array{"setup"}).empty())
+      return false;
+    ignore(file, "this file is in a folder that nothing loads", "did you mean the folder `setup`?");
+    return true;
+  }
+
+  void ignoreExtension(ProjectFile& file, llvm::StringRef meant) {
+    ignore(
+        file,
+        formatted("nothing loads {}, because of its extension", llvm::sys::path::filename(file.relativePath)),
+        formatted("did you mean `{}`?", meant));
   }
 
   void ignore(ProjectFile& file, std::string why, std::string advice) {

@@ -1,6 +1,7 @@
 #include "frontend/read/file_store.h"
 
 #include "frontend/source/load.h"
+#include "frontend/syntax/csv.h"
 #include "frontend/syntax/localisation.h"
 #include "support/failure.h"
 #include "support/files.h"
@@ -20,6 +21,8 @@ ParseResult leaveUnparsed(FileId file, std::string_view text) {
 Parser parserFor(llvm::StringRef path) {
   if (path.ends_with_insensitive(".json"))
     return leaveUnparsed;
+  if (isSheetName(path))
+    return parseSheet;
   return path.ends_with_insensitive(".yml") ? parseLocalisation : parse;
 }
 

@@ -61,6 +61,8 @@ ParseResult parseTokens(FileId file, std::string_view text, TokenRepair& repair)
   return result;
 }
 
+} // namespace
+
 std::optional<Diagnostic> encodingError(FileId file, std::string_view text) {
   const size_t zero = text.find('\0');
   // A tool may have put a mark of UTF-8 in front.
@@ -73,8 +75,6 @@ std::optional<Diagnostic> encodingError(FileId file, std::string_view text) {
   return Diagnostic{
       &error::kEncoding, {file, at, at + 1}, "this is a zero byte, so the file is damaged or not text"};
 }
-
-} // namespace
 
 ParseResult parse(FileId file, std::string_view text) {
   if (std::optional<Diagnostic> error = encodingError(file, text))

@@ -4,6 +4,8 @@
 #include "frontend/syntax/tree.h"
 #include "support/diagnostic.h"
 
+#include <optional>
+
 namespace bsm {
 
 struct ParseResult {
@@ -12,6 +14,9 @@ struct ParseResult {
   Directives directives;
   Diagnostics diagnostics;
 };
+
+/// Of a file that is UTF-16, or no text. A zero must follow `text`.
+std::optional<Diagnostic> encodingError(FileId file, std::string_view text);
 
 /// A zero must follow `text`, which must outlive the tree.
 ParseResult parse(FileId file, std::string_view text);

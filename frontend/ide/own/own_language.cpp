@@ -1,6 +1,7 @@
 #include "frontend/ide/own/own_language.h"
 
 #include "frontend/scenarios/scenario.h"
+#include "frontend/syntax/csv.h"
 #include "support/format.h"
 
 namespace bsm::ide {
@@ -125,6 +126,11 @@ const Inspection& OwnLanguage::inspect(FileId file) {
 }
 
 std::optional<Occurrence> OwnLanguage::occurrenceAt(FileId file, uint32_t offset) {
+  // A sheet's tree has no words.
+  if (isSheetName(context_.store.path(file)))
+    for (const Occurrence& occurrence : occurrencesIn(file))
+      if (occurrence.range.contains({file, offset, offset}))
+        return occurrence;
   const std::optional<SourceRange> word = wordAt(tree(file), offset);
   if (!word)
     return std::nullopt;
