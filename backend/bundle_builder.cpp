@@ -1,5 +1,6 @@
 #include "backend/bundle_builder.h"
 
+#include "backend/trace_points.h"
 #include "frontend/language/system_access.h"
 #include "frontend/rules/touch.h"
 #include "support/files.h"
@@ -110,9 +111,13 @@ SiteId BundleBuilder::site(SourceRange range) {
   }));
 }
 
-uint32_t BundleBuilder::tracePoint(TracePoint point) {
-  output.tracePoints.push_back(point);
-  return output.tracePoints.size() - 1;
+PointId BundleBuilder::tracePoint(SourceRange range, TracePoint point) {
+  return PointId(
+      intern(points_, std::tuple(range, point.role, point.desc, point.sum), bundle.tracePoints, [&] {
+        point.site = site(range);
+        point.text = shortText(sources_.text(range));
+        return std::move(point);
+      }));
 }
 
 FunctionId BundleBuilder::functionOf(Callee callee) {
@@ -142,6 +147,7 @@ BundleBuilder::Summary BundleBuilder::summaryOf(RuleId id) {
     const Summary callee = calleeOf(node) ? summaryOf(calleeOf(node)) : Summary();
     summary.size = std::min(summary.size + 1 + callee.size, kLargestInline + 1);
     summary.mayDestroy |= callee.mayDestroy;
+    summary.usesRoot |= callee.usesRoot || (pathOf(node) && pathOf(node)->origin == Path::Origin::Root);
     forEachTouch(program.schema, node, {}, [&](Touch touch) { summary.mayDestroy |= couldDestroy(touch); });
     inlineBudget_ += 4;
   });

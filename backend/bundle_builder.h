@@ -51,7 +51,8 @@ public:
   uint32_t savedName(SavedNameId name);
   uint32_t text(std::string_view text);
   SiteId site(SourceRange range);
-  uint32_t tracePoint(TracePoint point);
+  /// Gives it the site and the text of `range`.
+  PointId tracePoint(SourceRange range, TracePoint point);
 
   FunctionId functionOf(Callee callee);
   /// One whose function has been named and is not yet lowered.
@@ -62,6 +63,8 @@ public:
   bool takeInline(RuleId rule);
   /// Whether the rule, or anything that it calls or fires, could destroy a row.
   bool mayDestroy(RuleId rule) { return summaryOf(rule).mayDestroy; }
+  /// Whether the rule, or one that it calls, names `root`.
+  bool usesRoot(RuleId rule) { return summaryOf(rule).usesRoot; }
 
   const Program& program;
   const CompileOptions& options;
@@ -78,6 +81,7 @@ private:
     /// Nodes, with calls written out, as far as that matters to inlining.
     uint32_t size = 0;
     bool mayDestroy = false;
+    bool usesRoot = false;
   };
 
   void addModifierFields();
@@ -91,6 +95,7 @@ private:
   std::map<std::string_view, uint32_t> texts_;
   llvm::DenseMap<FileId, uint32_t> files_;
   llvm::DenseMap<std::pair<FileId, uint32_t>, uint32_t> sites_;
+  std::map<std::tuple<SourceRange, TracePoint::Role, WordingId, FieldId>, uint32_t> points_;
   std::map<Callee, FunctionId> functions_;
   std::vector<std::pair<Callee, FunctionId>> pending_;
   llvm::DenseMap<RuleId, Summary> summaries_;

@@ -2,11 +2,20 @@
 
 #include "backend/keyed_size.h"
 #include "backend/lower/lowering.h"
+#include "backend/lower/queries.h"
 #include "backend/wasm.h"
 #include "frontend/workspace.h"
 #include "support/failure.h"
 
 namespace bsm {
+namespace {
+
+void lowerCallees(BundleBuilder& builder) {
+  while (const auto callee = builder.takeCallee())
+    Lowering(builder, callee->first).namedRule(callee->second);
+}
+
+} // namespace
 
 Diagnostics findErrors(const Workspace& workspace) {
   Diagnostics errors = workspace.diagnostics();
@@ -28,11 +37,13 @@ Compilation compile(const Workspace& workspace, const CompileOptions& options) {
     declareEntry(builder, entry);
   for (const RuleId entry : program.entries)
     lowerEntry(builder, entry);
-  for (const RuleId probe : options.probes)
-    builder.output.probes.push_back(lowerProbe(builder, probe));
-  while (const auto callee = builder.takeCallee())
-    Lowering(builder, callee->first).namedRule(callee->second);
+  lowerCallees(builder);
   addWasm(builder, workspace.sources());
+  // Last, so that they change nothing in the code that a day runs.
+  addQueries(builder);
+  for (const RuleId probe : options.probes)
+    builder.output.probes.push_back(addProbe(builder, probe));
+  lowerCallees(builder);
   return std::move(builder.output);
 }
 

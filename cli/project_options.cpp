@@ -76,4 +76,9 @@ Workspace& checkUntilExit(const ProjectOptions& options) {
   return *workspace;
 }
 
+void addLanguageOption(CLI::App& command, std::string& language) {
+  command.add_option("--language", language, "Show the game's texts in this one (default: its first)")
+      ->type_name("NAME");
+}
+
 } // namespace bsm

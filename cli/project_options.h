@@ -19,4 +19,7 @@ void addGameOptions(CLI::App& command, ProjectOptions& options);
 /// Loads and checks a project. It is never freed, which for a large mod would take a tenth of the run.
 Workspace& checkUntilExit(const ProjectOptions& options);
 
+/// `--language`, for the game's texts.
+void addLanguageOption(CLI::App& command, std::string& language);
+
 } // namespace bsm

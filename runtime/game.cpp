@@ -5,6 +5,10 @@
 #include "runtime/save/save.h"
 #include "runtime/state/checksums.h"
 #include "runtime/state/dump.h"
+#include "runtime/state/host_writes.h"
+#include "support/failure.h"
+
+#include <llvm/ADT/StringExtras.h>
 
 namespace bsm {
 
@@ -54,7 +58,55 @@ const DayReport& Game::step() {
 }
 
 const DayReport& Game::report() const { return scheduler_->report(); }
-Evaluation Game::evaluate(EntryId probe, Slot row) { return scheduler_->evaluate(probe, row); }
+
+Judgement Game::apply(const Command& command) { return scheduler_->apply(command); }
+std::vector<ScriptError> Game::runProbe(EntryId probe, Slot row) { return scheduler_->runProbe(probe, row); }
+
+void Game::writeColumn(FieldId field, uint32_t key, const void* cells) {
+  writeEngineColumn(state_->world, field, key, cells);
+}
+
+Evaluation Game::evaluate(EntryId query, Slot row) const {
+  return scheduler_->queries().evaluate(query, row);
+}
+Evaluation Game::explain(EntryId query, Slot row) const { return scheduler_->queries().explain(query, row); }
+
+std::vector<ScriptError> Game::evaluateColumn(EntryId query, std::span<int64_t> values) const {
+  return scheduler_->queries().evaluateColumn(query, values);
+}
+
+bool Game::wouldPass(const Command& command) const {
+  return scheduler_->queries().passes(ruleOn(*state_, command));
+}
+Judgement Game::judge(const Command& command) const {
+  return scheduler_->queries().judge(ruleOn(*state_, command));
+}
+
+Preview Game::preview(const Command& command) const {
+  const Ruling ruling = ruleOn(*state_, command);
+  if (ruling.result != CommandResult::Ok)
+    throw Failure("the command would be refused: {}", ruling.reason);
+  if (!ruling.effect)
+    throw Failure("`{}` has no preview, since it is not a script", command.type);
+  return scheduler_->queries().preview(ruling);
+}
+
+std::vector<WaitingEvent> Game::waitingEvents(bool withText) const {
+  return scheduler_->queries().waitingEvents(withText);
+}
+
+std::string_view Game::plainText(std::string_view key) const { return scheduler_->queries().plainText(key); }
+
+void Game::setLanguage(std::string_view name) {
+  const std::vector<std::string>& languages = bundle().languages;
+  const auto found = llvm::find(languages, name);
+  if (found == languages.end())
+    throw Failure("the game has no text in `{}`{}{}", name, languages.empty() ? "" : ", only in ",
+                  llvm::join(languages, ", "));
+  scheduler_->queries().language = found - languages.begin();
+}
+
+size_t Game::language() const { return scheduler_->queries().language; }
 
 const Bundle& Game::bundle() const { return state_->bundle; }
 const World& Game::world() const { return state_->world; }
@@ -69,7 +121,17 @@ std::string Game::rowId(TableId table, Slot row) const {
 std::string Game::pathOf(RowRef row) const { return state_->pathOf(row); }
 Slot Game::findRow(TableId table, std::string_view id) const { return state_->findRow(table, id); }
 
-std::vector<WaitingEvent> Game::waitingEvents() const { return scheduler_->waitingEvents(); }
+std::string Game::spell(TypedValue value) const { return state_->spell(value); }
+std::string Game::show(std::optional<TypedValue> value) const { return state_->show(value); }
+
+std::string Game::describe(const ScriptError& error) const {
+  const Site& site = bundle().sites[error.site];
+  const std::string row = error.row.table == kWorld ? "" : "on " + pathOf(error.row);
+  const std::string note =
+      error.count > 1 ? formatted("{} times{}", error.count, row.empty() ? "" : ", first " + row) : row;
+  return formatted("{}:{}:{}: error[{}]: {}{}", bundle().files[site.file], site.line, site.column,
+                   nameOf(error.kind), error.message, note.empty() ? "" : " (" + note + ")");
+}
 
 std::vector<PlayerReport> Game::players() const {
   const Players& players = state_->players;

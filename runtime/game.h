@@ -1,9 +1,9 @@
 #pragma once
 
+#include "runtime/answers.h"
 #include "runtime/bundle/verifier.h"
 #include "runtime/game_options.h"
 #include "runtime/migration.h"
-#include "runtime/report.h"
 #include "runtime/world/world.h"
 
 namespace llvm {
@@ -43,8 +43,28 @@ public:
   const DayReport& report() const;
   /// Null unless migrate() made this game.
   const Migration* migration() const { return migration_ ? &*migration_ : nullptr; }
-  /// Runs a probe on a live row of its scope, now, as one evaluation.
-  Evaluation evaluate(EntryId probe, Slot row);
+
+  /// Runs a command now, between days, and adds it to the report. It has steps only if its trigger fails.
+  Judgement apply(const Command& command);
+  /// As writeEngineColumn().
+  void writeColumn(FieldId field, uint32_t key, const void* cells);
+  /// Runs a Probe on a live row of its scope, now, as one evaluation, and gives its errors.
+  std::vector<ScriptError> runProbe(EntryId probe, Slot row);
+
+  // Questions, none of which leaves a trace. Queries describes them.
+  Evaluation evaluate(EntryId query, Slot row) const;
+  Evaluation explain(EntryId query, Slot row) const;
+  std::vector<ScriptError> evaluateColumn(EntryId query, std::span<int64_t> values) const;
+  bool wouldPass(const Command& command) const;
+  Judgement judge(const Command& command) const;
+  /// Throws Failure for a command that is refused before its trigger, or that runs no script.
+  Preview preview(const Command& command) const;
+  std::vector<WaitingEvent> waitingEvents(bool withText = false) const;
+  std::string_view plainText(std::string_view key) const;
+
+  /// Of their texts. Throws Failure unless it is one of Bundle::languages.
+  void setLanguage(std::string_view name);
+  size_t language() const;
 
   const Bundle& bundle() const;
   const World& world() const;
@@ -60,9 +80,12 @@ public:
   std::string pathOf(RowRef row) const;
   /// kNoRow unless a live row has that id.
   Slot findRow(TableId table, std::string_view id) const;
+  /// As GameState's.
+  std::string spell(TypedValue value) const;
+  std::string show(std::optional<TypedValue> value) const;
+  /// `file:line:column: error[kind]: message (on row)`.
+  std::string describe(const ScriptError& error) const;
 
-  /// Oldest first. Once their triggers have used up `day_work` or `steps`, options are listed untested.
-  std::vector<WaitingEvent> waitingEvents() const;
   /// By name, `ai` included.
   std::vector<PlayerReport> players() const;
   /// Since this object was made. All 0 without GameOptions::measureScripts.

@@ -69,12 +69,14 @@ struct MoveTotals {
   uint64_t shortfall = 0;
 };
 
-/// What happened on one day. Day 0 is the start of a new game.
+/// What happened on one day, with the commands applied after it. Day 0 is the start of a new game.
 struct DayReport {
   struct Outcome {
     std::string player;
     std::string type;
     CommandResult result;
+    /// Why it was refused; empty if it was not.
+    std::string reason;
   };
   static constexpr size_t kLogLines = 10'000;
   static constexpr size_t kLogBytes = 4 << 20;
@@ -88,15 +90,6 @@ struct DayReport {
   /// The whole step, and the part of it that applied the systems' moves.
   double ms = 0;
   double movesMs = 0;
-};
-
-struct WaitingEvent {
-  std::string country;
-  /// This and the options point into the bundle.
-  std::string_view event;
-  /// Those that are available now.
-  std::vector<std::string_view> options;
-  int64_t timeoutDay = 0;
 };
 
 struct PlayerReport {
@@ -147,21 +140,13 @@ struct PartChecksum {
 
 /// A Trace instruction was reached. A row is given by its serial, or Setup::kEmptyLink.
 struct TraceEvent {
+  /// How many are kept, from the first on.
+  static constexpr size_t kMost = 1'000'000;
+
+  /// As TracePoint::pack() gives it.
   uint32_t point = 0;
   TypedValue value;
   TypedValue row;
-};
-
-/// What Game::evaluate() found.
-struct Evaluation {
-  /// A formula's Fixed::raw, or a condition's 0 or 1. Nothing if it stopped on an error.
-  std::optional<int64_t> value;
-  /// Its errors, log and moves.
-  DayReport report;
-  /// Of a bundle that was compiled for tracing: the first kTraceEvents.
-  std::vector<TraceEvent> trace;
-
-  static constexpr size_t kTraceEvents = 1'000'000;
 };
 
 } // namespace bsm

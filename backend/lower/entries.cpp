@@ -20,12 +20,12 @@ EntryPoint::Kind kindOf(RuleKind kind) {
   llvm_unreachable("not an entry point of a complete program");
 }
 
+} // namespace
+
 EntryPoint entryFor(BundleBuilder& builder, const Rule& rule, EntryPoint::Kind kind) {
   return {
       .kind = kind, .name = std::string(rule.name), .site = builder.site(rule.range), .scope = rule.scope};
 }
-
-} // namespace
 
 void declareEntry(BundleBuilder& builder, RuleId id) {
   const Rule& rule = builder.program.rule(id);
@@ -77,12 +77,6 @@ void lowerEntry(BundleBuilder& builder, RuleId id) {
   }
   if (entry.chooser)
     part(" choice").chooserFunction(entry.chooser, entry);
-}
-
-EntryId lowerProbe(BundleBuilder& builder, RuleId id) {
-  EntryPoint entry = entryFor(builder, builder.program.rule(id), EntryPoint::Kind::Probe);
-  entry.body = builder.functionOf({id, /*onRoot=*/true, builder.options.trace});
-  return builder.bundle.entries.add(std::move(entry));
 }
 
 void Lowering::entryFunction(FunctionId id, const EntryPoint& entry) && {

@@ -2,14 +2,20 @@
 
 #include "backend/lower/lowering.h"
 
+#include "backend/trace_points.h"
+
 namespace bsm {
 namespace {
 
 /// A parameter that a function does not use is a Number.
 Type parameter(TableId table) { return table ? Type::link(table) : Type{}; }
 
-std::array<Type, kParameterCount> parametersOf(const Rule& rule, bool onRoot) {
-  return {parameter(onRoot ? rule.scope : rule.root), parameter(onRoot ? TableId() : rule.scope),
+std::array<Type, kParameterCount> parametersOf(BundleBuilder& builder, BundleBuilder::Callee callee) {
+  const Rule& rule = builder.program.rule(callee.rule);
+  if (callee.onRoot)
+    return {parameter(rule.scope), Type{}, parameter(rule.prev)};
+  // A query may call it from another root than it was checked for.
+  return {parameter(builder.usesRoot(callee.rule) ? rule.root : TableId()), parameter(rule.scope),
           parameter(rule.prev)};
 }
 
@@ -19,8 +25,8 @@ Lowering::Lowering(BundleBuilder& builder, BundleBuilder::Callee callee, std::st
     : builder_(builder), program_(builder.program), schema_(builder.bundle.schema), rule_(callee.rule),
       system_(builder.summedBy(rule_).empty() ? callee.system : rule_), traced_(callee.traced),
       optimise_(builder.options.optimise && !traced_),
-      code_(builder, std::string(program_.rule(rule_).name).append(part),
-            parametersOf(program_.rule(rule_), callee.onRoot), optimise_),
+      code_(builder, std::string(program_.rule(rule_).name).append(part).append(traced_ ? " (traced)" : ""),
+            parametersOf(builder, callee), optimise_),
       scope_{callee.onRoot ? kRoot : kThis, kPrev} {
   code_.statement = program_.rule(rule_).range;
   builder.charges.plan(rule_);
@@ -57,7 +63,11 @@ void Lowering::effectFunction(FunctionId id, Body body) && {
 
 void Lowering::trace(TracePoint::Kind kind, const Node& node, Register value) {
   if (traced_)
-    code_.emit({Opcode::Trace, value, scope_.self, 0, builder_.tracePoint({kind, &node})});
+    trace(kind, addTracePoint(builder_, node), value);
+}
+
+void Lowering::trace(TracePoint::Kind kind, PointId point, Register value) {
+  code_.emit({Opcode::Trace, value, scope_.self, 0, TracePoint::pack(point, kind)});
 }
 
 void Lowering::charge(uint64_t steps) {

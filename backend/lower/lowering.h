@@ -101,6 +101,7 @@ private:
   // lowering.cpp
   void finish(FunctionId id, Register result);
   void trace(TracePoint::Kind kind, const Node& node, Register value);
+  void trace(TracePoint::Kind kind, PointId point, Register value);
   /// Counts toward `steps`, unless it is 0.
   void charge(uint64_t steps);
   bool inlines(RuleId rule);
@@ -230,6 +231,6 @@ private:
 /// Adds the rule's entry point to the bundle, without its functions, so that others can fire it.
 void declareEntry(BundleBuilder& builder, RuleId id);
 void lowerEntry(BundleBuilder& builder, RuleId id);
-EntryId lowerProbe(BundleBuilder& builder, RuleId id);
+EntryPoint entryFor(BundleBuilder& builder, const Rule& rule, EntryPoint::Kind kind);
 
 } // namespace bsm

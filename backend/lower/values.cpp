@@ -85,7 +85,6 @@ Register Lowering::value(const Node& node, Type type, Label* ifEmpty) {
     return untracedValue(node, type, ifEmpty);
   Label isEmpty;
   Label done;
-  trace(TracePoint::Kind::Begin, node, scope_.self);
   const Register result = code_.temporary(type);
   code_.copy(result, untracedValue(node, type, &isEmpty));
   trace(TracePoint::Kind::Value, node, result);
@@ -167,6 +166,10 @@ Register Lowering::modifierSum(Register row, ModifierKeyId key) {
   const BundleBuilder::KeySum* sum = builder_.keySum(code_.typeOf(row).table(), key);
   if (!sum)
     return code_.number({});
+  if (traced_)
+    trace(TracePoint::Kind::Value,
+          builder_.tracePoint(code_.statement, {.role = TracePoint::Role::Modifiers, .sum = sum->field}),
+          row);
   if (sum->canOverflow) {
     // The error is raised here, so that it names the statement that reads.
     const Register excess = code_.temporary({});

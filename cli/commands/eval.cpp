@@ -19,6 +19,7 @@ struct EvalOptions {
   std::string expression;
   std::string row = "world";
   std::string load;
+  std::string language;
   uint32_t days = 0;
   uint64_t seed = 0;
   bool explain = false;
@@ -51,9 +52,9 @@ Slot findRow(const Game& game, TableId table, llvm::StringRef id) {
   return row;
 }
 
-Json errorsToJson(const DayReport& report, const Bundle& bundle) {
+Json errorsToJson(const Evaluation& evaluation, const Bundle& bundle) {
   Json errors = Json::array();
-  for (const ScriptError& error : report.errors) {
+  for (const ScriptError& error : evaluation.errors) {
     const Site& site = bundle.sites[error.site];
     errors.push_back({{"kind", nameOf(error.kind)},
                       {"message", error.message},
@@ -64,12 +65,11 @@ Json errorsToJson(const DayReport& report, const Bundle& bundle) {
   return errors;
 }
 
-void printResult(const Evaluation& evaluation, const Game& game, bool isFormula, const Probes& probes,
-                 const EvalOptions& options) {
+void printResult(const Evaluation& evaluation, const Game& game, bool isFormula, const EvalOptions& options) {
   const std::optional<int64_t> raw = evaluation.value;
   const std::string text = !raw ? "" : isFormula ? Fixed{*raw}.toString() : *raw != 0 ? "yes" : "no";
-  const Explanation steps = options.explain ? probes.explain(evaluation, game) : Explanation();
-  if (options.explain && evaluation.trace.size() == Evaluation::kTraceEvents)
+  const ShownSteps steps = showSteps(evaluation.steps, game);
+  if (evaluation.isCutShort)
     llvm::WithColor::warning(llvm::errs(), "bsm")
         << "there are too many steps to keep; only the first are explained\n";
   if (options.format == Format::Json) {
@@ -77,13 +77,13 @@ void printResult(const Evaluation& evaluation, const Game& game, bool isFormula,
                   {"value", !raw        ? Json()
                             : isFormula ? Json::parse(text)
                                         : Json(*raw != 0)},
-                  {"errors", errorsToJson(evaluation.report, **probes.bundle)}};
+                  {"errors", errorsToJson(evaluation, game.bundle())}};
     if (options.explain)
-      document["steps"] = toJson(steps, probes.sources);
+      document["steps"] = toJson(steps, game.bundle());
     return printJson(llvm::outs(), document);
   }
-  printExplanation(llvm::outs(), steps, probes.sources, "");
-  llvm::outs() << (raw ? text : describe(evaluation.report.errors.front(), game)) << '\n';
+  printExplanation(llvm::outs(), steps, game.bundle(), "");
+  llvm::outs() << (raw ? text : describe(evaluation.errors.front(), game)) << '\n';
 }
 
 ExitCode evaluate(EvalOptions options) {
@@ -103,11 +103,15 @@ ExitCode evaluate(EvalOptions options) {
 
   const Probes probes(workspace);
   Game game = openGame(probes.bundle, options.load, {.seed = options.seed});
+  if (!options.language.empty())
+    game.setLanguage(options.language);
   for (uint32_t day = 0; day < options.days; ++day)
     game.step();
   const Rule& rule = workspace.program().rule(workspace.program().probes.front());
-  const Evaluation evaluation = probes.run(rule.range, game, findRow(game, table, id));
-  printResult(evaluation, game, rule.kind == RuleKind::Formula, probes, options);
+  const EntryId probe = probes.entryAt(rule.range);
+  const Slot row = findRow(game, table, id);
+  const Evaluation evaluation = options.explain ? game.explain(probe, row) : game.evaluate(probe, row);
+  printResult(evaluation, game, rule.kind == RuleKind::Formula, options);
   return evaluation.value ? ExitCode::Done : ExitCode::ContentAtFault;
 }
 
@@ -132,6 +136,7 @@ CommandBody evalCommand(CLI::App& command) {
       ->check(notEmpty)
       ->type_name("TABLE:ROW");
   command.add_flag("--explain", options->explain, "Show each step's running number, or each test's answer");
+  addLanguageOption(command, options->language);
   CLI::Option* load =
       command.add_option("--load", options->load, "Use this save, and not a new game")->type_name("FILE");
   command.add_option("--days", options->days, "Let this many days pass first")

@@ -32,6 +32,7 @@ struct RunOptions {
   bool denyErrors = false;
   bool noOptimise = false;
   bool migrate = false;
+  std::string language;
   // Files.
   std::string commands;
   std::string load;
@@ -102,6 +103,11 @@ public:
 
   ExitCode play(CommandsByDay commands) {
     warnOfWhatIsIgnored(commands);
+    if (!options_.language.empty())
+      game_.setLanguage(options_.language);
+    // A save already holds what followed its day.
+    if (options_.load.empty())
+      applyAfterDay(commands);
     noteDay();
     stepDays(commands);
     if (!options_.compare.empty() && !compared_)
@@ -119,7 +125,7 @@ private:
     if (options_.seed && options_.seed != game_.seed())
       llvm::WithColor::warning(llvm::errs(), "bsm")
           << "--seed is ignored: the save has seed " << game_.seed() << '\n';
-    if (commands.contains(0))
+    if (const auto start = commands.find(0); start != commands.end() && !start->second.atStart.empty())
       llvm::WithColor::warning(llvm::errs(), "bsm") << "commands for day 0 are ignored: the first day is 1\n";
   }
 
@@ -127,12 +133,19 @@ private:
     Progress progress(options_.days, options_.format == Format::Json || !llvm::outs().is_displayed());
     for (uint64_t done = 1; done <= options_.days && !difference_; ++done) {
       if (const auto today = commands.find(game_.day() + 1); today != commands.end())
-        for (Command& command : today->second)
+        for (Command& command : today->second.atStart)
           game_.submit(std::move(command));
       game_.step();
+      applyAfterDay(commands);
       noteDay();
       progress.update(done);
     }
+  }
+
+  void applyAfterDay(const CommandsByDay& commands) {
+    if (const auto today = commands.find(game_.day()); today != commands.end())
+      for (const Command& command : today->second.after)
+        game_.apply(command);
   }
 
   void noteDay() {
@@ -207,6 +220,7 @@ void addRunOptions(CLI::App& command, RunOptions& options) {
   file("--save", options.save, "Save the game after the last day");
   file("--dump", options.dump, "Write every live row as JSON after the last day");
   count("--script-cost", options.scriptCount, "List this many scripts that took longest");
+  addLanguageOption(command, options.language);
   command.add_flag("--deny-errors", options.denyErrors, "Exit with 1 if there was a script error");
   addFormatOption(command, options.format, {Format::Text, Format::Json});
 

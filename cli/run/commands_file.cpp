@@ -26,19 +26,33 @@ void reportMissing(const SyntaxTree& tree, const SyntaxNode& entry, std::string_
       {&error::kMissingParameter, tree.keyRange(entry), formatted("this command has no `{}`", key)});
 }
 
-std::optional<int64_t> readDay(const SyntaxTree& tree, const SyntaxNode& entry, Diagnostics& diagnostics) {
-  for (const SyntaxNode& part : entry.children()) {
-    if (!llvm::StringRef(tree.key(part)).equals_insensitive("day"))
-      continue;
-    if (const std::optional<Fixed> day = Fixed::parse(tree.value(part));
-        day && day->raw >= 0 && fixed::truncate(*day) == day)
-      return day->toInteger();
-    diagnostics.push_back(
-        {&error::kWrongType, tree.valueRange(part), "`day` takes a whole number; the first day is 1"});
-    return std::nullopt;
+/// The list that a command belongs in, or null if it has reported a mistake.
+std::vector<Command>* listFor(const SyntaxTree& tree, const SyntaxNode& entry, CommandsByDay& commands,
+                              Diagnostics& diagnostics) {
+  const auto find = [&](llvm::StringRef key) -> const SyntaxNode* {
+    for (const SyntaxNode& part : entry.children())
+      if (key.equals_insensitive(tree.key(part)))
+        return &part;
+    return nullptr;
+  };
+  const SyntaxNode* on = find("day");
+  const SyntaxNode* after = find("after_day");
+  if (!on && !after) {
+    reportMissing(tree, entry, "day", diagnostics);
+    return nullptr;
   }
-  reportMissing(tree, entry, "day", diagnostics);
-  return std::nullopt;
+  if (on && after) {
+    diagnostics.push_back(
+        {&error::kDuplicate, tree.keyRange(*after), "a command has `day` or `after_day`, not both"});
+    return nullptr;
+  }
+  const SyntaxNode& part = on ? *on : *after;
+  if (const std::optional<Fixed> day = Fixed::parse(tree.value(part)); day && day->raw >= 0 && day->isWhole())
+    return on ? &commands[day->toInteger()].atStart : &commands[day->toInteger()].after;
+  diagnostics.push_back({&error::kWrongType, tree.valueRange(part),
+                         on ? "`day` takes a whole number; the first day is 1"
+                            : "`after_day` takes a whole number; 0 is the start of a new game"});
+  return nullptr;
 }
 
 } // namespace
@@ -83,8 +97,9 @@ CommandsByDay readCommandsFile(const SyntaxTree& tree, Diagnostics& diagnostics)
           {&error::kUnknownName, tree.keyRange(entry), "a commands file holds only `command = { ... }`"});
     } else if (std::optional<Command> command = readCommand(tree, entry, diagnostics)) {
       take(*command, "day");
-      if (const std::optional<int64_t> day = readDay(tree, entry, diagnostics))
-        commands[*day].push_back(std::move(*command));
+      take(*command, "after_day");
+      if (std::vector<Command>* list = listFor(tree, entry, commands, diagnostics))
+        list->push_back(std::move(*command));
     }
   }
   return commands;

@@ -12,10 +12,15 @@ namespace bsm {
 /// reported a mistake. Whether the game knows the command is not its business.
 std::optional<Command> readCommand(const SyntaxTree& tree, const SyntaxNode& entry, Diagnostics& diagnostics);
 
-/// Each day's commands, in the order of the file.
-using CommandsByDay = std::map<int64_t, std::vector<Command>>;
+/// The commands that run as one day starts, and as it ends, in the order of the file.
+struct DayCommands {
+  std::vector<Command> atStart;
+  std::vector<Command> after;
+};
+using CommandsByDay = std::map<int64_t, DayCommands>;
 
-/// Reads a file of `command = { day = 1 ... }`, all of which is good only if no diagnostic is added.
+/// Reads a file of `command = { day = 1 ... }`, where `after_day` may stand for `day`. All of it is good only
+/// if no diagnostic is added.
 CommandsByDay readCommandsFile(const SyntaxTree& tree, Diagnostics& diagnostics);
 
 } // namespace bsm

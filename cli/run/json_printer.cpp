@@ -104,8 +104,12 @@ private:
                    {"row", game_.pathOf(row)},
                    {"count", count}});
     }
-    for (const auto& [player, type, result] : report.commands)
-      commands_.add({{"day", day}, {"player", player}, {"type", type}, {"result", nameOf(result)}});
+    for (const auto& [player, type, result, reason] : report.commands) {
+      Json command{{"day", day}, {"player", player}, {"type", type}, {"result", nameOf(result)}};
+      if (!reason.empty())
+        command["reason"] = reason;
+      commands_.add(command);
+    }
   }
 
   void addLog(const DayReport& report) {
@@ -121,9 +125,36 @@ private:
 
   LongArray waitingEvents() const {
     LongArray events;
-    for (const auto& [country, event, options, timeoutDay] : game_.waitingEvents())
-      events.add({{"country", country}, {"event", event}, {"options", options}, {"timeout_day", timeoutDay}});
+    for (const WaitingEvent& event : game_.waitingEvents(/*withText=*/true))
+      events.add(describeEvent(event));
     return events;
+  }
+
+  Json describeEvent(const WaitingEvent& event) const {
+    Json saved = Json::object();
+    for (const auto& [name, value] : event.saved)
+      saved[game_.bundle().savedNames[name]] = describeValue(value);
+    Json choices = Json::array();
+    for (const auto& [name, isAvailable, text] : event.choices)
+      choices.push_back({{"name", name}, {"text", text}, {"available", isAvailable}});
+    return {{"country", game_.spell(event.country)},
+            {"event", game_.bundle().entries[event.event].name},
+            {"options", event.availableOptions()},
+            {"timeout_day", event.timeoutDay},
+            {"id", event.id},
+            {"row", game_.pathOf(event.row)},
+            {"saved", std::move(saved)},
+            {"title", event.title ? Json(*event.title) : Json()},
+            {"desc", event.desc ? Json(*event.desc) : Json()},
+            {"choices", std::move(choices)}};
+  }
+
+  Json describeValue(TypedValue value) const {
+    if (value.type.isNumeric())
+      return Json::parse(game_.spell(value));
+    if (value.type.kind == Type::Kind::Bool)
+      return value.value != 0;
+    return value.type.isLink() && value.value == Setup::kEmptyLink ? Json() : Json(game_.show(value));
   }
 
   Json players() const {

@@ -31,14 +31,6 @@ Game openMigrated(SharedBundle bundle, const std::string& savePath, const GameOp
                      [&](std::string_view save) { return Game::migrate(std::move(bundle), save, options); });
 }
 
-std::string describe(const ScriptError& error, const Game& game) {
-  const Bundle& bundle = game.bundle();
-  const Site& site = bundle.sites[error.site];
-  const std::string row = error.row.table == kWorld ? "" : "on " + game.pathOf(error.row);
-  const std::string note =
-      error.count > 1 ? formatted("{} times{}", error.count, row.empty() ? "" : ", first " + row) : row;
-  return printable(formatted("{}:{}:{}: error[{}]: {}{}", bundle.files[site.file], site.line, site.column,
-                             nameOf(error.kind), error.message, note.empty() ? "" : " (" + note + ")"));
-}
+std::string describe(const ScriptError& error, const Game& game) { return printable(game.describe(error)); }
 
 } // namespace bsm

@@ -10,7 +10,7 @@ SharedBundle openBundle(const std::string& path);
 Game openGame(SharedBundle bundle, const std::string& savePath, const GameOptions& options);
 Game openMigrated(SharedBundle bundle, const std::string& savePath, const GameOptions& options);
 
-/// `file:line:column: error[kind]: message (on row)`, for a terminal.
+/// Game::describe(), for a terminal.
 std::string describe(const ScriptError& error, const Game& game);
 
 } // namespace bsm

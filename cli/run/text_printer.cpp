@@ -16,7 +16,7 @@ public:
   void printDay(const DayReport& report) override {
     if (report.day > 0)
       printHeading(report);
-    else if (!report.log.empty() || !report.errors.empty())
+    else if (!report.log.empty() || !report.errors.empty() || !report.commands.empty())
       out_ << "start\n";
     printHappenings(report);
   }
@@ -34,8 +34,8 @@ public:
 
   void finish(const std::optional<Difference>&) override {
     for (const WaitingEvent& waiting : game_.waitingEvents())
-      out_ << printable(formatted("{} waits for {} until day {}", waiting.event, waiting.country,
-                                  waiting.timeoutDay))
+      out_ << printable(formatted("{} waits for {} until day {}", game_.bundle().entries[waiting.event].name,
+                                  game_.spell(waiting.country), waiting.timeoutDay))
            << '\n';
     if (daysOverTarget_ > 0)
       out_ << formatted("{} {} took longer than step_target_ms = {}\n", daysOverTarget_,
@@ -48,8 +48,11 @@ public:
 
 private:
   void printHappenings(const DayReport& report) {
-    for (const auto& [player, type, result] : report.commands)
+    for (const auto& [player, type, result, reason] : report.commands) {
       out_ << printable(formatted("  command {} from {}: {}", type, player, nameOf(result))) << '\n';
+      if (!reason.empty())
+        out_ << "    " << printable(reason) << '\n';
+    }
     for (const std::string& line : report.log)
       out_ << "  " << printable(line) << '\n';
     if (report.logDropped > 0)

@@ -1,7 +1,5 @@
 #include "cli/scenarios/explanation.h"
 
-#include "cli/diagnostics/render.h"
-#include "frontend/rules/node_groups.h"
 #include "frontend/workspace.h"
 #include "support/format.h"
 #include "support/text.h"
@@ -13,67 +11,29 @@
 namespace bsm {
 namespace {
 
-constexpr size_t kLongestText = 60;
 constexpr size_t kMembersShown = 5;
 constexpr size_t kDeepestIndent = 40;
 
-bool isValue(const Node& node) {
-  return std::visit([]<typename Kind>(const Kind&) { return std::convertible_to<Kind, node::AnyValue>; },
-                    node.what);
-}
-
-/// A long block is shown by what comes before it.
-std::string shortText(llvm::StringRef text) {
-  const llvm::StringRef start = text.take_front(kLongestText + 1);
-  if (start.size() <= kLongestText && !hasLineEnd(start))
-    return text.str();
-  const llvm::StringRef head =
-      start.take_until([](char byte) { return byte == '{' || hasLineEnd({&byte, 1}); }).rtrim();
-  return (head + (head.empty() ? "" : " ") + (start.contains('{') ? "{ ... }" : "...")).str();
-}
-
-std::string describe(TypedValue typed, const Game& game) {
-  switch (typed.type.kind) {
-  case Type::Kind::Number:
-  case Type::Kind::Int: return Fixed{typed.value}.toString();
-  case Type::Kind::Bool: return typed.value != 0 ? "yes" : "no";
-  case Type::Kind::Enum: return game.bundle().schema.enums[typed.type.enumId()].values[typed.value];
-  case Type::Kind::Link: break;
-  }
-  return typed.value == Setup::kEmptyLink
-             ? "empty"
-             : game.pathOf({typed.type.table(), static_cast<uint64_t>(typed.value)});
-}
-
-std::string resultOf(const TraceEvent& event, TracePoint::Kind kind, const Game& game) {
-  switch (kind) {
-  case TracePoint::Kind::Passed: return "yes";
-  case TracePoint::Kind::Failed: return "no";
-  case TracePoint::Kind::Value: return describe(event.value, game);
-  default: return "empty";
-  }
-}
-
 /// A step that is shown, or a note that some are not.
 struct Line {
-  const ExplainedStep* step = nullptr;
+  const ShownStep* step = nullptr;
   bool showsRow = false;
   size_t leftOut = 0;
 };
 
-std::vector<Line> linesOf(const Explanation& steps) {
+std::vector<Line> linesOf(const ShownSteps& steps) {
   struct Level {
-    const ExplainedStep* step;
-    std::map<std::pair<const Node*, bool>, size_t> seen;
+    const ShownStep* step;
+    std::map<std::pair<const TracePoint*, bool>, size_t> seen;
   };
   std::vector<Line> lines;
   std::vector<Level> above;
-  for (const ExplainedStep& step : steps) {
+  for (const ShownStep& step : steps) {
     if (step.depth > above.size())
       continue;
     above.resize(step.depth);
-    if (!above.empty() && !step.result.empty() &&
-        ++above.back().seen[{step.node, step.result == "no"}] > kMembersShown) {
+    if (!above.empty() && !step.result.empty() && !step.isModifier &&
+        ++above.back().seen[{step.point, step.result == "no"}] > kMembersShown) {
       if (lines.back().leftOut == 0 || lines.back().step->depth != step.depth)
         lines.push_back({&step});
       ++lines.back().leftOut;
@@ -86,59 +46,62 @@ std::vector<Line> linesOf(const Explanation& steps) {
 }
 
 std::string textOf(const Line& line) {
-  const ExplainedStep& step = *line.step;
+  const ShownStep& step = *line.step;
   std::string text(2 * std::min<size_t>(step.depth, kDeepestIndent), ' ');
   if (line.leftOut > 0)
     return text + formatted("... and {} more", line.leftOut);
   if (line.showsRow)
     text += formatted("[{}] ", step.row);
-  text += formatted("{}  -> {}", step.text, step.result.empty() ? "stopped" : step.result);
+  text += formatted("{}{}  -> {}", step.isModifier ? "modifier " : "", step.text,
+                    step.result.empty() ? "stopped" : step.result);
   std::vector<std::string> operands;
-  for (const ExplainedStep::Operand& operand : step.operands)
-    if (!step.node->as<node::Step>() || operand.value != step.result)
+  for (const ShownStep::Operand& operand : step.operands)
+    if (step.point->role != TracePoint::Role::Step || operand.value != step.result)
       operands.push_back(
           formatted("{} is {}", operand.text.starts_with('{') ? "{ ... }" : operand.text, operand.value));
-  return operands.empty() ? text : formatted("{}  ({})", text, llvm::join(operands, ", "));
+  if (!operands.empty())
+    text += formatted("  ({})", llvm::join(operands, ", "));
+  return step.desc.empty() ? text : formatted("{}  \"{}\"", text, step.desc);
 }
 
 } // namespace
 
-Probes::Probes(const Workspace& workspace) : sources(workspace.sources()) {
+Probes::Probes(const Workspace& workspace) {
   const Program& program = workspace.program();
-  Compilation compilation = compile(workspace, {.localPaths = true, .probes = program.probes, .trace = true});
+  Compilation compilation = compile(workspace, {.localPaths = true, .probes = program.probes});
   for (const auto [rule, entry] : llvm::zip_equal(program.probes, compilation.probes))
     entries_[program.rule(rule).range] = entry;
-  tracePoints_ = std::move(compilation.tracePoints);
   bundle = std::make_shared<VerifiedBundle>(std::move(compilation.bundle));
 }
 
-Explanation Probes::explain(const Evaluation& evaluation, const Game& game) const {
-  Explanation steps;
-  std::vector<size_t> open;
-  for (const TraceEvent& event : evaluation.trace) {
-    const auto [kind, node] = tracePoints_[event.point];
-    if (isValue(*node)) {
-      if (kind != TracePoint::Kind::Begin && !open.empty())
-        steps[open.back()].operands.push_back(
-            {shortText(sources.text(node->range)), resultOf(event, kind, game)});
-    } else if (kind == TracePoint::Kind::Begin) {
-      steps.push_back({node, static_cast<uint32_t>(open.size()), shortText(sources.text(node->whole())),
-                       describe(event.row, game)});
-      open.push_back(steps.size() - 1);
-    } else {
-      steps[open.back()].result = resultOf(event, kind, game);
-      open.pop_back();
-    }
+ShownSteps showSteps(const Explanation& steps, const Game& game) {
+  const Bundle& bundle = game.bundle();
+  ShownSteps shown;
+  shown.reserve(steps.size());
+  for (const ExplainedStep& step : steps) {
+    const TracePoint& point = bundle.tracePoints[step.point];
+    shown.push_back(
+        {.point = &point,
+         .depth = step.depth,
+         .text = step.modifier ? modifierName(bundle, *step.modifier) : std::string_view(point.text),
+         .isModifier = step.modifier.has_value(),
+         .desc = step.desc,
+         .row = game.show(step.row),
+         .result = step.result ? game.show(step.result) : ""});
+    for (const auto& [operand, value] : step.operands)
+      shown.back().operands.push_back({bundle.tracePoints[operand].text, game.show(value)});
   }
-  return steps;
+  return shown;
 }
 
-void printExplanation(llvm::raw_ostream& out, const Explanation& steps, const Sources& sources,
+void printExplanation(llvm::raw_ostream& out, const ShownSteps& steps, const Bundle& bundle,
                       std::string_view indent) {
-  Places places(sources);
   const std::vector<Line> lines = linesOf(steps);
   const auto placeOf = [&](const Line& line) {
-    return line.leftOut > 0 ? "" : printable(places.label(line.step->node->range)) + ":";
+    const Site& site = bundle.sites[line.step->point->site];
+    return line.leftOut > 0 || line.step->isModifier
+               ? ""
+               : printable(formatted("{}:{}:{}:", bundle.files[site.file], site.line, site.column));
   };
   size_t width = 0;
   for (const Line& line : lines)

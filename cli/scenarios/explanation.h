@@ -7,49 +7,46 @@
 
 namespace bsm {
 
-/// How one condition or formula statement came out.
-struct ExplainedStep {
-  /// A value that the statement used, other than a literal.
+/// An ExplainedStep in words, which outlasts its game but not its bundle.
+struct ShownStep {
   struct Operand {
-    std::string text;
+    std::string_view text;
     std::string value;
   };
-  const Node* node = nullptr;
-  /// The steps inside a step follow it, one deeper.
+  const TracePoint* point = nullptr;
   uint32_t depth = 0;
-  /// Shortened to one line.
-  std::string text;
+  /// Of the statement, or the modifier's name.
+  std::string_view text;
+  bool isModifier = false;
+  std::string desc;
   /// As a path, such as `country:red`.
   std::string row;
-  /// `yes`, `no` or the running number. Empty if a script error stopped it.
+  /// `yes`, `no` or a number. Empty if a script error stopped it.
   std::string result;
   std::vector<Operand> operands;
 };
 
-using Explanation = std::vector<ExplainedStep>;
+using ShownSteps = std::vector<ShownStep>;
+
+ShownSteps showSteps(const Explanation& steps, const Game& game);
 
 /// A workspace, compiled so that its probes can be run and explained.
 class Probes {
 public:
-  /// The workspace must have no errors, and outlive this. Throws Failure for a mod of an existing game.
+  /// The workspace must have no errors. Throws Failure for a mod of an existing game.
   explicit Probes(const Workspace& workspace);
 
-  /// Runs the probe whose rule has that range.
-  Evaluation run(SourceRange probe, Game& game, Slot row) const {
-    return game.evaluate(entries_.at(probe), row);
-  }
-  Explanation explain(const Evaluation& evaluation, const Game& game) const;
+  /// That of the probe whose rule has that range.
+  EntryId entryAt(SourceRange probe) const { return entries_.at(probe); }
 
-  const Sources& sources;
   SharedBundle bundle;
 
 private:
   std::map<SourceRange, EntryId> entries_;
-  std::vector<TracePoint> tracePoints_;
 };
 
 /// A line for each step, with its place. Of an iterator's many members, only a few of each outcome are shown.
-void printExplanation(llvm::raw_ostream& out, const Explanation& steps, const Sources& sources,
+void printExplanation(llvm::raw_ostream& out, const ShownSteps& steps, const Bundle& bundle,
                       std::string_view indent);
 
 } // namespace bsm

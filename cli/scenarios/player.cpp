@@ -29,7 +29,7 @@ class Player {
 public:
   /// The game must be new.
   Player(const Scenario& scenario, const Probes& probes, Game& game) : probes_(probes), game_(game) {
-    noteErrors(game_.report(), scenario.range);
+    noteErrors(game_.report().errors, scenario.range);
     for (const Scenario::Step& step : scenario.steps) {
       if (!std::holds_alternative<Scenario::ExpectError>(step.what))
         failOnErrors();
@@ -46,13 +46,13 @@ public:
   std::optional<Verdict::Fault> fault;
 
 private:
-  void fail(SourceRange range, std::string_view what, Explanation explanation = {}) {
+  void fail(SourceRange range, std::string_view what, ShownSteps explanation = {}) {
     if (!fault)
       fault = {range, formatted("on day {}, {}", game_.day(), what), std::move(explanation)};
   }
 
-  void noteErrors(const DayReport& report, SourceRange step) {
-    for (const ScriptError& error : report.errors)
+  void noteErrors(std::span<const ScriptError> errors, SourceRange step) {
+    for (const ScriptError& error : errors)
       if (llvm::none_of(errors_, [&](const auto& known) { return known.first == nameOf(error.kind); }))
         errors_.emplace_back(nameOf(error.kind),
                              Verdict::Fault{step, formatted("on day {}, a script error: {}", game_.day(),
@@ -65,10 +65,13 @@ private:
   }
 
   void take(const Scenario::Run& run, SourceRange step) {
-    const Evaluation evaluation = probes_.run(step, game_, kWorldRow);
-    noteErrors(evaluation.report, step);
-    if (run.role == Role::Condition && evaluation.value == 0)
-      fail(step, "this does not hold", probes_.explain(evaluation, game_));
+    const EntryId probe = probes_.entryAt(step);
+    if (run.role == Role::Effect)
+      return noteErrors(game_.runProbe(probe, kWorldRow), step);
+    const Evaluation evaluation = game_.evaluate(probe, kWorldRow);
+    noteErrors(evaluation.errors, step);
+    if (evaluation.value == 0)
+      fail(step, "this does not hold", showSteps(game_.explain(probe, kWorldRow).steps, game_));
   }
 
   void take(const Scenario::Send& send, SourceRange step) {
@@ -82,11 +85,12 @@ private:
   void take(Scenario::Advance advance, SourceRange step) {
     for (; advance.days > 0 && !fault && (errors_.empty() || errorIsExpected_); --advance.days) {
       const DayReport& report = game_.step();
-      noteErrors(report, step);
+      noteErrors(report.errors, step);
       for (const auto& [sent, outcome] : llvm::zip_equal(sent_, report.commands))
         if (const auto [send, range] = sent; nameOf(outcome.result) != send->result.name)
-          fail(range, formatted("the result of `{}` is `{}`, not `{}`", send->type, nameOf(outcome.result),
-                                send->result.name));
+          fail(range,
+               formatted("the result of `{}` is `{}`, not `{}`{}{}", send->type, nameOf(outcome.result),
+                         send->result.name, outcome.reason.empty() ? "" : ": ", outcome.reason));
       sent_.clear();
     }
   }
@@ -136,7 +140,7 @@ private:
 };
 
 /// Cuts an explanation to a scenario's share of what all may keep.
-void shorten(Explanation& steps, size_t scenarios) {
+void shorten(ShownSteps& steps, size_t scenarios) {
   constexpr size_t kStepsOfAll = 1'000'000;
   constexpr size_t kFewestSteps = 100;
   steps.resize(std::min(steps.size(), std::max(kFewestSteps, kStepsOfAll / scenarios)));
@@ -160,7 +164,8 @@ std::vector<Verdict> play(std::span<const Scenario> scenarios, const Probes& pro
   forEachInParallel(scenarios.size(), [&](size_t at) {
     const Stopwatch clock;
     Game game = games.takeNew(scenarios[at].seed);
-    verdicts[at] = {&scenarios[at], std::move(Player(scenarios[at], probes, game).fault), clock.ms()};
+    verdicts[at] = {&scenarios[at], &game.bundle(), std::move(Player(scenarios[at], probes, game).fault),
+                    clock.ms()};
     games.giveBack(std::move(game));
     if (verdicts[at].fault)
       shorten(verdicts[at].fault->explanation, scenarios.size());

@@ -10,9 +10,11 @@ struct Verdict {
     /// The step at fault, or the scenario's name.
     SourceRange range;
     std::string message;
-    Explanation explanation;
+    ShownSteps explanation;
   };
   const Scenario* scenario = nullptr;
+  /// That it was played with.
+  const Bundle* bundle = nullptr;
   /// Nothing if it passed.
   std::optional<Fault> fault;
   double ms = 0;

@@ -12,9 +12,10 @@ size_t countFailed(std::span<const Verdict> verdicts) {
   return llvm::count_if(verdicts, [](const Verdict& verdict) { return verdict.fault.has_value(); });
 }
 
-void printFault(llvm::raw_ostream& out, const Verdict::Fault& fault, Places& places) {
+void printFault(llvm::raw_ostream& out, const Verdict& verdict, Places& places) {
+  const Verdict::Fault& fault = *verdict.fault;
   out << "  " << printable(places.label(fault.range) + ": " + fault.message) << '\n';
-  printExplanation(out, fault.explanation, places.sources, "    ");
+  printExplanation(out, fault.explanation, *verdict.bundle, "    ");
 }
 
 std::string xml(std::string_view text) {
@@ -35,7 +36,7 @@ void printTestCase(llvm::raw_ostream& out, const Verdict& verdict, Places& place
   }
   std::string details;
   llvm::raw_string_ostream detailsOut(details);
-  printFault(detailsOut, *verdict.fault, places);
+  printFault(detailsOut, verdict, places);
   out << formatted(">\n      <failure message=\"{}\">{}</failure>\n    </testcase>\n",
                    xml(printable(verdict.fault->message)), xml(details));
 }
@@ -50,7 +51,7 @@ void printVerdicts(llvm::raw_ostream& out, std::span<const Verdict> verdicts, co
     out << ' ' << printable(places.path(verdict.scenario->range.file) + ": " + verdict.scenario->name)
         << '\n';
     if (verdict.fault)
-      printFault(out, *verdict.fault, places);
+      printFault(out, verdict, places);
   }
   const size_t failed = countFailed(verdicts);
   out << (verdicts.empty() ? "there are no scenarios in tests/\n"
@@ -93,22 +94,21 @@ void printJUnitError(llvm::raw_ostream& out, std::string_view cause, std::string
 Json toJson(std::span<const Verdict> verdicts, const Sources& sources) {
   Places places(sources);
   Json list = Json::array();
-  for (const auto& [scenario, fault, ms] : verdicts) {
+  for (const auto& [scenario, bundle, fault, ms] : verdicts) {
     Json& item = list.emplace_back(Json{{"name", scenario->name}, {"passed", !fault}});
     addPlace(item, places, scenario->range);
     if (!fault)
       continue;
     Json& failure = item["failure"] = {{"message", fault->message}};
     addPlace(failure, places, fault->range);
-    failure["steps"] = toJson(fault->explanation, sources);
+    failure["steps"] = toJson(fault->explanation, *bundle);
   }
   return list;
 }
 
-Json toJson(const Explanation& steps, const Sources& sources) {
-  Places places(sources);
+Json toJson(const ShownSteps& steps, const Bundle& bundle) {
   Json list = Json::array();
-  for (const ExplainedStep& step : steps) {
+  for (const ShownStep& step : steps) {
     Json operands = Json::array();
     for (const auto& [text, value] : step.operands)
       operands.push_back({{"text", text}, {"value", value}});
@@ -117,7 +117,12 @@ Json toJson(const Explanation& steps, const Sources& sources) {
                                         {"row", step.row},
                                         {"result", step.result.empty() ? Json() : Json(step.result)},
                                         {"operands", std::move(operands)}});
-    addPlace(item, places, step.node->range);
+    const Site& site = bundle.sites[step.point->site];
+    item.update({{"file", bundle.files[site.file]}, {"line", site.line}, {"column", site.column}});
+    if (!step.desc.empty())
+      item["desc"] = step.desc;
+    if (step.isModifier)
+      item["modifier"] = true;
   }
   return list;
 }

@@ -13,6 +13,6 @@ void printJUnit(llvm::raw_ostream& out, std::span<const Verdict> verdicts, const
 /// For a run that gave no verdicts. `details` is printable but for its line ends.
 void printJUnitError(llvm::raw_ostream& out, std::string_view cause, std::string_view details);
 Json toJson(std::span<const Verdict> verdicts, const Sources& sources);
-Json toJson(const Explanation& steps, const Sources& sources);
+Json toJson(const ShownSteps& steps, const Bundle& bundle);
 
 } // namespace bsm

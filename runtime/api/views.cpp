@@ -2,52 +2,45 @@
 
 #include "support/text.h"
 
-#include <algorithm>
-
 namespace bsm::api {
 
-const auto* Views::array(const auto& items, auto convert) {
-  auto* result = arena_.Allocate<decltype(convert(items.front()))>(items.size());
-  std::ranges::transform(items, result, convert);
-  return result;
+const bsm_script_error* writeErrors(Arena& arena, const Bundle& bundle, std::span<const ScriptError> errors) {
+  return arena.array(errors, [&](const ScriptError& error) {
+    const Site& site = bundle.sites[error.site];
+    return bsm_script_error{nameOf(error.kind).data(),
+                            arena.text(error.message),
+                            arena.text(bundle.files[site.file]),
+                            site.line,
+                            site.column,
+                            error.count};
+  });
 }
 
 const char* Views::text(std::string_view text) { return texts_.insert(validUtf8(text)).first->getKeyData(); }
 
-const char* const* Views::texts(const auto& items) {
-  return array(items, [&](std::string_view item) { return text(item); });
-}
-
 const bsm_report& Views::report(const Game& game) {
   if (report_)
     return *report_;
+  const auto shared = [&](std::string_view each) { return text(each); };
   const auto command = [&](const DayReport::Outcome& outcome) {
-    return bsm_command_result{text(outcome.player), text(outcome.type), text(nameOf(outcome.result))};
-  };
-  const auto error = [&](const ScriptError& error) {
-    const Site& site = game.bundle().sites[error.site];
-    return bsm_script_error{text(nameOf(error.kind)),
-                            text(error.message),
-                            text(game.bundle().files[site.file]),
-                            site.line,
-                            site.column,
-                            error.count};
+    return bsm_command_result{text(outcome.player), text(outcome.type), nameOf(outcome.result).data()};
   };
   const auto event = [&](const WaitingEvent& event) {
-    return bsm_waiting_event{text(event.country), text(event.event), texts(event.options),
-                             event.options.size(), event.timeoutDay};
+    const std::vector<std::string_view> options = event.availableOptions();
+    return bsm_waiting_event{text(game.spell(event.country)), text(game.bundle().entries[event.event].name),
+                             arena_.array(options, shared), options.size(), event.timeoutDay};
   };
   const DayReport& day = game.report();
   const std::vector<WaitingEvent> waiting = game.waitingEvents();
   return report_.emplace(bsm_report{
       .day = game.day(),
-      .commands = array(day.commands, command),
+      .commands = arena_.array(day.commands, command),
       .command_count = day.commands.size(),
-      .errors = array(day.errors, error),
+      .errors = writeErrors(arena_, game.bundle(), day.errors),
       .error_count = day.errors.size(),
-      .log = texts(day.log),
+      .log = arena_.array(day.log, shared),
       .log_count = day.log.size(),
-      .waiting = array(waiting, event),
+      .waiting = arena_.array(waiting, event),
       .waiting_count = waiting.size(),
   });
 }
@@ -68,7 +61,7 @@ bsm_column Views::column(const Game& game, FieldId field) {
   const std::vector<std::string>& values = schema.enums[column.type.enumId()].values;
   const char* const*& names = enums_[column.type.enumId()];
   if (!names)
-    names = texts(values);
+    names = arena_.texts(values);
   return {BSM_ENUM, column.data, names, values.size()};
 }
 

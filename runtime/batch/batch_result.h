@@ -47,6 +47,8 @@ struct BatchResult {
   Buffer work;
   Buffer steps;
   Buffer sum;
+  /// What each lane of a query has returned, in cells of its type's size.
+  Buffer values;
   llvm::SmallVector<Shadow, 4> shadows;
   llvm::SmallVector<Postponed, 2> postponed;
   std::vector<Fired> fired;

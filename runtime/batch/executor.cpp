@@ -36,6 +36,10 @@ BatchResult Executor::runEntry(const Job& job, EntryId id, Cursor::Run rows) {
   passOver(frame, entry);
   result_.started = frame.active;
   run(frame, function.begin, function.end);
+  if (entry.isQuery()) {
+    makeWritable(frame.result, rows.count, /*keep=*/true);
+    result_.values = std::move(frame.result.storage);
+  }
   return finish(group);
 }
 

@@ -38,4 +38,12 @@ struct Kernels {
 /// Those that this processor can run, best first.
 std::span<const Kernels* const> availableKernels();
 
+/// The best for an empty name, and null for one that this machine lacks.
+inline const Kernels* kernelsNamed(std::string_view name) {
+  for (const Kernels* kernels : availableKernels())
+    if (name.empty() || name == kernels->name)
+      return kernels;
+  return nullptr;
+}
+
 } // namespace bsm

@@ -37,7 +37,11 @@ void transfer(auto& archive, ModifierFields& modifier) {
 
 void transfer(auto& archive, EntryPoint::Option& option) {
   archive(option.name, option.trigger, option.effect);
-  archive.since(2, option.text);
+  archive.since(2, option.text, option.traced);
+}
+
+void transfer(auto& archive, TracePoint& point) {
+  archive(point.role, point.site, point.text, point.desc, point.sum);
 }
 
 void transfer(auto& archive, Instruction& instruction) {
@@ -77,14 +81,15 @@ void transfer(auto& archive, EntryPoint& entry) {
           entry.body);
   archive(entry.cooldown, entry.hasRun, entry.timeout, entry.options, entry.chooser);
   archive(entry.trigger, entry.parameters, entry.control, entry.observers, entry.wasm);
-  archive.since(2, entry.spread, entry.onMigrate, entry.onChooseCountry, entry.title, entry.desc);
+  archive.since(2, entry.spread, entry.onMigrate, entry.onChooseCountry, entry.title, entry.desc,
+                entry.traced);
 }
 
 void transfer(auto& archive, Bundle& bundle) {
   archive(bundle.settings, bundle.packages, bundle.schema, bundle.human, bundle.modifiers);
   archive(bundle.entries, bundle.functions, bundle.code, bundle.constants, bundle.savedNames, bundle.texts);
   archive(bundle.codeSites, bundle.sites, bundle.files, bundle.modules, bundle.setup);
-  archive.since(2, bundle.languages, bundle.wordings);
+  archive.since(2, bundle.languages, bundle.wordings, bundle.tracePoints);
 }
 
 std::string encodeBundle(const Bundle& bundle) {
@@ -95,6 +100,7 @@ Bundle decodeBundle(std::string_view bytes) {
   Bundle bundle;
   ArchiveReader reader(kBundleFormat, bytes);
   reader(bundle);
+  bundle.format = reader.version();
   NamedLimits limits;
   reader.finish(limits);
   if (!setNamedLimits(bundle.settings.limits, limits))
@@ -111,6 +117,8 @@ std::string_view nameOf(EntryPoint::Kind kind) {
   case EntryPoint::Kind::Hook: return "hook";
   case EntryPoint::Kind::Timer: return "timer";
   case EntryPoint::Kind::Probe: return "probe";
+  case EntryPoint::Kind::Formula: return "formula";
+  case EntryPoint::Kind::Condition: return "condition";
   }
   llvm_unreachable("not a kind of entry point");
 }
@@ -127,11 +135,17 @@ std::string qualifiedName(const Schema& schema, CollectionId collection) {
   return schema.tables[schema.collections[collection].owner].name + '.' + schema.collections[collection].name;
 }
 
+static std::string_view nameInside(llvm::StringRef hidden) {
+  hidden.consume_back(")");
+  return hidden.substr(std::string_view("(modifier ").size());
+}
+
 std::string_view modifierName(const Bundle& bundle, size_t modifier) {
-  llvm::StringRef name = bundle.schema.fields[bundle.modifiers[modifier].end].name;
-  name.consume_front("(modifier ");
-  name.consume_back(")");
-  return name;
+  return nameInside(bundle.schema.fields[bundle.modifiers[modifier].end].name);
+}
+
+std::string_view modifierKeyName(const Bundle& bundle, FieldId sum) {
+  return nameInside(bundle.schema.fields[sum].name);
 }
 
 std::vector<CollectionId> listsOf(const Schema& schema) {

@@ -16,6 +16,7 @@ using EntryId = Id<struct EntryTag>;
 using ConstantId = Id<struct ConstantTag>;
 using SiteId = Id<struct SiteTag>;
 using WordingId = Id<struct WordingTag>;
+using PointId = Id<struct PointTag>;
 
 /// A place in the sources.
 struct Site {
@@ -73,18 +74,70 @@ struct Wording {
   /// For each of Bundle::languages, a function that logs the text as one line and changes nothing. None where
   /// the language lacks the key.
   std::vector<FunctionId> byLanguage;
+
+  /// Failing that language's, the first's; failing that, none.
+  FunctionId in(size_t language) const {
+    return byLanguage.empty() ? FunctionId() : byLanguage[byLanguage[language] ? language : 0];
+  }
+};
+
+/// A part of a condition or formula, which *traced* code tells of as it runs.
+struct TracePoint {
+  enum class Role : uint8_t {
+    /// A statement that is none of the next two.
+    Plain,
+    /// A block that, as a test, fails because the last one inside it has: `AND`, or a named condition.
+    AllOf,
+    /// A formula's statement that computes.
+    Step,
+    Value,
+    /// A modifier key is about to be read, on the row that is the Trace's value.
+    Modifiers,
+  };
+  /// What a Trace says of its point. A statement gives a Begin, then the events of what is inside it, then
+  /// one of the others, unless an error stops the evaluation. A value gives no Begin.
+  enum class Kind : uint8_t {
+    Begin,
+    Passed,
+    Failed,
+    /// With a value, or with the running number after a formula's statement.
+    Value,
+    /// A value's path was empty.
+    Empty,
+  };
+  static constexpr uint32_t kKinds = 5;
+
+  /// The x of a Trace, and back.
+  static uint32_t pack(PointId point, Kind kind) {
+    return point.index * kKinds + static_cast<uint32_t>(kind);
+  }
+  static std::pair<PointId, Kind> unpack(uint32_t x) {
+    return {PointId(x / kKinds), static_cast<Kind>(x % kKinds)};
+  }
+
+  Role role = Role::Plain;
+  SiteId site;
+  /// As it is written, shortened to one line.
+  std::string text;
+  /// None where it has none.
+  WordingId desc;
+  /// For Modifiers: the hidden field that holds the key's sum.
+  FieldId sum;
 };
 
 /// Something that the runtime can start.
 struct EntryPoint {
-  /// A Probe is run only by Game::evaluate(). A Timer is a wasm export, whose one parameter is its value.
-  enum class Kind : uint8_t { Event, Action, Command, System, Hook, Timer, Probe };
+  /// A Timer is a wasm export, whose one parameter is its value. A Probe is an effect that a tool runs. A
+  /// Formula or Condition is a *query*, which changes nothing and which a host may evaluate at any time.
+  enum class Kind : uint8_t { Event, Action, Command, System, Hook, Timer, Probe, Formula, Condition };
   struct Option {
     std::string name;
     FunctionId trigger;
     FunctionId effect;
     /// None in a game without text.
     WordingId text;
+    /// As EntryPoint::traced.
+    FunctionId traced;
   };
   struct Parameter {
     /// Indexes Bundle::savedNames.
@@ -108,6 +161,8 @@ struct EntryPoint {
   bool onChooseCountry = false;
   /// All that it does, from its trigger on; for a command, its effect alone.
   FunctionId body;
+  /// A query's body or a command's trigger, with Trace instructions. None if that is empty, and in format 1.
+  FunctionId traced;
   /// If set, it has no functions.
   std::optional<WasmExport> wasm;
 
@@ -130,6 +185,9 @@ struct EntryPoint {
   std::optional<uint32_t> control;
   bool observers = false;
 
+  bool isQuery() const { return kind == Kind::Formula || kind == Kind::Condition; }
+  /// Of a query.
+  Type resultType() const { return {kind == Kind::Formula ? Type::Kind::Number : Type::Kind::Bool}; }
   bool canBeTimed() const { return kind == Kind::Event || kind == Kind::Action; }
   /// Its level in a chain, when it is fired at once from `level`.
   uint64_t levelAfter(uint64_t level, bool byAction) const {
@@ -162,6 +220,8 @@ struct ModifierFields {
 };
 
 struct Bundle {
+  /// Of the file that it was read from. Format 1 has no queries, traced code or text.
+  uint32_t format = 2;
   Settings settings;
   ContentDigests packages;
   /// With *hidden fields* added, which no Table::fields lists. They hold modifiers, cooldowns and the like,
@@ -185,6 +245,7 @@ struct Bundle {
   /// text.
   std::vector<std::string> languages;
   IdVector<WordingId, Wording> wordings;
+  IdVector<PointId, TracePoint> tracePoints;
 
   /// The statement that each instruction came from.
   std::vector<SiteId> codeSites;
@@ -205,6 +266,8 @@ std::string qualifiedName(const Schema& schema, FieldId field);
 std::string qualifiedName(const Schema& schema, CollectionId collection);
 /// `boom`, for the modifier whose hidden field is `(modifier boom)`.
 std::string_view modifierName(const Bundle& bundle, size_t modifier);
+/// `tax`, for the hidden field `(modifier:tax)`.
+std::string_view modifierKeyName(const Bundle& bundle, FieldId sum);
 std::vector<CollectionId> listsOf(const Schema& schema);
 
 /// The bytes of a .bsmb file.

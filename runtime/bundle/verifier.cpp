@@ -3,6 +3,7 @@
 #include "runtime/bundle/access.h"
 #include "runtime/bundle/verify_data.h"
 #include "runtime/bundle/verify_function.h"
+#include "runtime/bundle/verify_queries.h"
 #include "runtime/stable_hash.h"
 #include "support/format.h"
 
@@ -77,9 +78,6 @@ Summaries summarise(const Bundle& bundle) {
 
 void verifyAccess(const Bundle& bundle, const EntryPoint& entry, const Summaries& summaries,
                   const llvm::BitVector& visible) {
-  for (const EntryPoint::Option& option : entry.options)
-    if (summaries[option.trigger].changesWorld)
-      refuseBundle(formatted("a trigger of event `{}` changes the world", entry.name));
   if (entry.kind != EntryPoint::Kind::System || entry.wasm)
     return;
   const FieldAccess access = findAccess(bundle, entry);
@@ -122,9 +120,13 @@ VerifiedBundle::VerifiedBundle(Bundle bundle) : bundle_(std::move(bundle)) {
   const llvm::BitVector visible = findVisibleFields(bundle_.schema);
   for (const EntryPoint& entry : bundle_.entries)
     verifyAccess(bundle_, entry, summaries, visible);
+  verifyQueries(bundle_, [&](FunctionId function) { return summaries[function].changesWorld; });
   scansToCopy_ = findScansToCopy(bundle_, summaries);
   for (const EntryPoint& entry : bundle_.entries)
     entryHashes.push_back(hashEntry(entry));
+  for (const EntryId id : bundle_.entries.ids())
+    if (bundle_.entries[id].onChooseCountry)
+      welcomes.push_back(id);
   for (const std::string& name : bundle_.savedNames)
     nameHashes.push_back(hashText(name));
 }

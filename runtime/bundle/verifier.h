@@ -24,6 +24,8 @@ public:
   /// Worked out once for all its games: hashEntry() of each entry point, and hashText() of each saved name.
   IdVector<EntryId, uint64_t> entryHashes;
   std::vector<uint64_t> nameHashes;
+  /// Those that run when a country is chosen, in load order.
+  std::vector<EntryId> welcomes;
 
 private:
   Bundle bundle_;

@@ -205,8 +205,8 @@ private:
       return parameter.name < bundle_.savedNames.size() && isValid(schema_, parameter.type);
     };
     const bool onWorld = entry.kind == Kind::Command || entry.kind == Kind::Hook;
-    return entry.kind <= Kind::Probe && bundle_.sites.has(entry.site) && schema_.tables.has(entry.scope) &&
-           (!onWorld || entry.scope == kWorld) &&
+    return entry.kind <= Kind::Condition && bundle_.sites.has(entry.site) &&
+           schema_.tables.has(entry.scope) && (!onWorld || entry.scope == kWorld) &&
            (!entry.spread || (entry.offset < entry.every && (!entry.wasm || entry.scope == kWorld))) &&
            (entry.wasm ? isSoundExport(entry)
                        : entry.kind != Kind::Timer && startsOn(entry.body, entry.scope)) &&

@@ -74,7 +74,7 @@ private:
     case Index::Entry: return bundle_.entries.size();
     case Index::Modifier: return bundle_.modifiers.size();
     case Index::Text: return bundle_.texts.size();
-    case Index::Point:
+    case Index::Point: return bundle_.tracePoints.size() * TracePoint::kKinds;
     case Index::Count: return UINT32_MAX;
     }
     return 0;

@@ -13,11 +13,12 @@ using Kind = EntryPoint::Kind;
 
 Scheduler::Scheduler(GameState& state, const GameOptions& options)
     : state_(state), linkage_(state.bundle, state.world, handlerFor), interpreter_(state, linkage_, options),
-      systems_(state, linkage_, options) {
+      systems_(state, linkage_, options), queries_(state, linkage_, options) {
   interpreter_.journal = &journal_;
   interpreter_.afterCompaction = [this] {
     linkage_.findRows(state_.bundle, state_.world);
     systems_.relink();
+    queries_.relink();
   };
   beginDay();
   if (!state.bundle.modules.empty())
@@ -31,6 +32,7 @@ void Scheduler::beginDay() {
   journal_ = {};
   journal_.report.day = state_.day;
   dayIsCutShort_ = false;
+  explainedWork_ = 0;
 }
 
 void Scheduler::start() {
@@ -50,6 +52,7 @@ void Scheduler::runActions(std::span<const std::string> names) {
 void Scheduler::step() {
   const Stopwatch clock;
   ++state_.day;
+  state_.appliedToday = 0;
   beginDay();
   state_.modifiers.expire(state_.day);
   const auto runCommandsAndTimers = [&] {
@@ -80,6 +83,7 @@ void Scheduler::relink() {
   linkage_.findRows(state_.bundle, state_.world);
   interpreter_.relink();
   systems_.relink();
+  queries_.relink();
 }
 
 bool Scheduler::mayStart(const EntryPoint& entry, uint32_t spread) {
@@ -94,18 +98,47 @@ bool Scheduler::mayStart(const EntryPoint& entry, uint32_t spread) {
   return !dayIsCutShort_;
 }
 
-// Commands take the odd positions of a day and timers the even ones, so that none share their draws.
+// Commands take the odd positions of a day and timers the even ones, so that none share their draws. The
+// commands that follow a day take those far beyond either.
 
 void Scheduler::runCommands() {
+  const Limits& limits = state_.limits();
   uint64_t position = 1;
-  for (Command& command : std::exchange(state_.commands, {})) {
-    const Limits& limits = state_.limits();
-    const uint64_t leftToday = limits.daySteps - std::min(limits.daySteps, journal_.steps);
-    const Interpreter::Allowance steps(interpreter_, std::min(limits.steps, leftToday));
-    const CommandResult result = executeCommand(state_, interpreter_, wasm_.get(), command, position);
-    journal_.report.commands.push_back({std::move(command.player), std::move(command.type), result});
+  for (const Command& command : std::exchange(state_.commands, {})) {
+    runCommand(command, position, limits.daySteps - std::min(limits.daySteps, journal_.steps));
     position += 2;
   }
+}
+
+Judgement Scheduler::apply(const Command& command) {
+  constexpr uint64_t kAfterTheDay = uint64_t{1} << 62;
+  explainedWork_ = 0;
+  // What the day has used is not in a save, so it cannot count.
+  Judgement judgement = runCommand(command, kAfterTheDay + state_.appliedToday, state_.limits().daySteps);
+  state_.appliedToday += judgement.result == CommandResult::Ok ? 1 : 0;
+  return judgement;
+}
+
+Judgement Scheduler::runCommand(const Command& command, uint64_t position, uint64_t steps) {
+  // Traced code is slow, and a day may refuse any number of commands.
+  constexpr uint64_t kMostExplainedWork = 250'000;
+  const Interpreter::Allowance allowance(interpreter_, std::min(state_.limits().steps, steps));
+  state_.players.byName.try_emplace(command.player);
+  const Ruling ruling = ruleOn(state_, command);
+  Judgement judgement{ruling.result, ruling.reason};
+  if (ruling.result == CommandResult::Ok) {
+    const Attempt attempt =
+        executeCommand(state_, interpreter_, wasm_.get(), command.player, ruling, position);
+    if (!attempt.passed && !interpreter_.isOutOfSteps() &&
+        explainedWork_ + attempt.work <= kMostExplainedWork) {
+      explainedWork_ += attempt.work;
+      judgement = queries_.judge(ruling);
+    } else if (!attempt.passed) {
+      judgement = {CommandResult::Trigger, std::string(kTriggerFails)};
+    }
+  }
+  journal_.report.commands.push_back({command.player, command.type, judgement.result, judgement.reason});
+  return judgement;
 }
 
 void Scheduler::runTimers() {
@@ -189,55 +222,13 @@ void Scheduler::runSystems() {
   journal_.report.movesMs = clock.ms();
 }
 
-Evaluation Scheduler::evaluate(EntryId probe, Slot row) {
-  Evaluation evaluation;
+std::vector<ScriptError> Scheduler::runProbe(EntryId probe, Slot row) {
   Journal journal;
-  journal.report.day = state_.day;
   const llvm::SaveAndRestore journalling(interpreter_.journal, &journal);
-  const llvm::SaveAndRestore tracing(interpreter_.trace, &evaluation.trace);
   const Interpreter::Allowance steps(interpreter_, state_.limits().steps);
   interpreter_.select(probe);
-  interpreter_.begin(row, {}, /*resumed=*/false);
-  evaluation.value = interpreter_.call(state_.bundle.entries[probe].body);
-  interpreter_.end();
-  evaluation.report = std::move(journal.report);
-  return evaluation;
-}
-
-std::vector<WaitingEvent> Scheduler::waitingEvents() {
-  // Only looking, so it leaves no error and no cost.
-  Journal unread;
-  const llvm::SaveAndRestore journalling(interpreter_.journal, &unread);
-  const Interpreter::Allowance steps(interpreter_, state_.limits().steps);
-  uint64_t spent = 0;
-  std::vector<WaitingEvent> events;
-  events.reserve(state_.timers.waiting().size());
-  for (const auto& [sequence, timer] : state_.timers.waiting())
-    events.push_back({state_.rowId(state_.bundle.schema.playable, *timer.country),
-                      state_.bundle.entries[timer.entry].name, availableOptions(timer, spent), timer.day});
-  return events;
-}
-
-std::vector<std::string_view> Scheduler::availableOptions(const Timer& waiting, uint64_t& spent) {
-  const llvm::SaveAndRestore cost(interpreter_.costs[waiting.entry]);
-  const EntryPoint& event = state_.bundle.entries[waiting.entry];
-  // A game that lowers `day_work` means its rules, not this.
-  const uint64_t most = std::max(state_.limits().dayWork, Limits().dayWork);
-  const auto isRefused = [&](const EntryPoint::Option& option) {
-    interpreter_.takeSteps(waiting.saved.size());
-    if (spent > most || interpreter_.isOutOfSteps())
-      return false;
-    interpreter_.begin(state_.world.rows(event.scope).find(waiting.row), waiting.saved, /*resumed=*/true);
-    const bool passes = interpreter_.call(option.trigger).value_or(0) != 0;
-    spent += interpreter_.end();
-    return !passes && !interpreter_.isOutOfSteps();
-  };
-  std::vector<std::string_view> names;
-  interpreter_.select(waiting.entry);
-  for (const EntryPoint::Option& option : event.options)
-    if (!isRefused(option))
-      names.push_back(option.name);
-  return names;
+  interpreter_.run(row);
+  return std::move(journal.report.errors);
 }
 
 IdVector<EntryId, ScriptCost> Scheduler::costs() const {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "runtime/day/systems.h"
+#include "runtime/queries/queries.h"
 #include "runtime/wasm/host/host.h"
 
 namespace bsm {
@@ -15,9 +16,11 @@ public:
   /// Runs each of these actions on all of its rows, between days.
   void runActions(std::span<const std::string> names);
   void step();
-  Evaluation evaluate(EntryId probe, Slot row);
-  /// Oldest first.
-  std::vector<WaitingEvent> waitingEvents();
+  /// Each of these runs between days.
+  Judgement apply(const Command& command);
+  std::vector<ScriptError> runProbe(EntryId probe, Slot row);
+
+  Queries& queries() { return queries_; }
   IdVector<EntryId, ScriptCost> costs() const;
 
   const DayReport& report() const { return journal_.report; }
@@ -25,6 +28,8 @@ public:
 private:
   void beginDay();
   void runCommands();
+  /// Adds its outcome to the report. Its statements may take that many steps.
+  Judgement runCommand(const Command& command, uint64_t position, uint64_t steps);
   void runTimers();
   void runTimer(const Timer& timer, uint64_t position, uint64_t& spent);
   void runDue(EntryPoint::Kind kind);
@@ -36,17 +41,18 @@ private:
   /// Between evaluations.
   void compact(bool atEndOfDay);
   void relink();
-  /// Adds the members and work of their triggers to `spent`.
-  std::vector<std::string_view> availableOptions(const Timer& waiting, uint64_t& spent);
 
   GameState& state_;
   Linkage linkage_;
   Journal journal_;
   bool dayIsCutShort_ = false;
+  /// The members and work of the refused triggers that have been run again today, to find their reasons.
+  uint64_t explainedWork_ = 0;
   /// The world's revision when compact() last looked.
   uint64_t compactedAt_ = 0;
   Interpreter interpreter_;
   SystemRunner systems_;
+  Queries queries_;
   /// Null if the bundle has no module.
   std::unique_ptr<wasm::Host> wasm_;
   /// The entry points that start by themselves, by kind and in load order.

@@ -5,16 +5,9 @@ namespace bsm {
 void LogLine::add(std::string_view text) { text_ += text.substr(0, kMostBytes + 1 - text_.size()); }
 
 void LogLine::add(Type type, int64_t value, const GameState& state) {
-  if (type.isNumeric())
-    add(Fixed{value}.toString());
-  else if (type.kind == Type::Kind::Bool)
-    add(value != 0 ? "yes" : "no");
-  else if (type.kind == Type::Kind::Enum)
-    add(state.bundle.schema.enums[type.enumId()].values[value]);
-  else if (const Rows& rows = state.world.rows(type.table()); rows.isLive(value))
-    add(state.rowId(type.table(), rows.serials[value]));
-  else
-    add("none");
+  const std::string word = state.spell({type, state.world.toLogical(type, value)});
+  add(translate && (type.isLink() || type.kind == Type::Kind::Enum) ? translate(word)
+                                                                    : std::string_view(word));
 }
 
 std::string_view LogLine::text() const {

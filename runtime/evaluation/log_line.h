@@ -2,6 +2,8 @@
 
 #include "runtime/state/game_state.h"
 
+#include <functional>
+
 namespace bsm {
 
 /// The line that Say and SayValue build, and that Log ends.
@@ -16,6 +18,9 @@ public:
   /// `value` is as a register holds it.
   void add(Type type, int64_t value, const GameState& state);
   std::string_view text() const;
+
+  /// If set, gives what is shown for a row's id or an enum value.
+  std::function<std::string_view(std::string_view)> translate;
 
 private:
   /// At most one byte too long.

@@ -2,6 +2,7 @@
 
 #include "runtime/evaluation/random.h"
 
+#include <utility>
 #include <vector>
 
 namespace bsm {
@@ -9,8 +10,15 @@ namespace bsm {
 /// What an `ordered_` or `random_` scan, a `random_list` or an event's options have put up to be chosen from.
 class Offers {
 public:
+  struct Offer {
+    int64_t value;
+    int64_t rank;
+    size_t order;
+  };
+
   void add(int64_t value, int64_t rank) { offers_.push_back({value, rank, offers_.size()}); }
   void clear() { offers_.clear(); }
+  std::vector<Offer> takeAll() { return std::exchange(offers_, {}); }
 
   /// By weight. If none has any, it gives the first or nothing. Either way the offers are used up.
   std::optional<int64_t> pick(Draws& draws, bool orFirst);
@@ -18,11 +26,6 @@ public:
   std::vector<int64_t> best(size_t count);
 
 private:
-  struct Offer {
-    int64_t value;
-    int64_t rank;
-    size_t order;
-  };
   std::vector<Offer> offers_;
 };
 

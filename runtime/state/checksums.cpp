@@ -15,6 +15,7 @@ std::vector<PartChecksum> hashParts(GameState& state) {
     if (hash != 0)
       parts.push_back({name(), hash});
   };
+  add(state.appliedToday, [] { return "commands since the day"; });
   add(state.timers.hash(), [] { return "timers"; });
   for (const TableId table : schema.tables.ids())
     add(state.world.hash(table) + state.world.rows(table).setup.hash(),

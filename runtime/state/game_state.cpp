@@ -55,6 +55,23 @@ std::string GameState::pathOf(RowRef row) const {
          rowId(row.table, row.serial);
 }
 
+std::string GameState::spell(TypedValue typed) const {
+  const auto [type, value] = typed;
+  if (type.isLink())
+    return value == Setup::kEmptyLink ? "none" : rowId(type.table(), value);
+  if (type.kind == Type::Kind::Enum)
+    return bundle.schema.enums[type.enumId()].values[value];
+  return type.isNumeric() ? Fixed{value}.toString() : value != 0 ? "yes" : "no";
+}
+
+std::string GameState::show(std::optional<TypedValue> value) const {
+  if (value && !value->type.isLink())
+    return spell(*value);
+  return value && value->value != Setup::kEmptyLink
+             ? pathOf({value->type.table(), static_cast<uint64_t>(value->value)})
+             : "empty";
+}
+
 Slot GameState::findRow(TableId table, std::string_view id) {
   const std::vector<std::string>& names = bundle.setup.rowNames[table];
   const Rows& rows = world.rows(table);

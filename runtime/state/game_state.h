@@ -32,6 +32,10 @@ struct GameState {
   std::string rowId(TableId table, uint64_t serial) const;
   /// As a script names it: `country:blue`, or `world`.
   std::string pathOf(RowRef row) const;
+  /// A logical value as a command's argument is written: `1.5`, `yes`, `farmer`, `blue` or `none`.
+  std::string spell(TypedValue value) const;
+  /// The same, as an explanation has it: a row as its path, and nothing as `empty`.
+  std::string show(std::optional<TypedValue> value) const;
   /// kNoRow unless a live row has that id.
   Slot findRow(TableId table, std::string_view id);
   /// None if there is none.

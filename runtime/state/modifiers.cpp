@@ -35,23 +35,7 @@ bool ActiveModifiers::canScale(size_t modifier, Fixed multiplier) const {
 }
 
 void ActiveModifiers::setEnd(size_t modifier, Slot row, int64_t day, Fixed multiplier) {
-  constexpr uint64_t kUnscaled = Fixed::kScale;
-  const ModifierFields& fields = modifiers_[modifier];
-  // A row that lacks the modifier has it 0 times over.
-  const uint64_t stored = fields.multiplier ? world_.get(fields.multiplier, row) : 0;
-  const Fixed before{world_.get(fields.end, row) == 0 ? 0 : static_cast<int64_t>(stored + kUnscaled)};
-  if (const Fixed after = day == 0 ? Fixed() : multiplier; before != after) {
-    for (const ModifierFields::Amount& amount : fields.amounts) {
-      const auto scaled = [&](Fixed by) -> uint64_t {
-        return fixed::multiply(amount.value, by).value_or(Fixed()).raw;
-      };
-      // It may wrap round: before a sum that could overflow is read, the code tests whether it has.
-      world_.set(amount.sum, row, world_.get(amount.sum, row) - scaled(before) + scaled(after));
-    }
-  }
-  if (fields.multiplier)
-    world_.set(fields.multiplier, row, day == 0 ? 0 : multiplier.raw - kUnscaled);
-  world_.set(fields.end, row, day);
+  writeModifier(world_, modifiers_[modifier], row, day, multiplier);
   if (day != 0)
     firstEnd_[modifier] = std::min(firstEnd_[modifier], day);
 }

@@ -66,9 +66,6 @@ private:
     int64_t target = 0;
 
     int64_t of(Slot group) const { return column->cells<int64_t>()[group]; }
-    int64_t cut(Fixed value) const {
-      return column->type.kind == Type::Kind::Int ? fixed::truncate(value).raw : value.raw;
-    }
   };
 
   void prefetchShares(Slot group) const {
@@ -76,9 +73,7 @@ private:
       __builtin_prefetch(share.column->cells<int64_t>() + group);
   }
 
-  int64_t sizeOf(Slot group) const {
-    return std::max<int64_t>(0, Fixed{size_.cells<int64_t>()[group]}.toInteger());
-  }
+  int64_t sizeOf(Slot group) const { return peopleIn(size_.cells<int64_t>()[group]); }
 
   void changeTraits(int64_t* traits, std::span<const TraitChange> changes) const {
     for (const TraitChange& change : changes) {
@@ -108,8 +103,7 @@ private:
       if (const std::optional<ErrorKind> limit = state_.limitOnNewRow(table_))
         return journal_.limitError(*limit, request.site, source(), state_.limits());
     if (!planShares(request.source, target, moved, size))
-      return journal_.error(ErrorKind::Arithmetic, request.site, source(),
-                            "a field of the group joined would overflow");
+      return journal_.error(ErrorKind::Arithmetic, request.site, source(), kJoinOverflows);
 
     if (target == kNoRow)
       target = createGroup(request, traits);
@@ -142,14 +136,13 @@ private:
     };
     const std::span averages = std::span(shares_).first(population_.averages.size());
     for (Share& share : averages) {
-      const int64_t there = sizeOf(target);
-      const fixed::Wide total = fixed::Wide{share.of(target)} * there + fixed::Wide{share.of(source)} * moved;
       share.source = share.of(source);
-      share.target = share.cut(*fixed::narrow(total / (there + moved)));
+      share.target =
+          joinedAverage(share.column->type, share.of(source), moved, share.of(target), sizeOf(target));
     }
     bool fits = hand(shares_[averages.size()], Fixed::whole(moved).raw);
     for (Share& share : llvm::drop_begin(shares_, averages.size() + 1))
-      fits &= hand(share, share.cut(*fixed::scale(share.of(source), moved, size)));
+      fits &= hand(share, partThatMoves(share.column->type, share.of(source), moved, size));
     return fits;
   }
 

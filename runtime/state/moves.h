@@ -21,14 +21,36 @@ struct MoveRequest {
 };
 
 inline constexpr std::string_view kSourceIsGone = "the group to move from is not live";
+inline constexpr std::string_view kJoinOverflows = "a field of the group joined would overflow";
 
 /// Why a request for other than 0 people is rejected at the call; empty if it is not.
-inline std::string_view faultOf(const MoveRequest& request, const GroupFinder& table) {
-  if (!table.groups.has(request.source))
+inline std::string_view faultOf(const MoveRequest& request, bool sourceIsLive, bool placeIsLive) {
+  if (!sourceIsLive)
     return kSourceIsGone;
-  if (!table.places.has(request.place))
+  if (!placeIsLive)
     return "the place to move to is empty";
   return request.people < 0 ? "the amount to move is negative" : "";
+}
+inline std::string_view faultOf(const MoveRequest& request, const GroupFinder& table) {
+  return faultOf(request, table.groups.has(request.source), table.places.has(request.place));
+}
+
+/// In a group with that cell for its size.
+inline int64_t peopleIn(int64_t size) { return std::max<int64_t>(0, Fixed{size}.toInteger()); }
+
+inline int64_t cutFor(Type field, Fixed value) {
+  return field.kind == Type::Kind::Int ? fixed::truncate(value).raw : value.raw;
+}
+
+/// What `moved` of a group's `size` people take with them, of a field under `sum`.
+inline int64_t partThatMoves(Type field, int64_t whole, int64_t moved, int64_t size) {
+  return cutFor(field, *fixed::scale(whole, moved, size));
+}
+
+/// A field under `average`, when `moved` people who have `brought` join those `there` who have `held`.
+inline int64_t joinedAverage(Type field, int64_t brought, int64_t moved, int64_t held, int64_t there) {
+  return cutFor(field,
+                *fixed::narrow((fixed::Wide{held} * there + fixed::Wide{brought} * moved) / (there + moved)));
 }
 
 /// Requests that wait for the end of the systems.

@@ -190,13 +190,21 @@ struct Effects {
     return i + 1;
   }
 
-  Next setModifierEnd(const Operation* i, int64_t* r, int64_t day) const {
+  /// The day that one of the ModifierOpcodes sets.
+  int64_t endOfModifier(const Operation* i, const int64_t* r) const {
+    if (i->op == Opcode::AddModifierFor)
+      return vm.state_.day + std::max<int64_t>(1, Fixed{r[i->b]}.toInteger());
+    return i->op == Opcode::AddModifier ? ActiveModifiers::kForever : 0;
+  }
+
+  Next execute(ModifierOpcodes, const Operation* i, int64_t* r) const {
+    const int64_t day = endOfModifier(i, r);
     const ModifierFields& modifier = vm.bundle_.modifiers[i->x];
     const Fixed multiplier = std::exchange(vm.multiplier_, Fixed::whole(1));
     const bool isScaled = multiplier != Fixed::whole(1);
     if (isScaled && vm.world_.column(modifier.end).live[r[i->a]] &&
         !vm.state_.modifiers.canScale(i->x, multiplier))
-      return failArithmetic(i, "the multiplier makes the modifier too large");
+      return failArithmetic(i, kMultiplierIsTooLarge);
     if (day != 0 && !hasRoomFor(isScaled ? modifier.multiplier : modifier.end, r[i->a],
                                 (isScaled ? 2 : 1) + modifier.amounts.size()))
       return fail(ErrorKind::WorldMemory, i);
@@ -206,26 +214,18 @@ struct Effects {
     return i + 1;
   }
 
-  Next execute(Is<Opcode::RemoveModifier>, const Operation* i, int64_t* r) const {
-    return setModifierEnd(i, r, 0);
-  }
-
-  Next execute(Is<Opcode::AddModifier>, const Operation* i, int64_t* r) const {
-    return setModifierEnd(i, r, ActiveModifiers::kForever);
-  }
-
-  Next execute(Is<Opcode::AddModifierFor>, const Operation* i, int64_t* r) const {
-    return setModifierEnd(i, r, vm.state_.day + std::max<int64_t>(1, Fixed{r[i->b]}.toInteger()));
-  }
-
   [[gnu::noinline]] Next execute(Is<Opcode::Trait>, const Operation* i, int64_t* r) const {
     vm.traits_.push_back({FieldId(i->x), r[i->a]});
     return i + 1;
   }
 
+  [[gnu::always_inline]] MoveRequest requestOf(const Operation* i, const int64_t* r) const {
+    return {TableId(i->x), static_cast<Slot>(r[i->a]), static_cast<Slot>(r[i->b]), vm.siteOf(i),
+            Fixed{r[i->c]}.toInteger()};
+  }
+
   Next execute(Is<Opcode::Move>, const Operation* i, int64_t* r) const {
-    const Next next = request(i, {TableId(i->x), static_cast<Slot>(r[i->a]), static_cast<Slot>(r[i->b]),
-                                  vm.siteOf(i), Fixed{r[i->c]}.toInteger()});
+    const Next next = request(i, requestOf(i, r));
     vm.traits_.clear();
     return next;
   }
@@ -292,7 +292,7 @@ struct Effects {
     const auto logical = [&](Register value) {
       return TypedValue{vm.typeOf(value), vm.world_.toLogical(vm.typeOf(value), r[value])};
     };
-    if (vm.trace && vm.trace->size() < Evaluation::kTraceEvents)
+    if (vm.trace && vm.trace->size() < TraceEvent::kMost)
       vm.trace->push_back({i->x, logical(i->a), logical(i->b)});
     return i + 1;
   }

@@ -14,9 +14,8 @@ Interpreter::Interpreter(GameState& state, const Linkage& linkage, const GameOpt
       linkage_(linkage), code_(linkage.code.data()), limits_(state.limits()),
       measure_(options.measureScripts), saved_(bundle_.savedNames.size()),
       spareRegisters_(bundle_.functions.size()) {
-  for (const Kernels* kernels : availableKernels())
-    if (!batcher_ && (options.instructionSet.empty() || options.instructionSet == kernels->name))
-      batcher_ = std::make_unique<Batcher>(*this, *kernels);
+  if (const Kernels* kernels = kernelsNamed(options.instructionSet))
+    batcher_ = std::make_unique<Batcher>(*this, *kernels);
 }
 
 Interpreter::~Interpreter() = default;
@@ -102,14 +101,14 @@ void Interpreter::begin(Slot row, std::span<const SavedValue> saved, bool resume
     ++costs[entry_].calls;
 }
 
-std::optional<int64_t> Interpreter::call(FunctionId function) {
+std::optional<int64_t> Interpreter::call(FunctionId function, Slot root) {
   if (frame_.function != function) [[unlikely]] {
     if (frame_.function)
       popFrame();
     pushFrame(function);
     start_ = code_ + bundle_.functions[function].begin;
   }
-  registers_[frame_.registers + kRoot] = row_;
+  registers_[frame_.registers + kRoot] = root;
   for (const Operation* next = start_; next;)
     next = next->handler(next, &registers_[frame_.registers], *this);
   return failed_ ? std::nullopt : std::optional(result_);

@@ -78,11 +78,16 @@ public:
   /// An evaluation in parts. One that is `resumed` was entered when its event began to wait.
   void begin(Slot row, std::span<const SavedValue> saved, bool resumed);
   /// Gives nothing if it stops on an error, after which only end() may follow.
-  std::optional<int64_t> call(FunctionId function);
+  std::optional<int64_t> call(FunctionId function) { return call(function, row_); }
+  /// The same, for a function whose root is another row than the evaluation's.
+  std::optional<int64_t> call(FunctionId function, Slot root);
   uint64_t end();
 
   /// Between evaluations: forgets every slot that it holds.
   void relink();
+
+  /// As LogLine::translate.
+  void translateWith(decltype(LogLine::translate) translate) { line_.translate = std::move(translate); }
 
   /// Called when it has compacted a table in an evaluation, for others who hold slots.
   std::function<void()> afterCompaction;
@@ -101,6 +106,7 @@ private:
   friend struct Machine;
   friend struct Effects;
   friend class Batcher;
+  friend class Previewer;
 
   struct Frame {
     /// The Call or Fire that made the next frame; null in the innermost.
@@ -136,9 +142,13 @@ private:
   uint64_t serial() const;
   /// That of the innermost event or action, for an error.
   RowRef currentRow() const;
+  /// `number(field, row)` reads a hidden cell.
+  [[gnu::always_inline]] bool isPassedOver(const EntryPoint& entry, Slot row, auto number) const {
+    return (entry.cooldown && number(entry.cooldown, row) > Fixed::whole(state_.day).raw) ||
+           (entry.hasRun && number(entry.hasRun, kWorldRow) != 0);
+  }
   [[gnu::always_inline]] bool isPassedOver(const EntryPoint& entry, Slot row) const {
-    return (entry.cooldown && world_.column(entry.cooldown).number(row) > Fixed::whole(state_.day).raw) ||
-           (entry.hasRun && world_.column(entry.hasRun).number(kWorldRow) != 0);
+    return isPassedOver(entry, row, [&](FieldId field, Slot of) { return world_.column(field).number(of); });
   }
   /// Counts an event or action as entered at `level`. False if a limit stops that.
   bool charge(uint64_t level, SiteId site);

@@ -133,14 +133,20 @@ struct Machine : Effects {
     return next;
   }
 
-  [[gnu::noinline]] Next execute(Is<Opcode::ScanBest>, const Operation* i, int64_t* r) const {
+  /// What a ScanBest walks.
+  std::vector<int64_t> takeBestOffers(const Operation* i, const int64_t* r) const {
     // Members go uncharged only as far as others have been charged, whatever was offered.
     const int64_t charged = std::exchange(vm.membersLeftAtRanking_, vm.membersLeft_) - vm.membersLeft_;
+    std::vector<int64_t> best = vm.offers_.best(std::clamp<int64_t>(Fixed{r[i->b]}.toInteger(), 0, charged));
+    vm.offers_.clear();
+    return best;
+  }
+
+  [[gnu::noinline]] Next execute(Is<Opcode::ScanBest>, const Operation* i, int64_t* r) const {
     Interpreter::RunningScan& scan = scanOf(i->target);
     scan.copy.clear();
-    for (const int64_t member : vm.offers_.best(std::clamp<int64_t>(Fixed{r[i->b]}.toInteger(), 0, charged)))
+    for (const int64_t member : takeBestOffers(i, r))
       scan.copy.push_back(fit(vm.typeOf(i->a), member));
-    vm.offers_.clear();
     scan.cursor = Cursor(vm.world_.rows(TableId(i->x)), scan.copy);
     scan.charge = 0;
     scan.untilBatch = 0;
@@ -152,11 +158,16 @@ struct Machine : Effects {
     if (--scan.untilBatch == 0) [[unlikely]]
       scan.untilBatch = vm.batcher_->runMembers(i->y - 1, scan, r);
     const Slot member = scan.cursor.next();
+    return goOnTo(member, scan.charge, i, r);
+  }
+
+  /// What a Next does with the member that it has found.
+  [[gnu::always_inline]] Next goOnTo(Slot member, int64_t charge, const Operation* i, int64_t* r) const {
     if (member == kNoRow)
       return i + 1;
-    if (vm.membersLeft_ < scan.charge) [[unlikely]]
+    if (vm.membersLeft_ < charge) [[unlikely]]
       return fail(ErrorKind::Scan, i);
-    vm.membersLeft_ -= scan.charge;
+    vm.membersLeft_ -= charge;
     r[i->a] = member;
     return i->target;
   }
@@ -197,8 +208,7 @@ struct Machine : Effects {
   }
 
   [[gnu::always_inline]] Next execute(Is<Opcode::Fire>, const Operation* i, int64_t*& r) const {
-    const EntryId id(i->x);
-    const EntryPoint& entry = vm.bundle_.entries[id];
+    const EntryPoint& entry = vm.bundle_.entries[EntryId(i->x)];
     const Slot row = r[i->a];
     if (!vm.world_.rows(entry.scope).isLive(row))
       return endPassing(i + 1);
@@ -206,17 +216,24 @@ struct Machine : Effects {
       return endPassing(startTimer(i, row, Fixed{r[i->b]}.toInteger(), std::nullopt));
     if (vm.isPassedOver(entry, row))
       return endPassing(i + 1);
+    return fireAtOnce(i, r, vm.world_.rows(entry.scope).serials[row]);
+  }
+
+  /// For a Fire whose row is live, has that serial, and is not passed over.
+  [[gnu::always_inline]] Next fireAtOnce(const Operation* i, int64_t*& r, uint64_t serial) const {
+    const EntryId id(i->x);
+    const EntryPoint& entry = vm.bundle_.entries[id];
     const Interpreter::RunningEntry outer = vm.chain_.back();
     const uint64_t level =
         entry.levelAfter(outer.level, vm.bundle_.entries[outer.entry].kind == EntryPoint::Kind::Action);
     if (!vm.charge(level, vm.siteOf(i)))
       return &kStop;
-    vm.chain_.emplace_back(id, level, vm.membersLeft_, vm.world_.rows(entry.scope).serials[row]);
+    vm.chain_.emplace_back(id, level, vm.membersLeft_, serial);
     if (vm.measure_) {
       ++vm.costs[id].calls;
       vm.clocks_.emplace_back();
     }
-    return enter(i, r, entry.body, row);
+    return enter(i, r, entry.body, r[i->a]);
   }
 
   [[gnu::always_inline]] Next execute(Is<Opcode::Return>, const Operation* i, int64_t*& r) const {

@@ -38,10 +38,8 @@ auto unlessRefused(Work work) -> std::optional<decltype(work())> {
 void play(Game& game, const SharedBundle& bundle) {
   game.submit({"alice", "choose_country", {{"country", "red"}}});
   for (int day = 0; day < 4; ++day) {
-    for (const WaitingEvent& event : game.waitingEvents())
-      game.submit({"alice",
-                   "choose_option",
-                   {{"country", event.country}, {"event", std::string(event.event)}, {"option", "take"}}});
+    for (const WaitingEvent& event : game.waitingEvents(/*withText=*/true))
+      game.submit({"alice", "choose_option", {{"id", std::to_string(event.id)}, {"option", "take"}}});
     game.submit({"alice", "raze", {{"country", "red"}, {"target", formatted("p{}", day)}}});
     game.step();
   }

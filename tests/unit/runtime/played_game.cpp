@@ -34,7 +34,7 @@ CompiledGame::CompiledGame(const GameFiles& files) {
 
 std::string CompiledGame::step(Game& game) const {
   if (const auto today = commands_.find(game.day() + 1); today != commands_.end())
-    for (const Command& command : today->second)
+    for (const Command& command : today->second.atStart)
       game.submit(command);
   const DayReport& report = game.step();
   std::string text =

@@ -1,0 +1,41 @@
+#include "backend/trace_points.h"
+
+#include "frontend/rules/node_groups.h"
+#include "support/text.h"
+
+namespace bsm {
+namespace {
+
+bool isValue(const Node& node) {
+  return std::visit([]<typename Kind>(const Kind&) { return std::convertible_to<Kind, node::AnyValue>; },
+                    node.what);
+}
+
+TracePoint::Role roleOfStatement(const Node& node) {
+  const auto* logic = node.as<node::Logic>();
+  const auto* call = node.as<node::Call>();
+  if ((logic && !logic->any && !logic->negated) || (call && !call->negated) || node.as<node::InScope>() ||
+      node.as<node::Branch>() || node.as<node::CallCommand>())
+    return TracePoint::Role::AllOf;
+  return node.as<node::Step>() ? TracePoint::Role::Step : TracePoint::Role::Plain;
+}
+
+} // namespace
+
+PointId addTracePoint(BundleBuilder& builder, const Node& node) {
+  if (isValue(node))
+    return builder.tracePoint(node.range, {TracePoint::Role::Value});
+  return builder.tracePoint(node.whole(), {roleOfStatement(node)});
+}
+
+std::string shortText(llvm::StringRef text) {
+  constexpr size_t kLongest = 60;
+  const llvm::StringRef start = text.take_front(kLongest + 1);
+  if (start.size() <= kLongest && !hasLineEnd(start))
+    return text.str();
+  const llvm::StringRef head =
+      start.take_until([](char byte) { return byte == '{' || hasLineEnd({&byte, 1}); }).rtrim();
+  return (head + (head.empty() ? "" : " ") + (text.contains('{') ? "{ ... }" : "...")).str();
+}
+
+} // namespace bsm

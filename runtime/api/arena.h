@@ -1,0 +1,39 @@
+#pragma once
+
+#include "support/text.h"
+
+#include <llvm/Support/Allocator.h>
+#include <llvm/Support/StringSaver.h>
+
+#include <algorithm>
+#include <ranges>
+
+namespace bsm::api {
+
+/// Memory that the host reads, all of which ends at once.
+class Arena {
+public:
+  const char* text(std::string_view text) { return llvm::StringSaver(memory_).save(validUtf8(text)).data(); }
+  const char* const* texts(const auto& items) {
+    return array(items, [&](std::string_view item) { return text(item); });
+  }
+
+  /// An array of what `convert` makes of each item. It is not null even if it is empty.
+  template <typename Convert>
+  auto array(const auto& items, Convert convert) -> const decltype(convert(*items.begin()))* {
+    auto* result = memory_.Allocate<decltype(convert(*items.begin()))>(std::max<size_t>(items.size(), 1));
+    std::ranges::transform(items, result, convert);
+    return result;
+  }
+  template <typename T>
+  const T* copy(const T& item) {
+    return new (memory_.Allocate<T>()) T(item);
+  }
+
+  void clear() { memory_.Reset(); }
+
+private:
+  llvm::BumpPtrAllocator memory_;
+};
+
+} // namespace bsm::api
