@@ -3,16 +3,12 @@
 #include "frontend/rules/touch.h"
 
 namespace bsm {
-namespace {
 
-/// Whether all that the node does with names is kept within its rule by a `let`.
 bool keepsToLet(const Node& node) {
   const Path* path = pathOf(node);
   const auto* read = node.as<node::ReadSaved>();
   return node.as<node::Let>() || (path && path->isLet) || (read && read->isLet);
 }
-
-} // namespace
 
 NameUses::Use NameUses::of(RuleId id, SavedNameId name) {
   if (const auto known = withCalls_.find({id, name}); known != withCalls_.end())

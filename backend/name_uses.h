@@ -7,6 +7,9 @@
 
 namespace bsm {
 
+/// Whether all that the node itself does with names is kept within its rule by a `let`.
+bool keepsToLet(const Node& node);
+
 /// Finds what a rule, with all that it calls, would do with a name that its caller's `let` gives.
 class NameUses {
 public:

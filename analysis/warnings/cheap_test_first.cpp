@@ -125,13 +125,16 @@ private:
     if (statement.as<node::Scan>())
       return {&statement, &rule};
     std::pair<const Node*, const Rule*> found;
-    const RuleId callee = calleeOf(statement);
-    const Rule& holder = callee ? findings_.program.rule(callee) : rule;
+    const Rule* holder = &rule;
     const auto search = [&](const Node& child) {
       if (!found.first && findings_.summaries.allTraits(child).scans)
-        found = firstScan(child, holder);
+        found = firstScan(child, *holder);
     };
-    callee ? forEachChild(holder, search) : forEachChild(statement, search);
+    forEachChild(statement, search);
+    if (const RuleId callee = calleeOf(statement)) {
+      holder = &findings_.program.rule(callee);
+      forEachChild(*holder, search);
+    }
     return found;
   }
 

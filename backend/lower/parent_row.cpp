@@ -1,8 +1,10 @@
 #include "backend/lower/parent_row.h"
 
+#include "backend/name_uses.h"
 #include "frontend/rules/touch.h"
 
 #include <llvm/ADT/STLExtras.h>
+#include <llvm/Support/SaveAndRestore.h>
 
 namespace bsm {
 namespace {
@@ -32,7 +34,8 @@ bool ParentRow::visit(const Path& path, unsigned depth) {
   instructions_ += path.links.size();
   const bool goesBack = path.origin == This || path.origin == Prev;
   const unsigned scopesBack = path.origin == Prev ? path.index + 1 : 0;
-  if (path.origin == World || path.origin == Row || (goesBack && depth > scopesBack))
+  if (path.origin == World || path.origin == Row || (path.isLet && inCallee_) ||
+      (goesBack && depth > scopesBack))
     return true;
   const bool fromThis = (goesBack && depth == scopesBack) || (path.origin == Root && rootIsThis_);
   if (!fromThis || path.links.empty() || path.keyOf(0) || (link && link != path.links.front()))
@@ -43,6 +46,7 @@ bool ParentRow::visit(const Path& path, unsigned depth) {
 }
 
 bool ParentRow::visitCall(const Rule& callee, unsigned depth) {
+  const llvm::SaveAndRestore called(inCallee_, true);
   if (depth == 0)
     return llvm::all_of(callee.body, [&](const Node& node) { return visit(node, 0); });
   // A callee that runs on the parent can get back to `this` only by `root` or `prev`. So one that is too
@@ -73,7 +77,8 @@ bool ParentRow::visit(const Node& node, unsigned depth) {
   bool keeps = true;
   forEachTouch(program_->schema, node, {}, [&](Touch touch) {
     const bool isOnThis = touch.row == Touch::Row::Subject && !path && depth == 0;
-    keeps = keeps && !isOnThis && dependsOnRowsAlone(touch);
+    const bool isOwnName = touch.part == Touch::Part::SavedName && inCallee_ && keepsToLet(node);
+    keeps = keeps && !isOnThis && (isOwnName || dependsOnRowsAlone(touch));
     scans_ = scans_ || touch.part == Touch::Part::Members;
   });
   forEachChild(node,

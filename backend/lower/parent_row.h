@@ -32,6 +32,8 @@ private:
 
   const Program* program_;
   bool rootIsThis_;
+  /// There the names of a `let` begin and end within what is hoisted.
+  bool inCallee_ = false;
   unsigned nodes_ = 0;
   unsigned instructions_ = 0;
   bool scans_ = false;

@@ -79,11 +79,13 @@ void RuleChecker::checkCalledCommand(const Item& item) {
   KeyedBlock keys(*in_, item);
   record_.savedAtStart = context_.saved.atStartOf(key_.definition);
   Nodes tests;
-  for (const auto& [word, range, type] : readCommandKeys(*in_, model_, keys).parameters) {
+  for (const auto& [word, entry, type] : readCommandKeys(*in_, model_, keys).parameters) {
     const SavedNameId name = bind(word, type ? std::optional(valueType(*type)) : type);
     record_.summary.parameters.emplace_back(name, type);
+    const SourceRange range{entry.file, entry.begin,
+                            std::min<uint32_t>(entry.begin + word.size(), entry.end)};
     if (const std::optional<node::Any> test = type ? testOfParameter(name, *type, range) : std::nullopt)
-      tests.push_back({range, range.end, *test});
+      tests.push_back({range, entry.end, *test});
   }
   record_.summary.statements += tests.size();
   if (const std::optional<Item> trigger = keys.take("trigger"))
@@ -104,11 +106,10 @@ std::optional<node::Any> RuleChecker::testOfParameter(SavedNameId name, Type typ
         store(range, node::Row{make(Path{Path::Origin::Saved, name.index, type.table(), type.table()})})};
   if (type.kind != Type::Kind::Int)
     return std::nullopt;
-  const Node fraction[] = {
-      {range, range.end, node::Step{node::Step::Op::Set, store(range, node::ReadSaved{name, Type{}})}},
-      {range, range.end, node::Step{node::Step::Op::Modulo, store(range, node::Number{Fixed::whole(1)})}}};
-  return node::Compare{Comparison::Equal, Type{}, store(range, node::InlineFormula{store(fraction)}),
-                       store(range, node::Number{})};
+  const auto given = [&] { return store(range, node::ReadSaved{name, Type{}}); };
+  const Node floor[] = {{range, range.end, node::Step{node::Step::Op::Set, given()}},
+                        {range, range.end, node::Step{node::Step::Op::Floor, nullptr}}};
+  return node::Compare{Comparison::Equal, Type{}, given(), store(range, node::InlineFormula{store(floor)})};
 }
 
 } // namespace bsm

@@ -30,7 +30,7 @@ std::pair<std::string, Table> RuleWriter::path(const Place& place) {
   if (place.prevPrev)
     ways.emplace_back("prev.prev", *place.prevPrev);
   if (place.letRow)
-    ways.insert(ways.end(), 2, {"scope:row", *place.letRow});
+    ways.insert(ways.end(), 2, *place.letRow);
   if (place.table == Province)
     ways.emplace_back("buyer(" + job() + ")", Country);
   if (place.table == Pop)
@@ -122,15 +122,16 @@ std::string RuleWriter::let(const Place& place, const std::function<std::string(
     return "";
   const Place block = place.inside(place.table);
   Place inner = block;
+  const std::string suffix = place.isPart ? std::to_string(place.depth) : "";
   std::string names;
   if (oneIn(2)) {
     const auto [text, table] = oneIn(3) ? std::pair<std::string, Table>("this", place.table) : path(block);
-    names = "row = " + text;
-    inner.letRow = table;
+    names = "row" + suffix + " = " + text;
+    inner.letRow = {"scope:row" + suffix, table};
   }
   if (names.empty() || oneIn(2)) {
-    names += " figure = " + value(inner);
-    inner.hasLetNumber = true;
+    names += " figure" + suffix + " = " + value(inner);
+    inner.letNumber = "scope:figure" + suffix;
   }
   // In a block of its own, so that what follows keeps the names that it has.
   return join({"this = { let = { ", names, " } ", body(inner), "}"});
@@ -156,7 +157,7 @@ std::string RuleWriter::scalar(const Place& place) {
                 [&] { return through([&](Table table) { return named("f_", table); }); },
                 [&] { return named("f_", place.table); },
                 [&] { return oneIn(2) ? cell(place) : through([&](Table) { return cell(place); }); },
-                [&] { return place.hasLetNumber ? "scope:figure" : ""; },
+                [&] { return place.letNumber; },
                 [&] { return word({"day", "modifier:bonus", place.hasSaved ? "scope:amount" : ""}); }});
 }
 
@@ -260,7 +261,11 @@ std::string RuleWriter::condition(const Place& place) {
                              "}"});
          },
          [&] { return branches(place, "trigger_", inner); }, [&] { return block(place, "", inner); },
-         [&] { return place.table == Country ? "has_ally = " + pathTo(place, Country) : ""; },
+         [&] {
+           return place.table != Country ? ""
+                  : oneIn(3)             ? "has_owned_province = " + pathTo(place, Province)
+                                         : "has_ally = " + pathTo(place, Country);
+         },
          [&] {
            const std::string call = oneIn(2) ? commandCall(place) : "";
            return call.empty() ? "" : "can" + call;

@@ -52,8 +52,10 @@ struct Place {
   std::optional<Table> prev;
   std::optional<Table> prevPrev;
   /// What a `let` names here. A part that is extracted reads these from its caller.
-  std::optional<Table> letRow;
-  bool hasLetNumber = false;
+  std::optional<std::pair<std::string, Table>> letRow;
+  std::string letNumber;
+  /// In such a part, where a `let` may not hide a name of the caller's that is read after it.
+  bool isPart = false;
   bool inSystem = false;
   /// In a named rule, which may not use root, nor what a system writes.
   bool named = false;
@@ -70,7 +72,10 @@ struct Place {
   }
   /// For a part that becomes a named rule, which cannot go back past its `prev`.
   Place extracted() const {
-    return deeper().with([](Place& place) { place.prevPrev.reset(); });
+    return deeper().with([](Place& place) {
+      place.prevPrev.reset();
+      place.isPart = true;
+    });
   }
   Place with(const std::function<void(Place&)>& change) const {
     Place place = *this;
