@@ -19,7 +19,7 @@ struct NamesSection {
   /// Throws Failure.
   void read(auto&& value) const {
     const std::string payload = unpack();
-    ArchiveReader reader(kNamesFormat, payload);
+    ArchiveReader reader = ArchiveReader::ofPart(kNamesFormat, payload);
     reader(value);
     reader.finish();
   }
