@@ -1,10 +1,9 @@
 // The workloads in plain C++, with no overflow checks or limits: peer WORKLOAD COUNTRIES PROVINCES GROUPS
 // DAYS Prints each day's milliseconds, then the result.
 
+#include "bench/peer.h"
+
 #include <algorithm>
-#include <chrono>
-#include <cstdint>
-#include <iostream>
 #include <map>
 #include <numeric>
 #include <random>
@@ -13,11 +12,9 @@
 
 namespace {
 
-constexpr int64_t kOne = 100'000;
-enum Job : uint8_t { Farmer, Worker, Clerk };
+using namespace peer;
 
-int64_t multiply(int64_t a, int64_t b) { return a * b / kOne; }
-int64_t divide(int64_t a, int64_t b) { return a * kOne / b; }
+enum Job : uint8_t { Farmer, Worker, Clerk };
 
 struct World {
   World(size_t countries, size_t provinces, size_t groups)
@@ -160,12 +157,7 @@ int main(int count, char** given) try {
       {"market", &World::market},   {"heavy", &World::heavy}};
   const auto workload = workloads.at(arguments.at(1));
   World world(std::stoul(arguments.at(2)), std::stoul(arguments.at(3)), std::stoul(arguments.at(4)));
-  for (int day = std::stoi(arguments.at(5)); day > 0; --day) {
-    const auto start = std::chrono::steady_clock::now();
-    (world.*workload)();
-    std::cout << std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count()
-              << '\n';
-  }
+  timeEach(std::stoi(arguments.at(5)), [&] { (world.*workload)(); });
   std::cout << world.result() << '\n';
 } catch (const std::exception& error) {
   std::cerr << "peer: " << error.what() << '\n';

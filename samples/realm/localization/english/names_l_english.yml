@@ -1,0 +1,25 @@
+l_english:
+ alba: "Alba"
+ brenn: "Brenn"
+ corvo: "Corvo"
+
+ albany: "Albany"
+ highmoor: "Highmoor"
+ ironcrag: "Ironcrag"
+ millbrook: "Millbrook"
+ brennport: "Brennport"
+ fenland: "Fenland"
+ olivet: "Olivet"
+ corvina: "Corvina"
+ redhill: "Redhill"
+
+ grain: "grain"
+ wood: "wood"
+ iron: "iron"
+ cloth: "cloth"
+ tools: "tools"
+
+ iron_plough: "the iron plough"
+ bookkeeping: "bookkeeping"
+ medicine: "medicine"
+ water_frame: "the water frame"

@@ -1,0 +1,25 @@
+l_german:
+ alba: "Alba"
+ brenn: "Brenn"
+ corvo: "Corvo"
+
+ albany: "Albanstadt"
+ highmoor: "Hochmoor"
+ ironcrag: "Eisenfels"
+ millbrook: "Mühlbach"
+ brennport: "Brennhafen"
+ fenland: "Fennland"
+ olivet: "Olivet"
+ corvina: "Corvina"
+ redhill: "Rotberg"
+
+ grain: "Getreide"
+ wood: "Holz"
+ iron: "Eisen"
+ cloth: "Tuch"
+ tools: "Werkzeug"
+
+ iron_plough: "Eisenpflug"
+ bookkeeping: "Buchführung"
+ medicine: "Heilkunde"
+ water_frame: "Spinnmaschine"
