@@ -96,6 +96,13 @@ uint32_t BundleBuilder::text(std::string_view text) {
   return intern(texts_, text, bundle.texts, [&] { return std::string(text); });
 }
 
+WordingId BundleBuilder::wording(std::string_view key, RuleId text) {
+  return WordingId(intern(wordings_, std::pair(key, text), bundle.wordings, [&] {
+    textOf.push_back(text);
+    return Wording{std::string(key), std::vector<FunctionId>(program.languages.size())};
+  }));
+}
+
 std::string BundleBuilder::fileName(const SourceFile& file) const {
   if (options.localPaths)
     return displayPath(file.path);

@@ -50,6 +50,9 @@ public:
   ConstantId constant(TypedValue value);
   uint32_t savedName(SavedNameId name);
   uint32_t text(std::string_view text);
+  WordingId wording(std::string_view key, RuleId text);
+  /// None for null.
+  WordingId wording(const TextUse* use) { return use ? wording(use->key, use->text) : WordingId(); }
   SiteId site(SourceRange range);
   /// Gives it the site and the text of `range`.
   PointId tracePoint(SourceRange range, TracePoint point);
@@ -71,6 +74,7 @@ public:
   Compilation output;
   Bundle& bundle = output.bundle;
   llvm::DenseMap<RuleId, EntryId> entryOf;
+  IdVector<WordingId, RuleId> textOf;
   /// By the field of a KeySum that can overflow, once it has been read.
   llvm::DenseMap<FieldId, FunctionId> overflowTests;
   Charges charges;
@@ -93,6 +97,7 @@ private:
   std::map<TypedValue, uint32_t> constants_;
   llvm::DenseMap<SavedNameId, uint32_t> savedNames_;
   std::map<std::string_view, uint32_t> texts_;
+  std::map<std::pair<std::string_view, RuleId>, uint32_t> wordings_;
   llvm::DenseMap<FileId, uint32_t> files_;
   llvm::DenseMap<std::pair<FileId, uint32_t>, uint32_t> sites_;
   std::map<std::tuple<SourceRange, TracePoint::Role, WordingId, FieldId>, uint32_t> points_;

@@ -33,6 +33,7 @@ Compilation compile(const Workspace& workspace, const CompileOptions& options) {
   const Program& program = **complete;
   BundleBuilder builder(program, workspace.sources(), options);
   builder.bundle.packages = workspace.contentDigests();
+  builder.bundle.languages = program.languages;
   for (const RuleId entry : program.entries)
     declareEntry(builder, entry);
   for (const RuleId entry : program.entries)
@@ -43,6 +44,8 @@ Compilation compile(const Workspace& workspace, const CompileOptions& options) {
   addQueries(builder);
   for (const RuleId probe : options.probes)
     builder.output.probes.push_back(addProbe(builder, probe));
+  lowerCallees(builder);
+  lowerTexts(builder);
   lowerCallees(builder);
   return std::move(builder.output);
 }

@@ -22,10 +22,11 @@ TracePoint::Role roleOfStatement(const Node& node) {
 
 } // namespace
 
-PointId addTracePoint(BundleBuilder& builder, const Node& node) {
+PointId addTracePoint(BundleBuilder& builder, const Rule& rule, const Node& node) {
   if (isValue(node))
     return builder.tracePoint(node.range, {TracePoint::Role::Value});
-  return builder.tracePoint(node.whole(), {roleOfStatement(node)});
+  const WordingId desc = builder.wording(rule.descriptions.lookup(node.range.begin));
+  return builder.tracePoint(node.whole(), {.role = roleOfStatement(node), .desc = desc});
 }
 
 std::string shortText(llvm::StringRef text) {

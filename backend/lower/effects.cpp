@@ -284,8 +284,4 @@ void Lowering::effect(const node::MovePopulation& move) {
     code_.forgetAll();
 }
 
-void Lowering::effect(const node::Log& log) {
-  code_.emit({.op = Opcode::Log, .x = builder_.text(log.pieces.back().text)});
-}
-
 } // namespace bsm

@@ -45,8 +45,13 @@ void declareEntry(BundleBuilder& builder, RuleId id) {
   if (source.fireOnce)
     entry.hasRun = builder.addField(kWorld, "(fire_once " + entry.name + ')');
   entry.timeout = source.timeout;
+  entry.title = builder.wording(source.title);
+  entry.desc = builder.wording(source.desc);
   for (const Option& option : source.options)
-    entry.options.push_back({std::string(option.name), functions.add({}), functions.add({})});
+    entry.options.push_back({.name = std::string(option.name),
+                             .trigger = functions.add({}),
+                             .effect = functions.add({}),
+                             .text = builder.wording(option.text)});
   if (!source.options.empty())
     entry.chooser = functions.add({});
 

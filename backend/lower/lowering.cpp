@@ -63,7 +63,7 @@ void Lowering::effectFunction(FunctionId id, Body body) && {
 
 void Lowering::trace(TracePoint::Kind kind, const Node& node, Register value) {
   if (traced_)
-    trace(kind, addTracePoint(builder_, node), value);
+    trace(kind, addTracePoint(builder_, program_.rule(rule_), node), value);
 }
 
 void Lowering::trace(TracePoint::Kind kind, PointId point, Register value) {

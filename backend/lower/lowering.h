@@ -199,7 +199,6 @@ private:
   void effect(const node::RemoveModifier& remove);
   void effect(const node::Fire& fire);
   void effect(const node::MovePopulation& move);
-  void effect(const node::Log& log);
   void run(RuleId effect);
   void assign(FieldId field, Register row, Register value, Value key = nullptr);
   void addTo(const node::ChangeField& change, Register amount);
@@ -207,6 +206,9 @@ private:
   void rankedScan(const node::Scan& ranked);
   /// Forgets the facts that the rule's effects could change: after a call of it, or before a loop in it.
   void forgetChanges(RuleId rule);
+
+  // texts.cpp
+  void effect(const node::Log& log);
 
   // entries.cpp
   void testOption(size_t position, const EntryPoint& entry, bool when, Label& target);
@@ -231,6 +233,9 @@ private:
 /// Adds the rule's entry point to the bundle, without its functions, so that others can fire it.
 void declareEntry(BundleBuilder& builder, RuleId id);
 void lowerEntry(BundleBuilder& builder, RuleId id);
+/// Gives their functions to the wordings that have been named, and to the texts that only an engine may ask
+/// for.
+void lowerTexts(BundleBuilder& builder);
 EntryPoint entryFor(BundleBuilder& builder, const Rule& rule, EntryPoint::Kind kind);
 
 } // namespace bsm
