@@ -9,13 +9,7 @@
 namespace bsm {
 
 void Checker::check(std::vector<uint32_t> changedNames, Diagnostics& diagnostics) {
-  context_.saved.startCheck();
-  instances_.startCheck(std::move(changedNames));
-  do {
-    instances_.startPass();
-    visitEntries();
-    visitUnreached();
-  } while (context_.saved.finishPass());
+  takePasses(std::move(changedNames));
   instances_.finishCheck();
   listRules();
 
@@ -80,6 +74,24 @@ void Checker::findUnreadModifierKeys() {
     if (!read.test(key.index))
       program.findings.unreadModifierKeys.push_back(
           {program.modifiers.keys[key], context_.model.modifierKeyRanges[key]});
+}
+
+void Checker::takePasses(std::vector<uint32_t> changedNames) {
+  const auto needsAnotherAfterPass = [&] {
+    instances_.startPass();
+    visitEntries();
+    visitUnreached();
+    return context_.saved.finishPass();
+  };
+  if (changedNames.empty() && instances_.startAtLastPass()) {
+    context_.saved.returnToLastPass();
+    if (!needsAnotherAfterPass() && instances_.hasWholeHistory())
+      return;
+  }
+  context_.saved.startCheck();
+  instances_.startCheck(std::move(changedNames));
+  while (needsAnotherAfterPass()) {
+  }
 }
 
 void Checker::visitEntries() {

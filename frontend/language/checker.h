@@ -16,6 +16,7 @@ public:
   void inspect(Inspection& inspection);
 
 private:
+  void takePasses(std::vector<uint32_t> changedNames);
   void visitEntries();
   void visitUnreached();
   RuleId fitToSomeTable(DefinitionId id);

@@ -64,6 +64,9 @@ RuleId Instances::add(RuleKey key) {
 void Instances::startCheck(std::vector<uint32_t> changedNames) {
   changedNames_ = std::move(changedNames);
   firstPass_ = pass_ + 1;
+  earlyBegin_ = earlyEnd_ = 0;
+  loadOrder_ = context_.definitions.inLoadOrder;
+  hasWholeHistory_ = true;
 }
 
 void Instances::startPass() {
@@ -79,6 +82,8 @@ void Instances::startPass() {
 }
 
 Instances::Refusal Instances::visit(RuleId id) {
+  if (rehearsalCallees_.contains(id))
+    return Refusal::None;
   Instance& instance = instances_[id];
   if (const Refusal refusal = admit(instance); refusal != Refusal::None || instance.pass == pass_)
     return refusal;
@@ -129,16 +134,22 @@ uint64_t Instances::repeatedEntriesOf(const RuleKey& key) {
 
 void Instances::update(RuleId id) {
   Instance& instance = instances_[id];
+  instance.definitionStamp = context_.definitions[instance.key.definition].stamp;
   const SavedTypes savedAtStart = context_.saved.atStartOf(instance.key.definition);
   if (!holds(instance.result, instance.key, savedAtStart)) {
     const auto spare = llvm::find_if(
         instance.spares, [&](const Spare& other) { return holds(other.result, instance.key, savedAtStart); });
-    if (spare == instance.spares.end())
-      return check(id);
-    std::swap(instance.result, spare->result);
-    std::swap(context_.program.rules[id], spare->rule);
+    if (spare == instance.spares.end()) {
+      check(id);
+    } else {
+      std::swap(instance.result, spare->result);
+      std::swap(context_.program.rules[id], spare->rule);
+    }
   }
   instance.result.pass = pass_;
+  // A rule that is too large stops following its calls, so its steps depend on the size of others.
+  hasWholeHistory_ &=
+      instance.result.record.reusable && instance.result.record.summary.statements <= kMaxStatements;
 }
 
 /// Takes the record's steps again. Up to the first that comes out differently, a check would take them too.
@@ -183,14 +194,6 @@ void Instances::revisit(RuleId id) {
   uses_[key(id).definition].active(key(id).role) = false;
 }
 
-void Instances::rehearse(RuleId id) {
-  Rule rule;
-  RuleRecord record;
-  rehearsing_ = true;
-  RuleChecker(context_, *this, key(id), rule, record).check();
-  rehearsing_ = false;
-}
-
 void Instances::check(RuleId id) {
   static std::atomic<uint64_t> stamps = 0;
   Instance& instance = instances_[id];
@@ -212,23 +215,30 @@ void Instances::setAside(RuleId id) {
   Instance& instance = instances_[id];
   if (instance.result.pass == 0)
     return;
-  if (instance.spares.size() == kMostSpareResults)
-    instance.spares.erase(
-        std::ranges::min_element(instance.spares, {}, [](const Spare& spare) { return spare.result.pass; }));
+  if (instance.spares.size() == kMostSpareResults) {
+    const auto oldest =
+        std::ranges::min_element(instance.spares, {}, [](const Spare& spare) { return spare.result.pass; });
+    hasWholeHistory_ &= !isInUse(oldest->result.pass);
+    instance.spares.erase(oldest);
+  }
   instance.spares.push_back(
       {std::exchange(instance.result, {}), std::exchange(context_.program.rules[id], Rule())});
 }
 
 void Instances::finishCheck() {
+  if (earlyEnd_ == 0) {
+    earlyBegin_ = firstPass_;
+    earlyEnd_ = pass_;
+  }
   for (const RuleId id : context_.program.rules.ids()) {
     Instance& instance = instances_[id];
     if (instance.pass != pass_)
       setAside(id);
     if (std::erase_if(instance.spares, [&](const Spare& spare) {
-          return spare.result.pass < firstPass_ || !spare.result.record.reusable;
+          return !isInUse(spare.result.pass) || !spare.result.record.reusable;
         }) != 0)
       instance.spares.shrink_to_fit();
-    if (instance.pass >= firstPass_ || !instance.key.definition)
+    if (isInUse(instance.pass) || !instance.key.definition)
       continue;
     if (instance.encodedKey.empty())
       forms_[instance.key.definition].first = {};

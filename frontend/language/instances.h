@@ -51,27 +51,38 @@ struct RuleRecord {
     /// Stands for the callee's summary, when it was called.
     uint32_t summaryVersion;
     SourceRange site;
+
+    /// Wherever it is made, and whatever the callee has become.
+    bool operator==(const Call& other) const { return callee == other.callee; }
   };
   struct SavedRead {
     SavedNameId name;
     SavedNames::Fact answer;
     bool isTracked;
+
+    bool operator==(const SavedRead&) const = default;
   };
   struct SavedWrite {
     SavedNameId name;
     std::optional<Type> type;
     bool isTracked;
     bool isLet;
+
+    bool operator==(const SavedWrite&) const = default;
   };
   /// An event or action is fired with these names.
   struct Arrival {
     DefinitionId entry;
     SavedTypes names;
+
+    bool operator==(const Arrival&) const = default;
   };
   /// An event or action that was fired at once left these names behind.
   struct Return {
     DefinitionId entry;
     SavedTypes names;
+
+    bool operator==(const Return&) const = default;
   };
   /// A "did you mean" that is left until the error is known to be shown, since it depends on every name.
   struct Misspelling {
@@ -103,7 +114,7 @@ struct RuleRecord {
 /// pass after an edit ends just as a first one would.
 ///
 /// Each pass knows more of saved names, so a rule that uses one may come out differently in each. All those
-/// results are kept, since the passes after the next edit will ask for them again.
+/// results are kept: they show whether an edit can change the early passes, and spare most of the work if so.
 class Instances {
 public:
   enum class Refusal : uint8_t { None, Recursion, TooDeep, TooLarge, TooMany, TooMuch };
@@ -119,13 +130,18 @@ public:
 
   /// `changedNames` are the fingerprints that Definitions::update() gave.
   void startCheck(std::vector<uint32_t> changedNames);
+  /// Starts a check that needs only the last pass, if each rule that an edit has touched would still do in
+  /// every pass what it did. No name may have changed. If it gives false, startCheck() must follow.
+  bool startAtLastPass();
+  /// Whether the results that are kept tell all that happened in the passes.
+  bool hasWholeHistory() const { return hasWholeHistory_; }
   void startPass();
   /// Brings a rule up to date, unless calling it from the rule now being checked is refused.
   Refusal visit(RuleId id);
   /// Checks a rule of this pass again, because the names that arrive in it have changed.
   void revisit(RuleId id);
   /// Checks a rule of the last pass again and keeps nothing, so that an editor can watch.
-  void rehearse(RuleId id);
+  void rehearse(RuleId id) { rehearsal(id); }
   /// The events and actions that the rules visited since the last call fire.
   std::vector<RuleId> takeFired() { return std::exchange(fired_, {}); }
   /// Takes the rules that the last pass had no use for out of the program, and frees what no pass had.
@@ -135,8 +151,8 @@ public:
   bool isVisited(RuleId id) const { return instances_[id].pass == pass_; }
   bool isVisited(DefinitionId id) const { return id.index < uses_.size() && uses_[id].visits != 0; }
   const RuleKey& key(RuleId id) const { return instances_[id].key; }
-  const RuleRecord& record(RuleId id) const { return instances_[id].result.record; }
-  uint32_t summaryVersion(RuleId id) const { return instances_[id].result.summaryVersion; }
+  const RuleRecord& record(RuleId id) const { return resultOf(id).record; }
+  uint32_t summaryVersion(RuleId id) const { return resultOf(id).summaryVersion; }
   size_t size() const { return instances_.size(); }
 
 private:
@@ -159,6 +175,8 @@ private:
     llvm::StringRef encodedKey;
     Result result;
     std::vector<Spare> spares;
+    /// The text of this stamp does in each pass what the results say.
+    uint64_t definitionStamp = 0;
     uint32_t pass = 0;
   };
   struct Use {
@@ -187,6 +205,17 @@ private:
   bool holds(const Result& result, const RuleKey& key, const SavedTypes& savedAtStart);
   void check(RuleId id);
   void setAside(RuleId id);
+  bool isInUse(uint32_t pass) const {
+    return pass >= firstPass_ || (pass >= earlyBegin_ && pass < earlyEnd_);
+  }
+  const Result& resultOf(RuleId id) const {
+    return rehearsalCallees_.contains(id) ? *rehearsalCallees_.at(id) : instances_[id].result;
+  }
+
+  // rehearsals.cpp
+  std::pair<Rule, RuleRecord> rehearsal(RuleId id);
+  bool wouldRepeat(RuleId id, const RuleRecord& record, llvm::SmallVector<RuleId> fires);
+  void assumeAnswers(DefinitionId definition, const RuleRecord& record);
 
   CheckContext& context_;
   LeastSizes leastSizes_;
@@ -200,11 +229,19 @@ private:
   uint32_t pass_ = 0;
   /// The first of this check.
   uint32_t firstPass_ = 0;
+  /// Those before the last, of the latest check that took them all.
+  uint32_t earlyBegin_ = 0;
+  uint32_t earlyEnd_ = 0;
+  /// The order in which that check met the definitions.
+  std::vector<DefinitionId> loadOrder_;
+  bool hasWholeHistory_ = false;
   uint32_t summaryVersions_ = 0;
   uint32_t depth_ = 0;
   size_t argumentSets_ = 0;
   uint64_t repeatedEntries_ = 0;
   bool rehearsing_ = false;
+  /// What its calls gave in the pass that is being rehearsed.
+  llvm::DenseMap<RuleId, const Result*> rehearsalCallees_;
 };
 
 } // namespace bsm

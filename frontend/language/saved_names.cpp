@@ -57,11 +57,17 @@ SavedNameId SavedNames::intern(llvm::StringRef name) {
 }
 
 void SavedNames::startCheck() {
-  std::ranges::fill(states_, State());
-  flows_.clear();
+  lastPass_ = {};
+  returnToLastPass();
+}
+
+void SavedNames::returnToLastPass() {
+  states_ = lastPass_.states;
+  states_.resize(names_.size());
+  flows_ = lastPass_.flows;
+  passesForDepartures_ = lastPass_.passesForDepartures;
   changedArrivals_.clear();
   answerChanged_ = departureChanged_ = false;
-  passesForDepartures_ = 0;
 }
 
 bool SavedNames::finishPass() {
@@ -75,6 +81,8 @@ bool SavedNames::finishPass() {
       flows_.clear();
     }
   }
+  if (again)
+    lastPass_ = {states_, flows_, passesForDepartures_};
   return again;
 }
 

@@ -62,6 +62,14 @@ public:
   void startCheck();
   /// Whether something was learnt after it was asked for, so that another pass is needed.
   bool finishPass();
+  /// Goes back to what was known as the last pass began.
+  void returnToLastPass();
+
+  // These set the answers for a rehearsal. Afterwards a check must start, or return to its last pass.
+  void assumeFact(SavedNameId name, const Fact& fact) { states_[name].fact = fact; }
+  void assumeTracked(SavedNameId name, bool tracked) { states_[name].tracked = tracked; }
+  void assumeStart(DefinitionId entry, const SavedTypes& names) { addFlow(entry) = {names}; }
+  void assumeSavedBy(DefinitionId entry, const SavedTypes& names) { addFlow(entry).leaving = names; }
 
   Fact ask(SavedNameId name);
   void noteSave(SavedNameId name, std::optional<Type> type, bool isLet);
@@ -98,6 +106,12 @@ private:
     SavedTypes leaving;
   };
 
+  struct PassStart {
+    IdVector<SavedNameId, State> states;
+    std::vector<Flow> flows;
+    unsigned passesForDepartures = 0;
+  };
+
   const Flow& flowOf(DefinitionId entry) const;
   Flow& addFlow(DefinitionId entry);
 
@@ -110,6 +124,7 @@ private:
   bool answerChanged_ = false;
   bool departureChanged_ = false;
   unsigned passesForDepartures_ = 0;
+  PassStart lastPass_;
 };
 
 } // namespace bsm

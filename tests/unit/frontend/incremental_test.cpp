@@ -195,6 +195,19 @@ TEST_CASE("after each edit of a game, checking again gives what a clean check do
   }
 }
 
+TEST_CASE("after each edit among saved names, checking again gives what a clean check does") {
+  GameFiles files{{"project.bsm", "name = \"Saved\""},
+                  {"schema/world.bsm", "country = { fields = { capital = province } }\n"
+                                       "province = { fields = { owner = country } }"},
+                  {"events/chain.bsm", "chain.1 = { scope = country every = 3 immediate = { scope:mark = { "
+                                       "save_scope_as = other } log = a } }\n"
+                                       "chain.2 = { scope = province every = 3 immediate = { "
+                                       "scope:third.owner = { mark = yes } log = b } }\n"}};
+  files.insert(kSavedNames.begin(), kSavedNames.end());
+  for (uint64_t seed = 0; seed < 40; ++seed)
+    checkEditsAgainstCleanChecks(seed, files, "");
+}
+
 TEST_CASE("after each edit of a mod for an existing game, checking again gives what a clean check does") {
   for (uint64_t seed = 0; seed < 12; ++seed)
     checkEditsAgainstCleanChecks(seed, kOpenMod, "vic3");
