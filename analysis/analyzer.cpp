@@ -3,6 +3,9 @@
 #include "analysis/mistakes/fold.h"
 #include "analysis/warnings/settings.h"
 #include "analysis/warnings/warning.h"
+#include "support/thread.h"
+
+#include <future>
 
 namespace bsm {
 
@@ -26,21 +29,28 @@ void foldCheapest(Diagnostics& ranked, const DiagnosticKind& kind) {
 } // namespace
 
 void Analyzer::analyze(const Workspace& workspace) {
+  diagnostics_.clear();
+  const WarningSettings settings(workspace.lintSettings(), workspace.mod() != nullptr, diagnostics_);
+  const auto admit = [&](Diagnostic& found) { return settings.admit(found, workspace.sources()); };
+
+  // Neither needs the other, and most of each is work for one thread.
+  std::packaged_task<Diagnostics()> findMistakes([&] { return linter_.check(*workspace.mod(), admit); });
+  std::future<Diagnostics> mistakes = findMistakes.get_future();
+  std::optional<Thread> linting;
+  if (workspace.mod())
+    linting.emplace(std::ref(findMistakes));
+
   model_.reset();
   summaries_.update(workspace.program(), workspace.sources());
   model_.emplace(summaries_);
-
-  diagnostics_.clear();
-  const WarningSettings settings(workspace.lintSettings(), workspace.mod() != nullptr, diagnostics_);
-  if (const games::Mod* mod = workspace.mod())
-    llvm::append_range(diagnostics_, linter_.check(*mod, [&](Diagnostic& found) {
-      return settings.admit(found, workspace.sources());
-    }));
   Findings findings(*model_, settings);
   for (const Warning* warning : allWarnings())
     findings.run(warning->kind, warning->check);
+
+  if (linting)
+    llvm::append_range(diagnostics_, mistakes.get());
   for (Diagnostic& diagnostic : std::move(findings).ranked())
-    if (settings.admit(diagnostic, workspace.sources()))
+    if (admit(diagnostic))
       diagnostics_.push_back(std::move(diagnostic));
   for (const Warning* plentiful : {&warning::kNarrowerCollection, &warning::kMissingPrefilter})
     foldCheapest(diagnostics_, plentiful->kind);

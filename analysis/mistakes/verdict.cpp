@@ -167,8 +167,9 @@ Diagnostics giveVerdict(std::vector<const Finding*> findings, const Mod& mod,
   forEachInParallel(causes.size(), [&](size_t at) { weigh(causes[at], usualPrefix, mod); });
 
   Diagnostics diagnostics;
-  const std::vector<const Cause*> signs =
-      logsFitGame(mod.knowledge) ? std::vector<const Cause*>() : signsOfOtherPatch(causes);
+  std::vector<const Cause*> signs = signsOfOtherPatch(causes);
+  if (signs.size() > 1 && logsFitGame(mod.knowledge))
+    signs.clear();
   std::optional<Diagnostic> otherPatch = findOtherPatch(signs);
   if (otherPatch && admit(*otherPatch))
     diagnostics.push_back(*otherPatch);

@@ -129,8 +129,15 @@ bool OpenProject::lookAtDisk(llvm::function_ref<bool(const std::string&)> isWatc
 
 void OpenProject::noteChange(const std::string& path) {
   checked_ = false;
-  if (const FileId file = workspace_.findFile(path); file && !warnings_.empty())
+  const FileId file = workspace_.findFile(path);
+  (file ? versions_[file] : layoutVersion_) = newVersion();
+  if (file && !warnings_.empty())
     earlierTexts_.try_emplace(file, workspace_.sources()[file].text());
+}
+
+uint64_t OpenProject::newVersion() {
+  static uint64_t versions = 0;
+  return ++versions;
 }
 
 void OpenProject::moveWarnings() {

@@ -5,6 +5,8 @@
 #include "cli/lsp/documents.h"
 #include "frontend/ide/language.h"
 
+#include <llvm/ADT/DenseMap.h>
+
 #include <map>
 #include <set>
 
@@ -36,6 +38,8 @@ public:
   bool owesSlowAnalysis() const;
   /// The errors, then the warnings of the last analysis, which follow their text through later edits.
   Diagnostics diagnostics() const;
+  /// Differs whenever the file's text or document may, and between projects.
+  uint64_t versionOf(FileId file) const { return std::max(versions_.lookup(file), layoutVersion_); }
 
   const std::string root;
   /// Why the last refresh failed.
@@ -48,6 +52,7 @@ private:
   bool mayRead(const std::string& path) const;
   void noteChange(const std::string& path);
   void moveWarnings();
+  static uint64_t newVersion();
 
   const Documents& documents_;
   Workspace workspace_;
@@ -63,6 +68,9 @@ private:
   Diagnostics warnings_;
   /// For each file that has changed since the last check, its text as `warnings_` know it.
   std::map<FileId, std::string> earlierTexts_;
+  llvm::DenseMap<FileId, uint64_t> versions_;
+  /// Of the last change to a folder, or to a file that was not loaded.
+  uint64_t layoutVersion_ = newVersion();
   bool checked_ = false;
   bool analyzed_ = false;
 };

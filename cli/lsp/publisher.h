@@ -3,6 +3,8 @@
 #include "cli/lsp/connection.h"
 #include "cli/lsp/session.h"
 
+#include <list>
+
 namespace bsm::lsp {
 
 /// Keeps the editor's diagnostics equal to the session's.
@@ -20,15 +22,24 @@ public:
   bool owesWarnings() const { return owesWarnings_; }
 
 private:
-  /// The parameters of `publishDiagnostics`, by URI.
-  using Reports = std::map<std::string, Json>;
+  struct Checked;
+  struct Draft;
+  struct Report {
+    /// Of its Draft. While that stays the same, no JSON is made.
+    uint64_t hash = 0;
+    /// Those of `publishDiagnostics`.
+    Json parameters;
+  };
 
-  Reports gather(Haste haste);
+  std::list<Checked> checkProjects(Haste haste);
+  std::map<std::string, Draft> draftDocuments();
+  void send(const std::map<std::string, Draft>& drafts);
   void showFailure(const OpenProject& project);
 
   Connection& connection_;
   Session& session_;
-  Reports published_;
+  /// By URI.
+  std::map<std::string, Report> published_;
   /// By a project's root.
   std::map<std::string, std::string> shownFailures_;
   bool stale_ = false;

@@ -28,6 +28,13 @@ void change(NameMap<uint32_t>& counts, Name name, int64_t by) {
     counts.erase(name);
 }
 
+/// A base is seldom edited, so its text is not worth hashing at each key.
+uint64_t versionOf(const Declaration& rule, const Mod& mod) {
+  if (mod.project.packages[mod.store.sources[rule.file].package].base)
+    return llvm::hash_combine(mod.store[rule.file].revision, rule.node->valueBegin);
+  return llvm::xxh3_64bits(mod.store.sources.text({rule.file, rule.node->valueBegin, rule.node->valueEnd}));
+}
+
 uint64_t newStamp() {
   static std::atomic<uint64_t> stamps = 0;
   return ++stamps;
@@ -118,8 +125,7 @@ NameSet NameIndex::changedRules(const Mod& mod, bool& cameOrWent) {
     uint64_t hash = definition.parts.empty() ? 0 : Name(definition.declaration().scope).hash | 1U;
     for (const Declaration* part : definition.parts)
       if (part->hasParameters && isNamedRule(definition.content))
-        hash += llvm::xxh3_64bits(
-            mod.store.sources.text({part->file, part->node->valueBegin, part->node->valueEnd}));
+        hash += versionOf(*part, mod);
     cameOrWent |= isNamedRule(definition.content) && (known == 0) != (hash == 0);
     if (std::exchange(known, hash) != hash && !first)
       heads.insert(headOf(definition.name));
