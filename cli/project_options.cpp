@@ -21,6 +21,8 @@ void growHeapInLargeSteps() {
 #endif
 }
 
+} // namespace
+
 std::string cacheFolder() {
   if (std::optional<std::string> given = llvm::sys::Process::GetEnv("BSM_CACHE_DIR"))
     return std::move(*given);
@@ -30,8 +32,6 @@ std::string cacheFolder() {
   llvm::sys::path::append(folder, "bsm", "games");
   return folder.str().str();
 }
-
-} // namespace
 
 void addProjectOptions(CLI::App& command, ProjectOptions& options) {
   command.add_option("PATH", options.path, "A game, a mod, or a file inside one (default: this folder)")
@@ -70,6 +70,8 @@ Workspace& checkUntilExit(const ProjectOptions& options) {
   growHeapInLargeSteps();
   ProjectOptions cached = options;
   cached.cacheFolder = cacheFolder();
+  // A names file and a comparison with one take a digest of every file.
+  cached.skipsLearntFiles = !options.gameAlone && options.previous.empty();
   auto* workspace = new Workspace(std::move(cached));
   llvm::BuryPointer(workspace);
   workspace->check();

@@ -16,6 +16,9 @@ void addProjectOptions(CLI::App& command, ProjectOptions& options);
 /// --game, --profile, --base and --script-docs, for the commands that serve mods of existing games.
 void addGameOptions(CLI::App& command, ProjectOptions& options);
 
+/// Where this user keeps what is learnt from games; empty for nowhere.
+std::string cacheFolder();
+
 /// Loads and checks a project. It is never freed, which for a large mod would take a tenth of the run.
 Workspace& checkUntilExit(const ProjectOptions& options);
 

@@ -86,6 +86,8 @@ struct Workspace::State {
   bool layoutChanged = true;
   /// A file that the game was learnt from has been saved.
   bool lessonChanged = false;
+  /// The game's files that are loaded as empty; see ProjectOptions::skipsLearntFiles.
+  std::vector<FileId> skipped;
   Diagnostics diagnostics;
 
   void noteChange(const std::string& path, bool mayHaveComeOrGone);
@@ -103,12 +105,19 @@ void Workspace::State::noteChange(const std::string& path, bool mayHaveComeOrGon
 }
 
 void Workspace::State::loadFiles() {
-  if (layoutChanged) {
+  if (layoutChanged || (lessonChanged && !skipped.empty())) {
+    layoutChanged = true;
+    lessonChanged = false;
     loaded.reset();
+    // Their empty text must not be taken for the game's.
+    if (!std::exchange(skipped, {}).empty())
+      store.keepOnly({});
     loaded = std::make_unique<Loaded>(discoverProject(options, store));
     for (const ProjectFile& file : loaded->project.files)
       loaded->files.push_back(file.id);
     store.keepOnly(loaded->files);
+    if (options.skipsLearntFiles)
+      loaded->knowledge = games::recallAndSkipFiles(loaded->project, store, options.cacheFolder, skipped);
   }
   // If a file cannot be read, it may be gone.
   layoutChanged = true;

@@ -6,6 +6,7 @@ namespace bsm {
 
 CommandBody lspCommand(CLI::App& command) {
   const auto options = std::make_shared<ProjectOptions>();
+  options->cacheFolder = cacheFolder();
   command.description("Serve an editor, by the Language Server Protocol on standard input and output");
   command.footer(
       "Examples:\n"

@@ -29,6 +29,8 @@ struct ProjectOptions {
   bool gameAlone = false;
   /// Where what is learnt from a game is kept; empty for nowhere.
   std::string cacheFolder;
+  /// If the cache holds the game, leaves empty those of its files that only teach. An editor needs them.
+  bool skipsLearntFiles = false;
 
   /// Loads tests/ too. Its blocks become Program::probes.
   bool scenarios = false;

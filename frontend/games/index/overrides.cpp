@@ -113,6 +113,11 @@ void applyOverrides(Definition& definition, const FileRules& rules) {
   }
 }
 
+Name rivalsOf(const ProjectFile& file, const Knowledge& knowledge) {
+  const Folder* known = knowledge.folderOf(file.path());
+  return Name(known ? llvm::StringRef(known->path) : file.path().rsplit('/').first);
+}
+
 void forEachReportedDefinition(const Mod& mod, llvm::function_ref<void(const Definition&)> visit) {
   const auto isReported = [](const Declaration* part) { return part->origin->reported; };
   for (const DefinitionId id : mod.definitions.inLoadOrder)
@@ -122,12 +127,9 @@ void forEachReportedDefinition(const Mod& mod, llvm::function_ref<void(const Def
       visit(definition);
 
   llvm::MapVector<Name, std::vector<const ProjectFile*>> byFolder;
-  for (const ProjectFile& file : mod.project.files) {
-    if (holdsOtherDefinitions(file, mod.project.profile->files)) {
-      const Folder* known = mod.knowledge.folderOf(file.path());
-      byFolder[Name(known ? llvm::StringRef(known->path) : file.path().rsplit('/').first)].push_back(&file);
-    }
-  }
+  for (const ProjectFile& file : mod.project.files)
+    if (holdsOtherDefinitions(file, mod.project.profile->files))
+      byFolder[rivalsOf(file, mod.knowledge)].push_back(&file);
   for (const auto& [folder, files] : byFolder)
     if (llvm::any_of(files, std::mem_fn(&ProjectFile::reported)))
       FolderDefinitions(mod, files).visitEach(visit);

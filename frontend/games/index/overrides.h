@@ -6,13 +6,18 @@
 
 namespace bsm::games {
 
+class Knowledge;
 struct Mod;
+struct Name;
 
 /// Moves a prefix such as `REPLACE:` from the declaration's name to its `prefix`, where the game reads one.
 void takePrefix(Declaration& declaration, const FileRules& rules);
 
 /// Given all of its declarations as `parts`, in load order, moves those that lose to `overridden`.
 void applyOverrides(Definition& definition, const FileRules& rules);
+
+/// Stands for the files whose top-level blocks may take the place of this one's.
+Name rivalsOf(const ProjectFile& file, const Knowledge& knowledge);
 
 /// Visits each name that a reported file defines at its top level, in any folder, with all that defines it.
 void forEachReportedDefinition(const Mod& mod, llvm::function_ref<void(const Definition&)> visit);

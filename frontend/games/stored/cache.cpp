@@ -1,7 +1,8 @@
 #include "frontend/games/stored/cache.h"
 
-#include "frontend/games/learn/learn.h"
 #include "frontend/games/stored/knowledge_archive.h"
+#include "frontend/project/names_file.h"
+#include "frontend/source/load.h"
 #include "support/failure.h"
 #include "support/files.h"
 #include "support/parallel.h"
@@ -27,18 +28,30 @@ std::string cacheFileOf(const Project& project, const std::string& folder) {
                   llvm::utohexstr(llvm::xxh3_64bits(source), /*LowerCase=*/true) + kCacheExtension.str());
 }
 
+bool isOfGame(const ProjectFile& file, const Project& project) {
+  return !file.relativePath.empty() && file.path().contains('/') && project.packages[file.package].isGame;
+}
+
+/// One that is too large is loaded as empty.
+uint64_t hashFile(const std::string& path) {
+  const auto bytes = readFile(path, kMaxFileBytes);
+  return llvm::xxh3_64bits(bytes ? bytes->getBuffer() : "");
+}
+
 /// Of all that learning goes by. Times would miss a file that was changed and given its old time.
 uint64_t hashLessons(const Project& project, const FileStore& store, llvm::ArrayRef<FileId> files) {
   std::vector<std::pair<std::string, uint64_t>> parts(files.size());
   forEachInParallel(files.size(), [&](size_t at) {
-    parts[at] = {store.path(files[at]), llvm::xxh3_64bits(store.sources[files[at]].text())};
+    const std::string& path = store.path(files[at]);
+    parts[at] = {path,
+                 store.find(path) ? llvm::xxh3_64bits(store.sources[files[at]].text()) : hashFile(path)};
   });
   for (const ProjectFile& file : project.files)
     if (const bool isProfile = file.relativePath.empty(); isProfile)
       parts.emplace_back("profile", llvm::xxh3_64bits(store.sources[file.id].text()));
   if (project.profile->logs)
     for (const std::string& log : project.profile->logs->files)
-      parts.emplace_back(log, llvm::xxh3_64bits(readFile(log)->getBuffer()));
+      parts.emplace_back(log, hashFile(log));
   // Another build of bsm may learn otherwise.
   fs::file_status program;
   if (const std::error_code error = fs::status(fs::getMainExecutable("", nullptr), program))
@@ -49,18 +62,6 @@ uint64_t hashLessons(const Project& project, const FileStore& store, llvm::Array
 }
 
 using Cached = std::pair<uint64_t, NamesSection>;
-
-std::unique_ptr<Knowledge> readCache(const std::string& path, uint64_t lessons, const Profile& profile,
-                                     llvm::ArrayRef<FileId> files) try {
-  const auto bytes = fs::is_regular_file(path) ? readFile(path, kMaxNamesFileBytes) : nullptr;
-  if (!bytes)
-    return nullptr;
-  Cached cached;
-  ArchiveReader(kCacheFormat, bytes->getBuffer())(cached);
-  return cached.first == lessons ? restoreKnowledge(cached.second, profile, files) : nullptr;
-} catch (const Failure&) {
-  return nullptr;
-}
 
 /// Nothing else would ever remove the file of a game that has moved or gone.
 void removeOldFiles(const std::string& folder) {
@@ -78,34 +79,48 @@ void removeOldFiles(const std::string& folder) {
 
 } // namespace
 
-std::unique_ptr<Knowledge> learnThroughCache(const Project& project, const FileStore& store,
-                                             const std::string& folder) {
-  std::vector<FileId> files;
+GameCache::GameCache(const Project& project, const FileStore& store, const std::string& folder)
+    : project_(project), store_(store), folder_(folder) {
   for (const ProjectFile& file : project.files)
-    if (!file.relativePath.empty() && file.path().contains('/') && project.packages[file.package].isGame)
-      files.push_back(file.id);
+    if (isOfGame(file, project))
+      files_.push_back(file.id);
   // Learning goes by a file as it is saved.
-  if (llvm::any_of(files, [&](FileId id) { return store.overlays().contains(store.path(id)); }))
-    return learn(project, store);
-
-  std::unique_ptr<Knowledge> knowledge;
+  const auto isEdited = [&](FileId id) { return store.overlays().contains(store.path(id)); };
+  if (folder.empty() || files_.empty() || llvm::any_of(files_, isEdited))
+    return;
   try {
-    const std::string path = cacheFileOf(project, folder);
-    const uint64_t lessons = hashLessons(project, store, files);
-    knowledge = readCache(path, lessons, *project.profile, files);
-    if (knowledge)
-      return knowledge;
-    knowledge = learn(project, store);
-    if (!fs::create_directories(folder)) {
-      replaceFile(path, [&](llvm::raw_ostream& out) {
-        out << seal(kCacheFormat, ArchiveWriter::encode(Cached(lessons, storeKnowledge(*knowledge, files))));
-      });
-      removeOldFiles(folder);
-    }
-    return knowledge;
+    lessons_ = hashLessons(project, store, files_);
   } catch (const Failure&) {
-    return knowledge ? std::move(knowledge) : learn(project, store);
+    lessons_.reset();
   }
+}
+
+std::unique_ptr<Knowledge> GameCache::read() const try {
+  const std::string path = cacheFileOf(project_, folder_);
+  const auto bytes = lessons_ && fs::is_regular_file(path) ? readFile(path, kMaxNamesFileBytes) : nullptr;
+  if (!bytes)
+    return nullptr;
+  Cached cached;
+  ArchiveReader(kCacheFormat, bytes->getBuffer())(cached);
+  return cached.first == lessons_ ? restoreKnowledge(cached.second, *project_.profile, files_) : nullptr;
+} catch (const Failure&) {
+  return nullptr;
+}
+
+void GameCache::write(Knowledge& knowledge) const try {
+  if (!lessons_ || fs::create_directories(folder_))
+    return;
+  // Of the text that was learnt, since a patch may have come in between.
+  const uint64_t lessons = hashLessons(project_, store_, files_);
+  for (const ProjectFile& file : project_.files)
+    if (file.content == Content::Text && isOfGame(file, project_))
+      addTextKeys(store_[file.id].tree, knowledge);
+  replaceFile(cacheFileOf(project_, folder_), [&](llvm::raw_ostream& out) {
+    out << seal(kCacheFormat, ArchiveWriter::encode(Cached(lessons, storeKnowledge(knowledge, files_))));
+  });
+  removeOldFiles(folder_);
+} catch (const Failure&) {
+  return;
 }
 
 } // namespace bsm::games

@@ -11,12 +11,6 @@
 namespace bsm::games {
 namespace {
 
-void addTextKeys(const ProjectFile& file, const Mod& game, Knowledge& knowledge) {
-  const SyntaxTree& tree = game.store[file.id].tree;
-  for (const SyntaxNode& text : tree.root().children())
-    knowledge.outlined[file.id].texts.emplace_back(tree.key(text));
-}
-
 /// Those that have an iterator, and all that lead to one of them.
 llvm::DenseSet<DefinitionId> findScanningRules(const Mod& game, llvm::ArrayRef<DefinitionId> rules) {
   llvm::DenseMap<DefinitionId, std::vector<DefinitionId>> callers;
@@ -85,7 +79,7 @@ NamesFile describeGame(const Mod& game) {
   for (const auto& [path, file] : byPath) {
     names.outlines[path] = outlineOf(*file, game);
     if (file->content == Content::Text)
-      addTextKeys(*file, game, *knowledge);
+      addTextKeys(game.store[file->id].tree, *knowledge);
   }
   addRules(game, *knowledge);
   dropProse(*knowledge);

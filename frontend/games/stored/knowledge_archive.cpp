@@ -307,4 +307,12 @@ std::unique_ptr<Knowledge> restoreKnowledge(const NamesSection& section, const P
   return knowledge;
 }
 
+void addTextKeys(const SyntaxTree& texts, Knowledge& knowledge) {
+  std::vector<Name> keys;
+  for (const SyntaxNode& text : texts.root().children())
+    keys.emplace_back(texts.key(text));
+  if (!keys.empty())
+    knowledge.outlined[texts.file].texts = std::move(keys);
+}
+
 } // namespace bsm::games

@@ -15,4 +15,7 @@ NamesSection storeKnowledge(const Knowledge& knowledge, llvm::ArrayRef<FileId> f
 std::unique_ptr<Knowledge> restoreKnowledge(const NamesSection& section, const Profile& profile,
                                             llvm::ArrayRef<FileId> files);
 
+/// Lets the knowledge stand in for a localisation file.
+void addTextKeys(const SyntaxTree& texts, Knowledge& knowledge);
+
 } // namespace bsm::games

@@ -1,6 +1,8 @@
 #include "frontend/games/stored/knowledge_source.h"
 
+#include "frontend/games/index/overrides.h"
 #include "frontend/games/learn/learn.h"
+#include "frontend/games/resolve/expander.h"
 #include "frontend/games/stored/cache.h"
 #include "frontend/games/stored/knowledge_archive.h"
 #include "support/failure.h"
@@ -21,15 +23,51 @@ std::unique_ptr<Knowledge> fromNamesFile(const Project& project, const FileStore
   }
 }
 
+/// A check reads the game's rules and events for their cost, what any file can put in, and what the mod hides
+/// or may override.
+std::vector<FileId> filesThatOnlyTeach(const Project& project, const Knowledge& knowledge) {
+  NameSet contested;
+  for (const ProjectFile& file : project.files)
+    if (file.reported)
+      contested.insert(rivalsOf(file, knowledge));
+  std::vector<FileId> files;
+  for (const ProjectFile& file : project.files) {
+    if (!file.path().contains('/') || !project.packages[file.package].isGame || file.hidden ||
+        SharedText::comesFrom(file, *project.profile))
+      continue;
+    if (file.content == Content::Text || file.content == Content::Interface ||
+        (file.content == Content::Other && !contested.contains(rivalsOf(file, knowledge))))
+      files.push_back(file.id);
+  }
+  return files;
+}
+
 } // namespace
 
 std::unique_ptr<Knowledge> obtainKnowledge(const Project& project, const FileStore& store,
                                            const std::string& cacheFolder) {
   if (project.names)
     return fromNamesFile(project, store);
-  if (cacheFolder.empty() || llvm::none_of(project.packages, std::mem_fn(&Package::isGame)))
-    return learn(project, store);
-  return learnThroughCache(project, store, cacheFolder);
+  const GameCache cache(project, store, cacheFolder);
+  std::unique_ptr<Knowledge> knowledge = cache.read();
+  if (!knowledge) {
+    knowledge = learn(project, store);
+    cache.write(*knowledge);
+  }
+  return knowledge;
+}
+
+std::unique_ptr<Knowledge> recallAndSkipFiles(const Project& project, FileStore& store,
+                                              const std::string& cacheFolder, std::vector<FileId>& skipped) {
+  if (!project.profile || project.names)
+    return nullptr;
+  std::unique_ptr<Knowledge> knowledge = GameCache(project, store, cacheFolder).read();
+  if (knowledge)
+    for (const FileId file : filesThatOnlyTeach(project, *knowledge)) {
+      store.loadBuiltIn(store.path(file), "");
+      skipped.push_back(file);
+    }
+  return knowledge;
 }
 
 } // namespace bsm::games
