@@ -24,6 +24,17 @@ std::optional<Cursor> cursorAt(const SyntaxTree& tree, uint32_t offset) {
   return cursor;
 }
 
+std::optional<Cursor> cursorInTexts(const SyntaxTree& tree, uint32_t offset) {
+  const SyntaxNode& text = nodeAt(tree, offset);
+  if (!text.isScalar() || offset <= text.valueBegin || offset > text.valueEnd)
+    return std::nullopt;
+  const llvm::StringRef before = llvm::StringRef(tree.text).slice(text.valueBegin, offset);
+  const llvm::StringRef typed = before.rsplit('$').second;
+  if (before.count('$') % 2 == 0 || typed.find_first_of(" |\"") != llvm::StringRef::npos)
+    return std::nullopt;
+  return Cursor{static_cast<uint32_t>(offset - typed.size()), offset, !typed.empty()};
+}
+
 const SyntaxNode& blockRound(const SyntaxTree& tree, uint32_t offset) {
   const SyntaxNode* block = &tree.root();
   for (bool deeper = true; deeper;) {

@@ -26,6 +26,9 @@ struct Cursor {
 /// Nothing in a comment or a string.
 std::optional<Cursor> cursorAt(const SyntaxTree& tree, uint32_t offset);
 
+/// In a localisation file, there is one only in the key after a `$` that opens it.
+std::optional<Cursor> cursorInTexts(const SyntaxTree& tree, uint32_t offset);
+
 /// The innermost block that holds `offset`, which may be the whole file.
 const SyntaxNode& blockRound(const SyntaxTree& tree, uint32_t offset);
 

@@ -63,9 +63,11 @@ const SyntaxTree& Language::tree(FileId file) const { return store_[file].tree; 
 const Diagnostics& Language::syntaxErrors(FileId file) const { return store_[file].syntaxErrors; }
 
 Completions Language::complete(FileId file, uint32_t offset) {
-  const std::optional<Cursor> cursor = holdsTexts(store_.path(file)) || isSheetName(store_.path(file))
-                                           ? std::nullopt
-                                           : cursorAt(tree(file), offset);
+  std::optional<Cursor> cursor;
+  if (holdsTexts(store_.path(file)))
+    cursor = workspace_.mod() ? cursorInTexts(tree(file), offset) : std::nullopt;
+  else if (!isSheetName(store_.path(file)))
+    cursor = cursorAt(tree(file), offset);
   if (!cursor)
     return {{file, offset, offset}};
   Completions found = candidatesAt(file, *cursor);

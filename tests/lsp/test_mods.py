@@ -5,7 +5,7 @@ import pytest_asyncio
 from editor import edited
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException
-from realm import install, texts
+from realm import WORDS, install, texts
 from test_diagnostics import fixes
 from test_features import completions, definition, hover, references, renamed
 
@@ -84,6 +84,17 @@ async def test_completion_fits_the_place(editor):
         if misfits := set(offered.split()) - items | set(withheld.split()) & items:
             wrong[marked] = misfits
     assert wrong == {}
+
+
+async def test_a_text_is_completed_after_the_dollar_that_opens_it(editor):
+    async def offered(text):
+        return set(await completions(editor, "localization/english/new_l_english.yml", texts([("a", text)])))
+
+    assert await offered("See $trait_toll|") == {"trait_toll_keeper", "trait_toll_keeper_desc"}
+    assert {"toll.1.t", "court.0.t"} <= await offered("$a$ and $|$")
+    assert (
+        await offered("See trait_toll|") == await offered("$a$trait|") == await offered("5$ or t|") == set()
+    )
 
 
 async def test_a_half_typed_word_is_not_offered_later(editor):
@@ -218,6 +229,60 @@ async def test_names_that_the_game_knows_or_needs_are_kept(editor):
     ]:
         with pytest.raises(JsonRpcException, match=reason):
             await renamed(editor, name, marked, new)
+
+
+MODIFIERS = [f"{word}_gain" for word in ["gold", "fame", "piety", "dread", "levy", "tax"]]
+
+
+@pytest.mark.parametrize(
+    ("files", "name", "marked"),
+    [
+        (
+            {"gui/toll.gfx": "GFX_toll_keeper_icon = { frames = 1 }"},
+            "gui/toll.gfx",
+            "GFX_toll_k|eeper_icon",
+        ),
+        (
+            {
+                "../ck3/game/common/modifier_definition_formats/00.txt": "".join(
+                    f"{modifier} = {{ decimals = 1 }}\n" for modifier in MODIFIERS
+                ),
+                "../logs/modifiers.log": "".join(
+                    f"Tag: {name}\nUse areas: character\n\n" for name in MODIFIERS
+                ),
+                "common/modifier_definition_formats/toll.txt": "toll_keeper_gain = { decimals = 1 }",
+            },
+            "common/modifier_definition_formats/toll.txt",
+            "toll_keeper_g|ain",
+        ),
+    ],
+    ids=["sprite", "modifier"],
+)
+async def test_a_name_that_the_game_makes_of_a_key_is_kept(unstarted, files, name, marked):
+    install(unstarted, MOD | files)
+    await unstarted.start()
+    with pytest.raises(JsonRpcException, match="may make this name of `toll_keeper` of common/traits"):
+        await renamed(unstarted, name, marked, "fresh_name")
+
+
+async def test_a_text_with_a_usual_ending_goes_with_its_key_though_a_script_names_it(unstarted):
+    more = "localization/english/more_l_english.yml"
+    script = EFFECTS % "custom_tooltip = toll_keeper_desc  custom_tooltip = toll_keeper_hint"
+    words = texts([("toll_keeper_desc", "Keeps"), ("toll_keeper_hint", "Pay")])
+    perks = [f"{word}_perk" for word in WORDS.split()]
+    game = {
+        "../ck3/game/common/perks/00.txt": "".join(f"{perk} = {{ }}\n" for perk in perks),
+        "../ck3/game/localization/english/b_l_english.yml": texts([(f"{perk}_desc", "A") for perk in perks]),
+    }
+    install(unstarted, MOD | game | {"events/new.txt": script, more: words})
+    await unstarted.start()
+    changed = await renamed(unstarted, EVENTS, "toll_k|eeper", "warden")
+    for name in ["events/new.txt", more]:
+        assert changed[name] == unstarted.text(name).replace("toll_keeper_desc", "warden_desc")
+
+
+async def test_the_server_keeps_what_it_learns_in_the_cache(editor, tmp_path):
+    assert len(list((tmp_path / "home" / "cache").glob("*.learnt"))) == 1
 
 
 async def test_a_constant_that_all_files_share_is_renamed_in_all(unstarted):

@@ -31,6 +31,15 @@ public:
             offer(tree.key(tree.nodes[at]), Kind::Constant, "", rankOf(file.id));
   }
 
+  void addTexts() {
+    const std::vector<std::string>& languages = names_.mod.project.lint.languages;
+    for (const ProjectFile& file : names_.mod.project.files)
+      if (file.content == Content::Text && !file.hidden && !languages.empty() &&
+          file.language == languages.front())
+        for (const SyntaxTree& tree = names_.treeOf(file.id); const SyntaxNode& text : tree.root().children())
+          offer(tree.key(text), Kind::Text, "", rankOf(file.id));
+  }
+
   void addIn(const Statement& top) {
     definition_ = top.wholeRange();
     const SyntaxNode& round = blockRound(top.tree(), cursor_.wordBegin);
@@ -244,15 +253,6 @@ private:
           offer(word, Kind::Key, folder, Rank::Own);
   }
 
-  void addTexts() {
-    const std::vector<std::string>& languages = names_.mod.project.lint.languages;
-    for (const ProjectFile& file : names_.mod.project.files)
-      if (file.content == Content::Text && !file.hidden && !languages.empty() &&
-          file.language == languages.front())
-        for (const SyntaxTree& tree = names_.treeOf(file.id); const SyntaxNode& text : tree.root().children())
-          offer(tree.key(text), Kind::Text, "", rankOf(file.id));
-  }
-
   void addRules(Content content, const games::Scope* scope = nullptr) {
     for (const DefinitionId id : names_.mod.definitions.inLoadOrder) {
       const Definition& definition = names_.mod.definitions[id];
@@ -332,7 +332,9 @@ private:
 
 Completions ModLanguage::candidatesAt(FileId file, Cursor cursor) {
   ModCompleter completer(names_, file, cursor);
-  if (completer.typesConstant())
+  if (names_.fileOf(file).content == Content::Text)
+    completer.addTexts();
+  else if (completer.typesConstant())
     completer.addConstants();
   else
     withDefinitionAt(file, cursor.wordBegin, [&](const games::Statement& top) { completer.addIn(top); });
