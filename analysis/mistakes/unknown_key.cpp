@@ -42,7 +42,7 @@ void checkTop(const Statement& statement, Report& report) {
   const auto isIndented = [&](const SyntaxNode& node) {
     return node.keyBegin > 0 && llvm::StringRef(" \t").contains(tree.text[node.keyBegin - 1]);
   };
-  const Term& term = report.knowledge.term(Name(withoutOverride(statement.value)));
+  const Term& term = report.knowledge.term(Name(withoutOverride(statement.value, report.knowledge.profile)));
   if (!statement.node->isBare()) {
     if (!isIndented(*block) && tree.text[statement.node->keyBegin - 1] == '\t')
       report.add({tree.file, block->valueEnd - 1, block->valueEnd},

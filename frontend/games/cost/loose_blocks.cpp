@@ -97,7 +97,7 @@ private:
                       : holds == Holds::Value  ? Role::Formula
                                                : Role::Effect;
     found.push_back({&block.reading->file, block.node, block.reading->arguments, role,
-                     withoutOverride(definition.key).str(), definition.keyRange(),
+                     withoutOverride(definition.key, profile_).str(), definition.keyRange(),
                      definition.node->valueEnd});
   }
 

@@ -8,10 +8,11 @@ namespace {
 
 class Witness {
 public:
-  explicit Witness(Evidence& evidence) : evidence_(evidence), made_(evidence.madeWords.emplace_back()) {}
+  Witness(Evidence& evidence, const Profile& profile)
+      : evidence_(evidence), profile_(profile), made_(evidence.madeWords.emplace_back()) {}
 
   void see(const Statement& statement, FileId file) {
-    if (const std::optional<NameDefinition> defined = definitionIn(statement))
+    if (const std::optional<NameDefinition> defined = definitionIn(statement, profile_))
       evidence_.defined.push_back({Name(defined->word), file, statement.known});
     forEachDemand(statement, [&](const Demand& demand) { see(demand); });
     forEachNameUse(statement, [&](const NameUse& use) {
@@ -43,6 +44,7 @@ private:
   }
 
   Evidence& evidence_;
+  const Profile& profile_;
   llvm::BumpPtrAllocator& made_;
 };
 
@@ -74,7 +76,7 @@ Evidence gatherEvidence(const Lessons& lessons, const Knowledge& knowledge) {
   std::vector<Evidence> shares(kShares);
   const size_t count = lessons.scripts.size();
   forEachInParallel(kShares, [&](size_t share) {
-    Witness witness(shares[share]);
+    Witness witness(shares[share], knowledge.profile);
     Resolver resolver(knowledge, lessons.shared, lessons.callees);
     for (size_t at = count * share / kShares; at < count * (share + 1) / kShares; ++at) {
       const auto& [file, parsed] = lessons.scripts[at];

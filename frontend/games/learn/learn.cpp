@@ -14,7 +14,8 @@ Callees calleesIn(const Lessons& lessons, const Knowledge& knowledge) {
     Entry before;
     for (const SyntaxNode& node : parsed->tree.root().children()) {
       if (const std::optional<Content> content = namedRuleOf(before.node ? &before : nullptr, place))
-        contents[Name(withoutOverride(parsed->tree.key(node)))] |= 1U << static_cast<unsigned>(*content);
+        contents[Name(withoutOverride(parsed->tree.key(node), knowledge.profile))] |=
+            1U << static_cast<unsigned>(*content);
       before = {{&node, {}, node.isScalar() ? parsed->tree.value(node) : ""}};
     }
   }

@@ -56,7 +56,7 @@ public:
       files[&folder].push_back({expander_.read(*parsed, parsed->tree.root()), &place, 0});
       if (file->content == Content::Other || file->content == Content::Polled)
         for (const SyntaxNode& node : parsed->tree.root().children())
-          homes_.try_emplace(Name(withoutOverride(parsed->tree.key(node))), &folder);
+          homes_.try_emplace(Name(withoutOverride(parsed->tree.key(node), knowledge_.profile)), &folder);
     }
     // The folders whose roles are known teach the triggers and effects that the others are recognised by.
     for (const bool known : {true, false}) {

@@ -29,15 +29,17 @@ void addWords(const SyntaxTree& tree, const Knowledge& knowledge, bool keysOnly,
   std::erase_if(names.lone, [&](const auto& word) { return names.words.at(word.first) > 2; });
 }
 
-void addStatement(const Statement& statement, const Expansion* expansion, FileId file, FileNames& names) {
+void addStatement(const Statement& statement, const Expansion* expansion, FileId file, const Profile& profile,
+                  FileNames& names) {
   const bool elsewhere = expansion || statement.tree().file != file;
   const auto mention = [&](Mention::Is is, llvm::StringRef word, SourceRange range, KindId kind) {
     names.mentions.push_back({is, Name(word), headOf(word), range, kind});
   };
-  if (const std::optional<NameDefinition> defined = expansion ? std::nullopt : definitionIn(statement))
+  if (const std::optional<NameDefinition> defined =
+          expansion ? std::nullopt : definitionIn(statement, profile))
     mention(Mention::Is::Definition, defined->word, defined->range, defined->kind);
   else if (!expansion && !statement.parent && !statement.node->isBare() && statement.is != Meaning::Is::Field)
-    mention(Mention::Is::Definition, withoutOverride(statement.key), statement.keyRange(), {});
+    mention(Mention::Is::Definition, withoutOverride(statement.key, profile), statement.keyRange(), {});
   else if (!expansion && !statement.known && statement.parent && !statement.parent->parent &&
            statement.node->isScalar() && statement.term->is(Dialect::Trait::IdKey))
     mention(Mention::Is::Definition, statement.value, statement.valueRange(), {});
@@ -82,7 +84,7 @@ FileNames findNames(const Mod& mod, const ProjectFile& file) {
   if (isResolved(file))
     names.complete =
         forEachStatementAndCall(mod, file, [&](const Statement& statement, const Expansion* expansion) {
-          addStatement(statement, expansion, file.id, names);
+          addStatement(statement, expansion, file.id, mod.knowledge.profile, names);
         });
   return names;
 }

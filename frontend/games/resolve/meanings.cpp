@@ -143,9 +143,9 @@ llvm::StringRef fieldName(const Entry& entry) {
   return isNumeric(entry.key) || entry.key[0] == '@' ? "0" : entry.key;
 }
 
-llvm::StringRef withoutOverride(llvm::StringRef key) {
+llvm::StringRef withoutOverride(llvm::StringRef key, const Profile& profile) {
   const auto [prefix, name] = key.split(':');
-  return !name.empty() && prefix.size() > 2 && llvm::none_of(prefix, llvm::isLower) ? name : key;
+  return !name.empty() && profile.files.findPrefix(prefix) ? name : key;
 }
 
 bool isPath(llvm::StringRef word, const Term& term, const Dialect& dialect) {
@@ -159,7 +159,7 @@ bool isPath(llvm::StringRef word, const Term& term, const Dialect& dialect) {
 
 std::optional<Content> namedRuleOf(const Entry* before, const Place& place) {
   if (before && before->node->isBare()) {
-    const Term& term = place.knowledge->term(Name(withoutOverride(before->value)));
+    const Term& term = place.knowledge->term(Name(withoutOverride(before->value, place.knowledge->profile)));
     if (term.is(Trait::LocalTrigger) || term.is(Trait::LocalEffect))
       return term.is(Trait::LocalTrigger) ? Content::Condition : Content::Effect;
   }

@@ -28,8 +28,8 @@ Meaning meaningOf(const Entry& entry, const Shape& holder, const Meaning& parent
 /// The name under which a shape keeps an entry's key.
 llvm::StringRef fieldName(const Entry& entry);
 
-/// A definition's name, less a prefix such as `REPLACE:`.
-llvm::StringRef withoutOverride(llvm::StringRef key);
+/// A definition's name, less one of the game's prefixes, such as `REPLACE:`.
+llvm::StringRef withoutOverride(llvm::StringRef key, const Profile& profile);
 
 /// Whether the word is a scope or a computed value, by its form or because it is a link.
 bool isPath(llvm::StringRef word, const Term& term, const Dialect& dialect);

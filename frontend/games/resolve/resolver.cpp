@@ -222,7 +222,7 @@ const Scope* Resolver::declaredScope(const Statement& definition, unsigned depth
       kinds |= knowledge_.scopeKinds.find(second->second);
     return declared(kinds, type, range);
   };
-  const llvm::StringRef name = withoutOverride(definition.key);
+  const llvm::StringRef name = withoutOverride(definition.key, profile);
   if (place_.content == Content::Action && depth == (profile.actionGroup.empty() ? 0 : 1)) {
     Scopes kinds = knowledge_.scopeOfAction(name);
     if (kinds.none() && firedScopes)

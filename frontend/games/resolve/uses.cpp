@@ -72,7 +72,7 @@ void forEachNameUse(const Statement& statement, llvm::function_ref<void(const Na
          ownsKey && statement.parent ? statement.parent->key : statement.key, word, statement.valueRange()});
 }
 
-std::optional<NameDefinition> definitionIn(const Statement& statement) {
+std::optional<NameDefinition> definitionIn(const Statement& statement, const Profile& profile) {
   if (!statement.known || !statement.known->defines)
     return std::nullopt;
   const KindId kind = statement.known->defines;
@@ -82,7 +82,7 @@ std::optional<NameDefinition> definitionIn(const Statement& statement) {
                : std::nullopt;
   if (statement.parent && (!statement.isBlock() || !statement.keyPath.empty()))
     return std::nullopt;
-  const llvm::StringRef name = withoutOverride(statement.key);
+  const llvm::StringRef name = withoutOverride(statement.key, profile);
   return NameDefinition{kind, name, rangeOfPart(statement, name, statement.keyRange())};
 }
 

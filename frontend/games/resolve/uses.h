@@ -60,7 +60,7 @@ struct NameDefinition {
   llvm::StringRef word;
   SourceRange range;
 };
-std::optional<NameDefinition> definitionIn(const Statement& statement);
+std::optional<NameDefinition> definitionIn(const Statement& statement, const Profile& profile);
 
 /// The range of `part` if it is written in the entry's file, and else `whole`.
 SourceRange rangeOfPart(const Entry& entry, llvm::StringRef part, SourceRange whole);

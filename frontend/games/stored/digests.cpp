@@ -27,7 +27,7 @@ llvm::StringRef nameOfDefinition(const SyntaxTree& tree, const SyntaxNode& node,
     for (const SyntaxNode& key : node.children())
       if (key.isScalar() && knowledge.term(Name(tree.key(key))).is(Dialect::Trait::IdKey))
         return tree.value(key);
-  return withoutOverride(tree.key(node));
+  return withoutOverride(tree.key(node), knowledge.profile);
 }
 
 } // namespace

@@ -61,7 +61,7 @@ void StatementNames::add(llvm::StringRef word, std::optional<Symbol> symbol, boo
 
 void StatementNames::addDefinition(const Statement& statement) {
   const ProjectFile& file = names_.fileOf(file_);
-  const llvm::StringRef key = games::withoutOverride(statement.key);
+  const llvm::StringRef key = games::withoutOverride(statement.key, names_.knowledge.profile);
   const auto declare = [&](llvm::StringRef word, Content content) {
     add(word, names_.rule(word, content, file_), /*declares=*/true);
   };
@@ -77,7 +77,8 @@ void StatementNames::addDefinition(const Statement& statement) {
       declare(statement.value, file.content);
     return;
   }
-  const std::optional<games::NameDefinition> defined = games::definitionIn(statement);
+  const std::optional<games::NameDefinition> defined =
+      games::definitionIn(statement, names_.knowledge.profile);
   if (!defined && (parent || statement.is == Is::Field || file.content == Content::Include))
     return;
   const llvm::StringRef word = defined ? defined->word : key;
