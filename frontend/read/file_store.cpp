@@ -31,7 +31,7 @@ Parser parserFor(llvm::StringRef path) {
 FileId FileStore::idOf(const std::string& path) {
   FileId& id = ids_[path];
   if (!id) {
-    id = slots_.add({path});
+    id = files_.add({path});
     sources.files.emplace_back();
   }
   return id;
@@ -39,7 +39,7 @@ FileId FileStore::idOf(const std::string& path) {
 
 FileId FileStore::find(const std::string& path) const {
   const FileId id = ids_.lookup(path);
-  return id && slots_[id].parsed ? id : FileId();
+  return id && files_[id].parsed ? id : FileId();
 }
 
 bool FileStore::exists(const std::string& path) const {
@@ -56,11 +56,11 @@ void FileStore::setOverlay(const std::string& path, std::optional<std::string> t
 
 void FileStore::markChanged(const std::string& path) {
   if (const FileId id = find(path))
-    slots_[id].changed = true;
+    files_[id].changed = true;
 }
 
 void FileStore::load(std::vector<FileId> ids) {
-  std::erase_if(ids, [&](FileId id) { return slots_[id].parsed && !slots_[id].changed; });
+  std::erase_if(ids, [&](FileId id) { return files_[id].parsed && !files_[id].changed; });
   std::ranges::sort(ids);
   ids.erase(llvm::unique(ids), ids.end());
   const uint64_t firstRevision = std::exchange(revisions_, revisions_ + ids.size()) + 1;
@@ -85,7 +85,7 @@ const ParsedFile& FileStore::load(const std::string& path) {
 
 const ParsedFile& FileStore::loadBuiltIn(const std::string& name, std::string_view text) {
   const FileId id = idOf(name);
-  if (!slots_[id].parsed || sources[id].text() != text)
+  if (!files_[id].parsed || sources[id].text() != text)
     parse(id, text, ++revisions_);
   return (*this)[id];
 }
@@ -98,17 +98,17 @@ void FileStore::parse(FileId id, std::optional<std::string_view> text, uint64_t 
   parsed->constants = Constants(parsed->tree, parsed->constantErrors);
   parsed->revision = revision;
   sources.files[id] = std::move(loaded.source);
-  slots_[id].parsed = std::move(parsed);
-  slots_[id].changed = false;
+  files_[id].parsed = std::move(parsed);
+  files_[id].changed = false;
 }
 
 void FileStore::keepOnly(std::span<const FileId> ids) {
-  llvm::BitVector kept(slots_.size());
+  llvm::BitVector kept(files_.size());
   for (const FileId id : ids)
     kept.set(id.index);
-  for (const FileId id : slots_.ids()) {
+  for (const FileId id : files_.ids()) {
     if (!kept.test(id.index)) {
-      slots_[id].parsed.reset();
+      files_[id].parsed.reset();
       sources.files[id].reset();
     }
   }

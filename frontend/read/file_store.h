@@ -41,13 +41,13 @@ public:
   /// Frees all other files.
   void keepOnly(std::span<const FileId> ids);
 
-  const ParsedFile& operator[](FileId id) const { return *slots_[id].parsed; }
-  const std::string& path(FileId id) const { return slots_[id].path; }
+  const ParsedFile& operator[](FileId id) const { return *files_[id].parsed; }
+  const std::string& path(FileId id) const { return files_[id].path; }
 
   Sources sources;
 
 private:
-  struct Slot {
+  struct StoredFile {
     std::string path;
     std::unique_ptr<ParsedFile> parsed;
     bool changed = false;
@@ -55,7 +55,7 @@ private:
 
   void parse(FileId id, std::optional<std::string_view> text, uint64_t revision);
 
-  IdVector<FileId, Slot> slots_;
+  IdVector<FileId, StoredFile> files_;
   llvm::StringMap<FileId> ids_;
   std::map<std::string, std::string> overlays_;
   uint64_t revisions_ = 0;
