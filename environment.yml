@@ -19,23 +19,23 @@ dependencies:
   - clang=22.1
   - clang-tools=22.1
   - clangxx=22.1
-  - cmake=4
+  - cmake=4.4
   - compiler-rt=22.1
-  - gxx=15
+  - gxx=16
   - lld=22.1
   - ninja=1
-  - rust=1.96
+  - openjdk=25
   # Tests and linters
   - jq=1
-  - mypy=1
   - pip
   - pytest
-  - python=3.13
+  - python=3.15
   - ruff
   # Benchmark peers and the VS Code extension
   - lua=5.4
   - luajit=2.1
-  - nodejs=22
-  # The language server's test client
+  - nodejs=26
+  # The type checker, and the language server's test client
   - pip:
+      - mypy==2.5.0
       - pytest-lsp==1.0.1
