@@ -55,7 +55,7 @@ def run_bsm(bsm: Path, bundle: Path, *options: object) -> Run:
     if report["errors"]:
         sys.exit(f"bench: {report['errors'][0]}")
     weekly = [day["ms"] for day in report["days"] if day["day"] % 7 == 0]
-    return Run(min(weekly), int(Decimal(report["log"][-1]) * ONE))
+    return Run(min(weekly), int(Decimal(report["log"][-1]["text"]) * ONE))
 
 
 def compare_weekly_day(build: Path, game: Path, rounds: int) -> None:

@@ -3,6 +3,7 @@
 #include "frontend/language/error_collector.h"
 #include "frontend/language/rule_names.h"
 #include "frontend/language/system_access.h"
+#include "frontend/language/texts.h"
 
 #include <llvm/ADT/BitVector.h>
 
@@ -129,10 +130,13 @@ void Checker::visitEntries() {
 
 void Checker::visitUnreached() {
   detached_.clear();
-  for (const DefinitionId id : context_.definitions.inLoadOrder)
-    if (const Definition& definition = context_.definitions[id];
-        isCalled(definition.content) && !instances_.isVisited(id))
+  for (const DefinitionId id : context_.definitions.inLoadOrder) {
+    const Definition& definition = context_.definitions[id];
+    // A text's values mean nothing where no script shows it, as when a mod has replaced its event.
+    if (isCalled(definition.content) && !instances_.isVisited(id) &&
+        (definition.content != Content::Text || !showsValues(definition, context_.store)))
       detached_.push_back(fitToSomeTable(id));
+  }
   for (std::vector<RuleId> fired = instances_.takeFired(); !fired.empty(); fired = instances_.takeFired())
     for (const RuleId id : fired)
       instances_.visit(id);
@@ -193,10 +197,7 @@ void Checker::listRules() {
     list(list, id, program.unreached);
   program.plainTexts.clear();
   llvm::copy_if(detached_, std::back_inserter(program.plainTexts), [&](RuleId id) {
-    return context_.definitions[instances_.key(id).definition].content == Content::Text &&
-           llvm::all_of(program.rule(id).body, [](const Node& line) {
-             return !line.as<node::Log>() || line.as<node::Log>()->pieces.size() == 1;
-           });
+    return context_.definitions[instances_.key(id).definition].content == Content::Text;
   });
 }
 

@@ -1,5 +1,7 @@
 // The game's text: keys that scripts name, and the values that a text or a `log` shows.
 
+#include "frontend/language/texts.h"
+
 #include "frontend/language/rule_checker.h"
 #include "support/text.h"
 
@@ -9,14 +11,26 @@
 namespace bsm {
 namespace {
 
-/// The value in the brackets that `text` starts with. Empty if they hold anything but one word.
+/// The value that `text` starts with: one word in brackets. Empty if it starts with anything else.
 llvm::StringRef bracketedWord(llvm::StringRef text) {
+  if (!text.starts_with("["))
+    return {};
   const llvm::StringRef word =
       text.drop_front().take_until([](char c) { return c == ']' || c == '[' || llvm::isSpace(c); });
   return text.drop_front(word.size() + 1).starts_with("]") ? word : "";
 }
 
 } // namespace
+
+bool showsValues(const Definition& text, const FileStore& store) {
+  return llvm::any_of(text.parts, [&](const Declaration* part) {
+    for (llvm::StringRef rest = store[part->file].tree.value(*part->node); !rest.empty();
+         rest = rest.drop_front(rest.starts_with("[[") ? 2 : 1))
+      if (!bracketedWord(rest).empty())
+        return true;
+    return false;
+  });
+}
 
 node::Log RuleChecker::line(const Item& item, Scope scope) {
   const bool isLocalisation = definition_.content == Content::Text;
@@ -30,12 +44,12 @@ node::Log RuleChecker::line(const Item& item, Scope scope) {
     return store(isLocalisation ? validUtf8(plain) : plain);
   };
   for (llvm::StringRef rest = in_->word(item).value_or(""); !rest.empty();) {
-    const llvm::StringRef word = rest.starts_with("[") ? bracketedWord(rest) : "";
+    const llvm::StringRef word = bracketedWord(rest);
     if (!word.empty()) {
       const Spelling spelling{item, word, isAsWritten ? in_->tree().rangeOf(word) : in_->valueRange(item)};
       const size_t errors = record_.diagnostics.size();
       const Typed found = resolveOrExplain(spelling, std::nullopt, scope);
-      if (errors < record_.diagnostics.size() && !found.type && !word.contains('.'))
+      if (errors < record_.diagnostics.size() && !found.type && word.find_first_of(".:") == llvm::StringRef::npos)
         record_.diagnostics.back().notes.push_back({"`[` starts a value; write `[[` for a bracket"});
       if (!node::is<node::Empty>(found.what) || found.type)
         pieces.push_back(
