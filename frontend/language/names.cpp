@@ -27,7 +27,8 @@ SavedNameId RuleChecker::save(const Item& name, std::optional<Type> type) {
   if (!word)
     return {};
   in_->declare(*word, Symbol::Kind::SavedName, {}, type);
-  const SavedNameId id = bind(*word, type);
+  // A rule that nothing calls is tried in each table, so the types that it saves are guesses.
+  const SavedNameId id = bind(*word, detached_ ? std::nullopt : type);
   if (findLocal(id))
     in_->valueError(error::kDuplicate, name, "`scope:{}` comes from a `let` here, so it is read-only", *word);
   return id;
@@ -43,8 +44,8 @@ SavedNameId RuleChecker::bind(llvm::StringRef name, std::optional<Type> type) {
 }
 
 bool RuleChecker::noteGiven(SavedNameId name, std::optional<Type> type, bool isLet) {
-  // A rule that nothing calls is tried in each table, so the types that it saves are guesses.
-  if (detached_)
+  // A row of an unknown table says nothing of the name.
+  if (type == Type::link({}))
     type.reset();
   context_.saved.noteSave(name, type, isLet);
   record_.steps.emplace_back(RuleRecord::SavedWrite{name, type, context_.saved.isTracked(name), isLet});

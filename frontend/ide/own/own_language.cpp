@@ -13,7 +13,8 @@ bool isCall(Kind kind) { return kind == Kind::Condition || kind == Kind::Effect;
 
 bool takesArguments(Kind kind) { return isCall(kind) || kind == Kind::Formula; }
 
-/// Finds a symbol by its spelling, in arguments and in definitions that a mod has replaced.
+/// Finds a symbol by its spelling, in arguments, beside parameters, and in definitions that a mod has
+/// replaced.
 class SpellingSearch {
 public:
   SpellingSearch(const Symbol& symbol, const CheckContext& context, const Inspection& inspection,
@@ -33,11 +34,12 @@ public:
 
 private:
   void searchEntry(const SyntaxNode& node, bool everywhere, bool topLevel) const {
-    if (everywhere) {
+    // The checker sees only a copy of a word that has a parameter in it.
+    const auto isUnseen = [&](llvm::StringRef word) { return everywhere || word.contains('$'); };
+    if (isUnseen(tree_.key(node)))
       searchWord(tree_.key(node), topLevel);
-      if (node.isScalar() && !isCall(symbol_.kind))
-        searchWord(tree_.value(node), false);
-    }
+    if (node.isScalar() && !isCall(symbol_.kind) && isUnseen(tree_.value(node)))
+      searchWord(tree_.value(node), false);
     const std::span<const Occurrence> key = within(known_, node.keyBegin, node.keyEnd);
     if (!key.empty() && key.front().symbol == Symbol{Kind::Keyword, "command"})
       searchCommand(node);
