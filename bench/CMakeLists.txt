@@ -5,3 +5,5 @@ add_dependencies(bsm_bench_peer bsm_bench_realm)
 if(BSM_WASM)
   add_subdirectory(wasm)
 endif()
+
+add_subdirectory(engine)

@@ -91,8 +91,14 @@ Preview Game::preview(const Command& command) const {
   return scheduler_->queries().preview(ruling);
 }
 
+void Game::forEachWaitingEvent(bool withText, llvm::function_ref<void(WaitingEvent)> visit) const {
+  scheduler_->queries().forEachWaitingEvent(withText, visit);
+}
+
 std::vector<WaitingEvent> Game::waitingEvents(bool withText) const {
-  return scheduler_->queries().waitingEvents(withText);
+  std::vector<WaitingEvent> events;
+  forEachWaitingEvent(withText, [&](WaitingEvent event) { events.push_back(std::move(event)); });
+  return events;
 }
 
 std::string_view Game::plainText(std::string_view key) const { return scheduler_->queries().plainText(key); }

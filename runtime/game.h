@@ -59,6 +59,7 @@ public:
   Judgement judge(const Command& command) const;
   /// Throws Failure for a command that is refused before its trigger, or that runs no script.
   Preview preview(const Command& command) const;
+  void forEachWaitingEvent(bool withText, llvm::function_ref<void(WaitingEvent)> visit) const;
   std::vector<WaitingEvent> waitingEvents(bool withText = false) const;
   std::string_view plainText(std::string_view key) const;
 

@@ -125,8 +125,8 @@ private:
 
   LongArray waitingEvents() const {
     LongArray events;
-    for (const WaitingEvent& event : game_.waitingEvents(/*withText=*/true))
-      events.add(describeEvent(event));
+    game_.forEachWaitingEvent(/*withText=*/true,
+                              [&](const WaitingEvent& event) { events.add(describeEvent(event)); });
     return events;
   }
 

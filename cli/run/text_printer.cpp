@@ -33,10 +33,11 @@ public:
   }
 
   void finish(const std::optional<Difference>&) override {
-    for (const WaitingEvent& waiting : game_.waitingEvents())
+    game_.forEachWaitingEvent(/*withText=*/false, [&](const WaitingEvent& waiting) {
       out_ << printable(formatted("{} waits for {} until day {}", game_.bundle().entries[waiting.event].name,
                                   game_.spell(waiting.country), waiting.timeoutDay))
            << '\n';
+    });
     if (daysOverTarget_ > 0)
       out_ << formatted("{} {} took longer than step_target_ms = {}\n", daysOverTarget_,
                         daysOverTarget_ == 1 ? "day" : "days",

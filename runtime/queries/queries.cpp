@@ -76,13 +76,10 @@ std::string_view Queries::plainText(std::string_view key) {
   return first.op == Opcode::Log ? std::string_view(bundle_.texts[first.x]) : key;
 }
 
-std::vector<WaitingEvent> Queries::waitingEvents(bool withText) {
+void Queries::forEachWaitingEvent(bool withText, llvm::function_ref<void(WaitingEvent)> visit) {
   const Question question(*this);
-  std::vector<WaitingEvent> events;
-  events.reserve(state_.timers.waiting().size());
   for (const auto& [sequence, timer] : state_.timers.waiting())
-    events.push_back(describe(timer, withText));
-  return events;
+    visit(describe(timer, withText));
 }
 
 WaitingEvent Queries::describe(const Timer& timer, bool withText) {

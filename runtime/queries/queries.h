@@ -28,8 +28,8 @@ public:
   Preview preview(const Ruling& ruling);
 
   /// Oldest first. Once they have used up `day_work` or `steps`, options are taken to be available, and texts
-  /// are given as their keys.
-  std::vector<WaitingEvent> waitingEvents(bool withText);
+  /// are given as their keys. `visit` may ask no question.
+  void forEachWaitingEvent(bool withText, llvm::function_ref<void(WaitingEvent)> visit);
 
   /// The text of a key that shows no value; failing that, the key.
   std::string_view plainText(std::string_view key);

@@ -10,8 +10,8 @@ else()
   find_package(bsm 0.1 REQUIRED)
 endif()
 
-set(GAME ${CMAKE_CURRENT_SOURCE_DIR}/../hearth CACHE PATH "The game to build a bundle of")
-bsm_add_bundle(hearth PROJECT ${GAME})
+set(GAME ${CMAKE_CURRENT_SOURCE_DIR}/../realm CACHE PATH "The game to build a bundle of")
+bsm_add_bundle(content PROJECT ${GAME})
 
 add_executable(engine engine.c)
 target_link_libraries(engine PRIVATE bsm::runtime)

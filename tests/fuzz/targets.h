@@ -23,4 +23,7 @@ void save(std::string_view input);
 /// inflated.
 void names(std::string_view input);
 
+/// The choices of a host that calls the C API in any order, with stale handles and bad values.
+void api(std::string_view input);
+
 } // namespace bsm::fuzz

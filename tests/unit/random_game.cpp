@@ -25,6 +25,8 @@ public:
         entryPoints(table);
       commands();
     }
+    for (unsigned number = 0; number < options_.deeds; ++number)
+      deed(number);
     for (unsigned rule = 0; rule < options_.smallRules; ++rule)
       files["actions/small.bsm"] += randomSmallRule(*this, ownField(rule));
     return std::move(files);
@@ -174,6 +176,22 @@ pop = {{ rows = {2}
                      word({"choose_country", "order", "choose_option event = e_country1 option = first"}),
                      " }"});
       });
+  }
+
+  void deed(unsigned number) {
+    const auto table = static_cast<Table>(1 + number % 3);
+    const std::string& name = kShapes[table].name;
+    const auto trigger = [&](const Place& place) { return sometimes(3, [&] { return condition(place); }); };
+    const Place inEvent{.table = table, .root = table};
+    files["events/deeds.bsm"] +=
+        join({formatted("asks{} = {{ scope = {}  recipient = scope:country\n", number, name),
+              "option = { name = a  trigger = { ", trigger(inEvent.deeper()), "} ", effects(inEvent),
+              "}\noption = { name = b  ", effects(inEvent), "} }\n"});
+    const Place inCommand = Place{World, World}.inside(table);
+    files["commands/deeds.bsm"] += join(
+        {formatted("deed{} = {{ params = {{ country = country  province = province  pop = pop }}\n", number),
+         "trigger = { scope:", name, " = { ", trigger(inCommand), "} }\neffect = { scope:", name, " = { ",
+         effects(inCommand), formatted("trigger_event = asks{} ", number), "} } }\n"});
   }
 
   const RandomGameOptions options_;

@@ -21,6 +21,9 @@ struct RandomGameOptions {
   unsigned smallRules = 0;
   /// Also caps `scan`. A low one keeps a game with nested scans quick.
   uint64_t dayWork = 250'000'000;
+  /// How many more commands there are, from `deed0` on. Each takes a `country`, a `province` and a `pop`, and
+  /// fires an event that waits for that country.
+  unsigned deeds = 0;
 };
 
 /// A game of countries, provinces and groups that checks without errors, with rules of every kind and a

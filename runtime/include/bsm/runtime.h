@@ -1,5 +1,5 @@
-/* The C API of bsm's runtime, for game engines. docs/embedding.md describes it, and samples/engine uses all
- * of it. It is in parts, each of which needs only those above it:
+/* The C API of bsm's runtime, for game engines. docs/embedding.md describes it, and samples/engine shows it
+ * at work. It is in parts, each of which needs only those above it:
  *
  *   Games       load a bundle, start a game, step it, save it
  *   Columns     read whole tables, with no copy made
@@ -335,7 +335,8 @@ BSM_API const bsm_step* bsm_game_explain(bsm_game* game, bsm_handle rule, bsm_se
 
 /* ---- Buttons ----
  *
- * An event's options are commands too: `choose_option`, with the arguments `id` and `option`. */
+ * An event's options are commands too: `choose_option`, with the arguments `id` and `option`. The
+ * second is of no one enum: it is the name of a bsm_choice. */
 
 /* As bsm_game_submit takes it. */
 typedef struct {

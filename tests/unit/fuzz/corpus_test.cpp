@@ -11,7 +11,8 @@ TEST_CASE("the fuzzers' corpus passes, whole and cut short") {
   using namespace bsm::fuzz;
   const std::pair<std::string, void (*)(std::string_view)> targets[] = {
       {"parser", parser}, {"checker", checker}, {"script_docs", scriptDocs},
-      {"bundle", bundle}, {"save", save},       {"names", names}};
+      {"bundle", bundle}, {"save", save},       {"names", names},
+      {"api", api}};
   for (const auto& target : targets) {
     for (const auto& file : std::filesystem::directory_iterator(kCorpus + target.first)) {
       INFO(file.path().string());
