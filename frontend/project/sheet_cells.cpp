@@ -7,9 +7,15 @@
 
 namespace bsm {
 
+SourceRange SheetCells::rangeOf(const SyntaxTree& tree, llvm::StringRef cell) {
+  const auto [file, begin, end] = tree.rangeOf(cell);
+  const bool isQuoted = tree.text.substr(0, begin).ends_with('"') && tree.text.substr(end).starts_with('"');
+  return isQuoted ? SourceRange{file, begin - 1, end + 1} : SourceRange{file, begin, end};
+}
+
 Item SheetCells::itemOf(SyntaxNode& node, llvm::StringRef key, llvm::StringRef value) {
-  const SourceRange keyRange = in_.tree().rangeOf(key);
-  const SourceRange valueRange = in_.tree().rangeOf(value);
+  const SourceRange keyRange = rangeOf(in_.tree(), key);
+  const SourceRange valueRange = rangeOf(in_.tree(), value);
   node = {keyRange.begin,   keyRange.end,    valueRange.begin, valueRange.end, 1,
           SyntaxKind::Word, Operator::Equal, SyntaxKind::Word};
   return {&node, asUtf8(key), asUtf8(value)};
@@ -72,8 +78,8 @@ std::optional<Fixed> SheetCells::number(const Item& item) {
     hasOtherMark_ |= number->decimalMark != 0 && number->decimalMark != usualMark;
   else if (number->decimalMark != usualMark)
     reportAmbiguous(in_.valueRange(item), item.value);
-  else if (firstAssumed_.empty())
-    firstAssumed_ = llvm::StringRef(in_.tree().text).slice(item.node->valueBegin, item.node->valueEnd);
+  else if (!firstAssumed_)
+    firstAssumed_ = {in_.valueRange(item), item.value};
   return number->value;
 }
 
@@ -87,8 +93,8 @@ void SheetCells::reportAmbiguous(SourceRange range, llvm::StringRef written) {
 }
 
 void SheetCells::finish() {
-  if (hasOtherMark_ && !firstAssumed_.empty())
-    reportAmbiguous(in_.tree().rangeOf(firstAssumed_), firstAssumed_);
+  if (hasOtherMark_ && firstAssumed_)
+    reportAmbiguous(firstAssumed_->first, firstAssumed_->second);
 }
 
 } // namespace bsm

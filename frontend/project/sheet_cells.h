@@ -33,6 +33,8 @@ public:
   SheetCells(const Model& model, CellReader& cells, EntryReader& in, char separator)
       : model_(model), cells_(cells), in_(in), separator_(separator) {}
 
+  /// With its quotes, as a word of a script has them.
+  static SourceRange rangeOf(const SyntaxTree& tree, llvm::StringRef cell);
   /// An entry with no syntax tree. Both texts point into the sheet. It lasts as long as `node`.
   Item itemOf(SyntaxNode& node, llvm::StringRef key, llvm::StringRef value);
   /// Gives nothing once it has reported why. It leaves the item's value as the schema spells it.
@@ -55,7 +57,7 @@ private:
   std::map<Type, AnyCase> spellings_;
   llvm::BumpPtrAllocator converted_;
   /// The first number that needed the separator to be read, and whether one has the other decimal mark.
-  llvm::StringRef firstAssumed_;
+  std::optional<std::pair<SourceRange, llvm::StringRef>> firstAssumed_;
   bool hasOtherMark_ = false;
 };
 

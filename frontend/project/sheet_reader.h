@@ -47,7 +47,7 @@ private:
   template <typename... Args>
   Diagnostic* error(const DiagnosticKind& kind, llvm::StringRef part, std::format_string<const Args&...> text,
                     const Args&... args) {
-    return in_.error(kind, Item(), in_.tree().rangeOf(part), text, args...);
+    return in_.error(kind, Item(), SheetCells::rangeOf(in_.tree(), part), text, args...);
   }
 
   SetupBuilder& builder_;

@@ -49,14 +49,21 @@ void play(Game& game, const SharedBundle& bundle) {
   unlessRefused([&] { return Game(bundle, game.save(), {.threads = 1}).checksum(); });
 }
 
-std::string reseal(const FileFormat& format, llvm::StringRef file) {
+/// With a checksum that fits, and its own version if that is one that is read.
+std::string reseal(FileFormat format, llvm::StringRef file) {
   const size_t frame = seal(format, "").size();
   const size_t header = format.magic.size() + sizeof(format.version);
-  return seal(format, file.size() < frame ? "" : file.substr(header, file.size() - frame));
+  if (file.size() < frame)
+    return seal(format, "");
+  format.version = std::clamp(versionOf(file), format.oldest, format.version);
+  return seal(format, file.substr(header, file.size() - frame));
 }
 
-SharedBundle compileFixture(std::vector<std::string> mods) {
-  Workspace workspace({.path = kGame, .mods = std::move(mods)});
+SharedBundle compileFixture(const std::vector<std::string>& mods) {
+  ProjectOptions options{.path = kGame};
+  for (const std::string& mod : mods)
+    options.mods.push_back(joinPath(kGame + "/mods", mod));
+  Workspace workspace(options);
   workspace.check();
   return std::make_shared<VerifiedBundle>(compile(workspace).bundle);
 }
@@ -134,10 +141,17 @@ void bundle(std::string_view input) {
 }
 
 void save(std::string_view input) {
-  static const std::array kBundles{compileFixture({}), compileFixture({kGame + "/mods/host"})};
-  for (const SharedBundle& bundle : kBundles)
-    if (auto game = unlessRefused([&] { return Game(bundle, reseal(kSaveFormat, input), {.threads = 1}); }))
-      play(*game, bundle);
+  static const std::array kBundles{compileFixture({}), compileFixture({"host"}),
+                                   compileFixture({"trade", "host"})};
+  const std::string bytes = reseal(kSaveFormat, input);
+  for (const SharedBundle& bundle : kBundles) {
+    std::optional<Game> game = unlessRefused([&] { return Game::migrate(bundle, bytes, {.threads = 1}); });
+    if (!game)
+      continue;
+    require(Game(bundle, game->save(), {.threads = 1}).checksum() == game->checksum(),
+            "a migrated game can be saved and loaded");
+    play(*game, bundle);
+  }
 }
 
 void names(std::string_view input) {

@@ -173,8 +173,9 @@ std::vector<Occurrence> OwnLanguage::occurrencesOf(const Symbol& symbol, FileId 
   const SourceFile& source = workspace_.sources()[file];
   const bool isLocal = symbol.kind == Kind::Constant || (isDefinition(symbol.kind) && !symbol.owner.empty());
   std::vector<Occurrence> found;
+  const llvm::StringRef text = source.text();
   if ((isLocal && symbol.owner != source.path) || symbol.name.empty() ||
-      !llvm::StringRef(source.text()).contains(symbol.name))
+      !(isSheetName(source.path) ? text.contains_insensitive(symbol.name) : text.contains(symbol.name)))
     return found;
   llvm::copy_if(occurrencesIn(file), std::back_inserter(found),
                 [&](const Occurrence& occurrence) { return occurrence.symbol == symbol; });
