@@ -2,6 +2,7 @@
 
 #include "runtime/batch/lanes.h"
 #include "runtime/evaluation/linkage.h"
+#include "runtime/report.h"
 
 namespace bsm {
 
@@ -15,6 +16,11 @@ constexpr uint64_t excessOf(uint64_t sum) { return (sum + kSafeSum) / (2 * kSafe
 /// What a batch found. Nothing has happened yet: whoever asked for it commits its lanes in order.
 struct BatchResult {
   using Buffer = LanePool::Buffer;
+  /// All that is kept aside takes memory for all lanes, and a loop could ask for any amount. More is allowed
+  /// of what is later taken a column at a time.
+  static constexpr size_t kMostKeptAside = 64;
+  static constexpr size_t kMostColumns = 512;
+
   /// The new values of one field, for the lanes that have `written` it on their own rows.
   struct Shadow {
     FieldId field;
@@ -22,6 +28,26 @@ struct BatchResult {
     Mask written;
     /// The cells of the other lanes have been filled in with their old values.
     bool isWhole = false;
+  };
+  /// One store to a keyed field of the lanes' own rows.
+  struct KeyedShadow {
+    FieldId field;
+    Mask written;
+    Values keys;
+    Buffer keyStorage;
+    Buffer cells;
+  };
+  /// One addition to a field that lanes do nothing else with.
+  struct Addition {
+    /// Outside a system's totals, amounts and cells are so small that no order of adding overflows.
+    static constexpr int64_t kLargestCell = int64_t{1} << 61;
+    static constexpr int64_t kLargestAmount = kLargestCell / kLanes / kMostColumns;
+
+    FieldId field;
+    Mask lanes;
+    /// For each lane, a Column::cellOf() in 32 bits.
+    Buffer cells;
+    Buffer amounts;
   };
   /// An instruction that is to be run for some lanes when they commit, with the values of a, b and c.
   struct Postponed {
@@ -51,7 +77,12 @@ struct BatchResult {
   Buffer values;
   llvm::SmallVector<Shadow, 4> shadows;
   llvm::SmallVector<Postponed, 2> postponed;
+  /// In the order that they were made.
+  std::vector<KeyedShadow> keyedShadows;
+  std::vector<Addition> additions;
   std::vector<Fired> fired;
+  /// What deferred the most lanes at once, unless that was an error or a limit.
+  ScriptCost::Hindrance hindrance;
 };
 
 } // namespace bsm

@@ -70,7 +70,7 @@ BatchResult Executor::runFold(const Job& job, FunctionId function, const Instruc
 void Executor::begin(const Job& job, Cursor::Run rows) {
   job_ = job;
   rows_ = rows;
-  drawn_ = offering_ = {};
+  drawn_ = offering_ = chargedSinceRanking_ = {};
   assert(dayOfEffort_ == state_.day && "hasEffortLeft() comes first");
   spend(rows.count);
 }
@@ -151,11 +151,12 @@ void Executor::run(Frame& frame, uint32_t position, uint32_t end) {
 
 uint32_t Executor::execute(Frame& frame, uint32_t position) {
   using enum Opcode;
+  using namespace hindrance;
   const Instruction& i = bundle_.code[position];
   const auto r = [registers = frame.registers.data()](Register value) -> Lanes& { return registers[value]; };
-  const auto orDefer = [&](bool done) {
+  const auto orRefuse = [&](bool done, std::string_view why) {
     if (!done)
-      defer(frame, frame.active);
+      refuse(frame, i, why);
   };
   // Only a batch's own lanes keep changes aside. And the members of a scan share their names, draws and work,
   // so that each depends on those before it.
@@ -171,9 +172,9 @@ uint32_t Executor::execute(Frame& frame, uint32_t position) {
       },
       [&](LoadOpcodes) { load(frame, r(i.a), FieldId(i.x), r(i.b)); },
       [&](ComparisonOpcodes) { park(frame, i.y, compare(i.op, r(i.a), r(i.b), frame.active)); },
-      [&](Is<Copy>) {
-        typeOf(frame, i.a) == Type{} ? assign(frame, i.a, r(i.b)) : defer(frame, frame.active);
-      },
+      [&](Is<Copy>) { assign(frame, i.a, r(i.b)); },
+      [&](Is<LoadKeyed>) { orRefuse(loadKeyed(frame, r(i.a), i), kSharedField); },
+      [&](Is<HasMember>) { hasMember(frame, i); },
       [&](Is<Constant>) { setUniform(r(i.a), linkage_.constants[ConstantId(i.x)]); },
       [&](Is<Day>) { setUniform(r(i.a), Fixed::whole(state_.day).raw); },
       [&](Is<Jump>) { park(frame, i.y, frame.active); },
@@ -188,23 +189,29 @@ uint32_t Executor::execute(Frame& frame, uint32_t position) {
         next = i.y + 1;
       },
       [&](Is<Hoist>) { next = hoist(frame, i) ? i.y : next; },
-      [&](StoreOpcodes) { orDefer(inBatch && store(frame, i)); },
-      [&](Among<Log, Say, SayValue, RejectMove>) { orDefer(inBatch && postpone(frame, i)); },
-      [&](Among<Trait, Move>) { orDefer(inBatch && job_.inSystem && postpone(frame, i)); },
-      [&](Is<Offer>) { orDefer(isEvaluation ? offer(frame, i) : inBatch && postpone(frame, i)); },
-      [&](Is<Pick>) { orDefer(isEvaluation && pick(frame, i)); },
-      [&](Is<Draw>) { orDefer(isEvaluation && draw(frame, i)); },
-      [&](Is<Chance>) { orDefer(isEvaluation && chance(frame, i)); },
-      [&](Is<Save>) { orDefer(isEvaluation && save(frame, i)); },
-      [&](Is<Fire>) { orDefer(isEvaluation && fire(frame, i)); },
+      [&](StoreOpcodes) {
+        orRefuse(inBatch && store(frame, i), i.op == StoreLink ? kRestructures : kSharedField);
+      },
+      [&](KeyedStoreOpcodes) { orRefuse(inBatch && storeKeyed(frame, i), kSharedField); },
+      [&](Among<Log, Say, SayValue, RejectMove>) { orRefuse(inBatch && postpone(frame, i), kInOrder); },
+      [&](Among<Trait, Move>) { orRefuse(inBatch && job_.inSystem && postpone(frame, i), kRestructures); },
+      [&](Is<Offer>) { orRefuse(isEvaluation ? offer(frame, i) : inBatch && postpone(frame, i), kScan); },
+      [&](Is<Pick>) { orRefuse(isEvaluation && pick(frame, i), kInOrder); },
+      [&](Is<ScanBest>) { orRefuse(isEvaluation && scanBest(frame, i), kScan); },
+      [&](Is<Draw>) { orRefuse(isEvaluation && draw(frame, i), kInOrder); },
+      [&](Is<Chance>) { orRefuse(isEvaluation && chance(frame, i), kInOrder); },
+      [&](Is<Save>) { orRefuse(isEvaluation && save(frame, i), kInOrder); },
+      [&](Is<Fire>) { orRefuse(isEvaluation && fire(frame, i), kFires); },
       [&](Is<Repeat>) {
-        orDefer(isEvaluation && repeat(frame, i));
+        orRefuse(isEvaluation && repeat(frame, i), kInOrder);
         next = isEvaluation ? i.y : next;
       },
-      [&](MembershipOpcodes) { defer(frame, frame.active); },
-      [&](ModifierOpcodes) { defer(frame, frame.active); },
-      [&](Among<Scan, ScanBest, Next, Ask, Trace, Multiplier, Pass, LoadKeyed, StoreKeyed, AddToKeyed,
-                HasMember>) { defer(frame, frame.active); },
+      // A call looks back for what it is passed, and the only Next that is reached is that of a ScanBest.
+      [](Among<Pass, Next>) {},
+      [&](MembershipOpcodes) { refuse(frame, i, kRestructures); },
+      [&](ModifierOpcodes) { refuse(frame, i, kRestructures); },
+      [&](Among<Multiplier, Ask>) { refuse(frame, i, kRestructures); },
+      [&](Among<Scan, Trace>) { refuse(frame, i, kScan); },
   };
   // If one handler were not inlined, the captures of all would be written out for each instruction.
   visitOpcode(i.op, [&](auto op) __attribute__((always_inline, flatten)) { handlers(op); });
@@ -229,6 +236,12 @@ void Executor::returnFrom(Frame& frame, const Lanes& value) {
 void Executor::defer(Frame& frame, const Mask& lanes) {
   frame.group.deferred |= lanes;
   frame.active -= lanes;
+}
+
+void Executor::refuse(Frame& frame, const Instruction& i, std::string_view why) {
+  if (const size_t lanes = kernels_.count(frame.active); lanes > result_.hindrance.rows)
+    result_.hindrance = {why, bundle_.codeSites[&i - bundle_.code.data()], lanes};
+  defer(frame, frame.active);
 }
 
 void Executor::park(Frame& frame, uint32_t target, const Mask& lanes) {
@@ -271,8 +284,10 @@ void Executor::refer(Lanes& lanes, const void* cells, int64_t uniform) {
 void Executor::assign(Frame& frame, Register to, Values from) {
   if (!from.cells && frame.parked.empty())
     setUniform(frame.registers[to], from.uniform);
-  else
+  else if (from.size == sizeof(int64_t))
     kernels_.blend(target(frame, to), from, frame.active);
+  else
+    blend(frame.registers[to], from, frame.active, frame.group.count);
 }
 
 void Executor::blend(Lanes& to, Values from, const Mask& lanes, size_t count) {
@@ -357,31 +372,11 @@ Mask Executor::emptyRows(Frame& frame, const Lanes& rows, TableId table) {
   return compare(Opcode::IfEqual, live, {}, frame.active);
 }
 
-void Executor::loadSaved(Frame& frame, const Instruction& i) {
-  const Type type = typeOf(frame, i.a);
-  Lanes& to = frame.registers[i.a];
-  // The rows of a table stand for every lane, whose names may differ.
-  if (!job_.saved && frame.group.kind != Group::Kind::Batch && !frame.group.origins) {
-    job_.fuel = -1;
-    return;
-  }
-  const auto found = std::ranges::find(saved_, i.x, &SavedLanes::name);
-  if (found == saved_.end() || found->type != type) {
-    const std::optional<int64_t> value = job_.saved ? job_.saved->get(i.x, type) : std::nullopt;
-    setUniform(to, value.value_or(0));
-    return park(frame, i.y, value ? Mask() : frame.active);
-  }
-  Lanes present({.size = 1});
-  inherit(frame, to, found->values.cells);
-  inherit(frame, present, found->present.cells);
-  park(frame, i.y, compare(Opcode::IfEqual, present, {}, frame.active));
-}
-
 void Executor::call(Frame& frame, const Instruction& i) {
   const Function& function = bundle_.functions[FunctionId(i.x)];
   const bool isPlain = function.result == Type{} || function.result.kind == Type::Kind::Bool;
   if (!isPlain || !canEnter(FunctionId(i.x)))
-    return defer(frame, frame.active);
+    return refuse(frame, i, hindrance::kTooLarge);
   const llvm::SaveAndRestore deeper(callDepth_, callDepth_ + 1);
   Frame callee = makeFrame(frame.group, FunctionId(i.x), frame.active);
   callee.level = frame.level;
@@ -390,7 +385,7 @@ void Executor::call(Frame& frame, const Instruction& i) {
   for (Register parameter = 0; parameter < kParameterCount; ++parameter)
     if (function.registers[parameter].type == typeOf(frame, arguments[parameter]))
       callee.registers[parameter] = frame.registers[arguments[parameter]].view();
-  run(callee, function.begin, function.end);
+  runCallee(frame, i, callee);
   frame.active = callee.returned;
   frame.registers[i.a] = std::move(callee.result);
 }

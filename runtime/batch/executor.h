@@ -1,6 +1,7 @@
 #pragma once
 
 #include "runtime/batch/batch_result.h"
+#include "runtime/batch/hindrances.h"
 #include "runtime/batch/kernels.h"
 #include "runtime/batch/plan.h"
 #include "runtime/batch/read_ahead.h"
@@ -19,8 +20,7 @@ namespace bsm {
 ///   0  IfLess  r3, r4, -> 2     lanes a, b and c are active; b jumps
 ///   1  Add     r5, r5, 1        a and c
 ///   2  Return  r5               a, b and c
-/// executor.cpp has the instructions, effects.cpp those that only a batch's own lanes may run, folds.cpp
-/// scans, and memos.cpp what is worked out once for each parent row. docs/bytecode.md defines the words.
+/// Its functions are declared below by the file that holds them. docs/bytecode.md defines the words.
 class Executor {
 public:
   /// What a run of batches has in common.
@@ -143,12 +143,15 @@ private:
   struct SavedLanes {
     uint32_t name;
     Type type;
-    /// 1 where the name holds a value.
-    Lanes present;
+    /// Whose lanes these are: the batch's, unless a member has passed the name to a call.
+    const Group* group;
+    Mask present;
     Lanes values;
   };
   struct OfferedLanes {
-    int64_t value;
+    Type type;
+    Mask lanes;
+    Lanes values;
     /// 0 in the lanes that have not offered it.
     Buffer weights;
   };
@@ -163,6 +166,8 @@ private:
   /// Runs one instruction, and gives the position of the next.
   uint32_t execute(Frame& frame, uint32_t position);
   static void defer(Frame& frame, const Mask& lanes);
+  /// Defers the active lanes, at an instruction that a batch cannot run for them.
+  void refuse(Frame& frame, const Instruction& instruction, std::string_view why);
   static void park(Frame& frame, uint32_t target, const Mask& lanes);
   /// Gives the register cells of its own to write. With `keep`, they start as its present values.
   template <typename Cell = int64_t>
@@ -190,7 +195,6 @@ private:
   void gatherField(const Frame& frame, Lanes& to, FieldId field, const Lanes& rows);
   void load(Frame& frame, Lanes& to, FieldId field, const Lanes& rows);
   Mask emptyRows(Frame& frame, const Lanes& rows, TableId table);
-  void loadSaved(Frame& frame, const Instruction& instruction);
   void chargeSteps(Frame& frame, int64_t steps);
   /// Notes work that may never be committed, and so charged to no limit. Once there has been too much in a
   /// day, it gives false, and batches defer all their lanes.
@@ -208,17 +212,52 @@ private:
   const void* wholeShadow(BatchResult::Shadow& shadow);
   bool store(Frame& frame, const Instruction& instruction);
   bool postpone(Frame& frame, const Instruction& instruction);
-  bool save(Frame& frame, const Instruction& instruction);
-  void startDraws(const Frame& frame);
-  bool draw(Frame& frame, const Instruction& instruction);
-  bool chance(Frame& frame, const Instruction& instruction);
-  bool offer(Frame& frame, const Instruction& instruction);
-  bool pick(Frame& frame, const Instruction& instruction);
+  Lanes copyOf(const Frame& frame, Register value);
   bool fire(Frame& frame, const Instruction& instruction);
   /// Takes the lanes out of `frame.active` on which the event is passed over.
   void passOver(Frame& frame, const EntryPoint& entry);
   void chargeWork(Frame& frame);
   bool repeat(Frame& frame, const Instruction& instruction);
+
+  // keyed.cpp
+  /// The position of each lane's cell among the field's.
+  Lanes locate(const Frame& frame, FieldId field, const Values& rows, const Values& keys);
+  bool loadKeyed(Frame& frame, Lanes& to, const Instruction& instruction);
+  /// The active lanes whose key is live.
+  Mask lanesWithKey(Frame& frame, const Instruction& instruction);
+  bool storeKeyed(Frame& frame, const Instruction& instruction);
+  /// Whether lanes only add to it, so that they may do so in any order.
+  bool isAdditive(FieldId field) const;
+  bool add(Frame& frame, const Instruction& instruction);
+  void hasMember(Frame& frame, const Instruction& instruction);
+
+  // names.cpp
+  /// The latest, since one that is passed hides the rest.
+  SavedLanes* findSaved(uint32_t name);
+  bool save(Frame& frame, const Instruction& instruction);
+  void loadSaved(Frame& frame, const Instruction& instruction);
+  /// Runs the function of a Call or Fire, with the names that are passed to it.
+  void runCallee(const Frame& caller, const Instruction& call, Frame& callee);
+
+  // choices.cpp
+  void startDraws(const Frame& frame);
+  bool draw(Frame& frame, const Instruction& instruction);
+  bool chance(Frame& frame, const Instruction& instruction);
+  bool offer(Frame& frame, const Instruction& instruction);
+  /// False unless all are of that type.
+  bool takeOffers(Frame& frame, Type type);
+  bool pick(Frame& frame, const Instruction& instruction);
+  bool scanBest(Frame& frame, const Instruction& instruction);
+
+  // lockstep.cpp
+  /// Whether every lane walks the same rows.
+  bool sharesMembers(const Frame& frame, const Instruction& start) const;
+  /// For a Fold with effects. Empty if there is none.
+  std::string_view obstacleToLockstep(const Frame& frame, const Instruction& start,
+                                      const Region& region) const;
+  void walkInLockstep(Frame& frame, const Instruction& start, const Region& region);
+  void chargeMembers(Frame& frame, int64_t members);
+  void runRound(Frame& frame, const Region& region);
 
   // folds.cpp
   class Folder;
@@ -269,6 +308,8 @@ private:
   std::vector<OfferedLanes> offered_;
   /// The lanes that have made any of `offered_`.
   Mask offering_;
+  /// Those that are known to have been charged for a member since their last ScanBest.
+  Mask chargedSinceRanking_;
   Mask drawn_;
   std::array<Draws, kLanes> draws_;
 };

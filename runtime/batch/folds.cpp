@@ -184,8 +184,12 @@ void Executor::fold(Frame& frame, const Instruction& start) {
   const bool isForInterpreter = collection.kind == Collection::Kind::Table
                                     ? world_.rows(collection.members).isThin()
                                     : state_.verified->scanNeedsCopy(&start - bundle_.code.data());
-  if (!region.isPure || isForInterpreter || frame.group.depth >= kDeepestFold)
-    return defer(frame, frame.active);
+  if (isForInterpreter || frame.group.depth >= kDeepestFold)
+    return refuse(frame, start, hindrance::kScan);
+  if (!region.isPure) {
+    const std::string_view obstacle = obstacleToLockstep(frame, start, region);
+    return obstacle.empty() ? walkInLockstep(frame, start, region) : refuse(frame, start, obstacle);
+  }
   // Shares are added up apart from the number that they start from, which could hide an overflow on the way.
   if (region.changesSum)
     requireSafe(frame, frame.registers[start.c]);
@@ -199,6 +203,10 @@ void Executor::fold(Frame& frame, const Instruction& start) {
       arithmetic(frame, Opcode::Add, start.c, frame.registers[start.c], sums);
     return;
   }
+  // In lockstep, a search goes on for as long as one lane has not found its member.
+  if (sharesMembers(frame, start) && kernels_.count(frame.active) >= kWordLanes &&
+      (!region.exits || world_.count(CollectionId(start.x), frame.registers[start.b].uniform) <= kWordLanes))
+    return walkInLockstep(frame, start, region);
   Folder(*this, frame, start, region).run();
 }
 

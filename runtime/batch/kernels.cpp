@@ -25,11 +25,22 @@ size_t count(const Mask& lanes) {
   return total;
 }
 
+/// For each four bits, four lanes of all ones or all zeros.
+alignas(kCacheLine) constexpr auto kLanesOfBits = [] {
+  std::array<std::array<int64_t, 4>, 16> table{};
+  for (size_t bits = 0; bits < table.size(); ++bits)
+    for (size_t lane = 0; lane < table[bits].size(); ++lane)
+      table[bits][lane] = -static_cast<int64_t>(bits >> lane & 1);
+  return table;
+}();
+
 /// For the vector that starts `offset` lanes into a word.
 HWY_INLINE auto maskAt(auto tag, const uint64_t& word, size_t offset) {
   if constexpr (hn::MaxLanes(decltype(tag)()) >= 8)
     return hn::LoadMaskBits(tag, reinterpret_cast<const uint8_t*>(&word) + offset / 8);
   const uint64_t rest = word >> offset;
+  if constexpr (std::is_same_v<hn::TFromD<decltype(tag)>, int64_t> && hn::MaxLanes(decltype(tag)()) <= 4)
+    return hn::MaskFromVec(hn::Load(tag, kLanesOfBits[rest % kLanesOfBits.size()].data()));
   return hn::LoadMaskBits(tag, reinterpret_cast<const uint8_t*>(&rest));
 }
 
@@ -119,15 +130,42 @@ HWY_INLINE void storeWhere(auto mask, auto values, Cell* out) {
     hn::StoreU(hn::IfThenElse(mask, values, hn::LoadU(kTag, out)), kTag, out);
 }
 
+/// For one word of lanes, from `first` on. Gives those that it has left. One that `isFull` needs no masks.
+template <Opcode op, Reach reach, bool isFull>
+HWY_INLINE uint64_t computeWord(int64_t* out, auto loadB, auto loadC, size_t first, const uint64_t active) {
+  uint64_t left = 0;
+  HWY_UNROLL(4)
+  for (size_t offset = 0; offset < kWordLanes; offset += hn::MaxLanes(kInts)) {
+    const size_t lane = first + offset;
+    const Bits wanted = isFull ? hn::Not(hn::MaskFalse(kInts)) : maskAt(kInts, active, offset);
+    Bits exact = wanted;
+    const Ints result = computeVector<op, reach>(loadB(lane), loadC(lane), exact);
+    if (isFull && HWY_LIKELY(hn::AllTrue(kInts, exact))) {
+      hn::StoreU(result, kInts, out + lane);
+      continue;
+    }
+    storeWhere(exact, result, out + lane);
+    left |= hn::BitsFromMask(kInts, hn::AndNot(exact, wanted)) << offset;
+  }
+  return left;
+}
+
 /// Gives the lanes that it has left.
 template <Opcode op, Reach reach>
 HWY_INLINE Mask computeVectors(int64_t* out, const Values& b, const Values& c, const Mask& active) {
-  return active -
-         forEachVector<int64_t>(b, c, active, [out](size_t lane, Bits exact, Ints left, Ints right) HWY_ATTR {
-           const Ints result = computeVector<op, reach>(left, right, exact);
-           storeWhere(exact, result, out + lane);
-           return exact;
-         });
+  return withLoader<int64_t>(b, [&](auto loadB) HWY_ATTR {
+    return withLoader<int64_t>(c, [&](auto loadC) HWY_ATTR {
+      Mask left;
+      for (size_t word = 0; word < Mask::kWords; ++word) {
+        const uint64_t lanes = active.words[word];
+        if (reach == Reach::Narrow && lanes == UINT64_MAX)
+          left.words[word] = computeWord<op, reach, true>(out, loadB, loadC, word * kWordLanes, lanes);
+        else if (lanes != 0)
+          left.words[word] = computeWord<op, reach, false>(out, loadB, loadC, word * kWordLanes, lanes);
+      }
+      return left;
+    });
+  });
 }
 
 /// Each way takes the lanes that the quicker one before it has left.
@@ -237,6 +275,18 @@ void gather(void* memory, const Values& from, const Slot* rows, const Mask& acti
   });
 }
 
+void locate(Slot* out, const Values& rows, const Values& keys, uint32_t stride, Slot last, size_t lanes) {
+  withLoader<Slot>(rows, [&](auto loadRows) HWY_ATTR {
+    withLoader<Slot>(keys, [&](auto loadKeys) HWY_ATTR {
+      constexpr hn::ScalableTag<Slot> kTag;
+      for (size_t lane = 0; lane < hwy::RoundUpTo(lanes, kWordLanes); lane += hn::MaxLanes(kTag)) {
+        const auto cells = hn::MulAdd(loadKeys(lane), hn::Set(kTag, stride), loadRows(lane));
+        hn::Store(hn::Min(cells, hn::Set(kTag, last)), kTag, out + lane);
+      }
+    });
+  });
+}
+
 uint64_t scatter(int64_t* sums, const Slot* rows, const int64_t* shares, const Mask& active) {
   Ints sizes = hn::Zero(kInts);
   const Mask wanted = forEachVector<int64_t>(active, [&](size_t lane, Bits mask) HWY_ATTR {
@@ -284,8 +334,8 @@ constexpr std::string_view kName = HWY_TARGET == HWY_AVX3   ? "avx512"
 
 } // namespace
 
-constexpr Kernels kKernels{kName,  count,   computeAny, compareAny, blend,
-                           gather, scatter, fill,       startDraws, drawPercentiles};
+constexpr Kernels kKernels{kName,  count,   computeAny, compareAny, blend,          gather,
+                           locate, scatter, fill,       startDraws, drawPercentiles};
 
 } // namespace bsm::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();

@@ -25,6 +25,8 @@ struct Kernels {
   void (*blend)(void* out, const Values& from, const Mask& active);
   /// out = cells[rows] in `count` lanes. One that is not active gets that or 0.
   void (*gather)(void* out, const Values& cells, const Slot* rows, const Mask& active, size_t count);
+  /// out = keys * stride + rows, but at most `last`, in `count` lanes and the rest of their last word.
+  void (*locate)(Slot* out, const Values& rows, const Values& keys, uint32_t stride, Slot last, size_t count);
   /// sums[rows] += shares in the active lanes, wrapping round. Gives at least the largest share's size.
   uint64_t (*scatter)(int64_t* sums, const Slot* rows, const int64_t* shares, const Mask& active);
   /// out = first + step * lane, for a step of 0 or 1, in `count` lanes and the rest of their last word.

@@ -19,15 +19,11 @@ Region::Region(const Bundle& bundle, const Function& function, uint32_t start)
     });
     isPure = isPure && info(instruction.op).effect == Effect::Pure && instruction.op != Opcode::Return;
     readsNames = readsNames || instruction.op == Opcode::LoadSaved || instruction.op == Opcode::Call;
-    exits = exits || instruction.y > end;
+    exits = exits || instruction.y > end || instruction.op == Opcode::Return;
+    loopsOut = loopsOut || (instruction.op == Opcode::Repeat && instruction.y < begin);
     addsUp = addsUp || startsScan(instruction.op) || instruction.op == Opcode::Call ||
              instruction.op == Opcode::Charge;
   }
-  const auto changes = [](const Instruction& each) { return info(each.op).effect != Effect::Pure; };
-  const auto fork = std::ranges::find_if(
-      code, [](const Instruction& each) { return isComparison(each.op) || startsScan(each.op); });
-  defersAll = fork != code.end() && startsScan(fork->op) &&
-              std::any_of(fork, code.begin() + (std::min(fork->y, end) - begin), changes);
   const Instruction& first = bundle.code[start];
   changesSum = first.op == Opcode::Fold && written[first.c];
   addsUp = addsUp || changesSum;
@@ -36,8 +32,12 @@ Region::Region(const Bundle& bundle, const Function& function, uint32_t start)
     if (!function.registers[value].constant)
       inputs.push_back(value);
   isClosed = isPure && llvm::all_of(inputs, [&](Register input) { return input == first.b; });
-  if (isClosed)
-    access = findAccess(bundle, code, first.b);
+  const auto calls = [](const Instruction& each) { return each.op == Opcode::Call; };
+  if (!isClosed && !(isPure && llvm::any_of(code, calls)))
+    return;
+  access = findAccess(bundle, code, first.b);
+  if (!access.ownWrites.empty() || !access.otherWrites.empty())
+    isPure = isClosed = false;
 }
 
 Plan::Plan(const Bundle& bundle, const EntryPoint& entry) : access(findAccess(bundle, entry)) {

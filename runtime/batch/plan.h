@@ -14,12 +14,12 @@ struct Region {
   uint32_t end;
   /// The registers that it reads and does not write, constants aside.
   llvm::SmallVector<Register, 4> inputs;
-  /// None of its own instructions changes anything.
+  /// None of its own instructions changes anything, and nothing that it calls writes a field.
   bool isPure = true;
-  /// Every lane would be deferred, since the first thing that it reaches is a scan with effects.
-  bool defersAll = false;
   /// It can jump past its end.
   bool exits = false;
+  /// It can jump back past its start, as no compiled code does.
+  bool loopsOut = false;
   /// It, or what it calls, may read a saved name.
   bool readsNames = false;
 

@@ -35,31 +35,33 @@ Flow flowOf(Opcode op) {
   static constexpr Flow kMayJump{.jumps = true};
   static constexpr Flow kJumps{.goesOn = false, .jumps = true};
   return visitOpcode(
-      op, Overloaded{
-              [](ArithmeticOpcodes) { return kSets; },
-              [](Among<Copy, Count, Draw, Create>) { return kSets; },
-              [](LoadOpcodes) { return kOverwrites; },
-              [](Among<Constant, Day, Call, LoadKeyed, HasMember>) { return kOverwrites; },
-              [](Is<LoadSaved>) { return Flow{true, true, true, true, Inactive::Overwritten}; },
-              [](Is<Pick>) { return Flow{true, true, true, true}; },
-              [](Is<Next>) { return Flow{.jumps = true, .setsOnJumping = true}; },
-              [](Is<Hoist>) { return Flow{.inactive = Inactive::Overwritten}; },
-              [](ComparisonOpcodes) { return kMayJump; },
-              [](Among<IfEmpty, Chance>) { return kMayJump; },
-              [](ScanOpcodes) { return kJumps; },
-              [](Among<Jump, Repeat>) { return kJumps; },
-              [](Is<Return>) { return Flow{.goesOn = false}; },
-              [](StoreOpcodes) { return Flow(); },
-              [](KeyedStoreOpcodes) { return Flow(); },
-              [](ModifierOpcodes) { return Flow(); },
-              [](Among<Save, Offer, Fire, Ask, Destroy, AddMember, RemoveMember, Trait, Move, RejectMove, Log,
-                       Trace, Charge, Pass, Multiplier, Say, SayValue>) { return Flow(); },
-          });
+      op,
+      Overloaded{
+          [](ArithmeticOpcodes) { return kSets; },
+          [](Among<Copy, Count, Draw, Create>) { return kSets; },
+          [](LoadOpcodes) { return kOverwrites; },
+          [](Among<Constant, Day, Call, LoadKeyed, HasMember>) { return kOverwrites; },
+          [](Is<LoadSaved>) { return Flow{true, true, true, true, Inactive::Overwritten}; },
+          [](Is<Pick>) { return Flow{true, true, true, true}; },
+          [](Is<Next>) { return Flow{.jumps = true, .setsOnJumping = true}; },
+          [](Is<Hoist>) { return Flow{.inactive = Inactive::Overwritten}; },
+          [](ComparisonOpcodes) { return kMayJump; },
+          [](Among<IfEmpty, Chance>) { return kMayJump; },
+          [](Is<Fold>) { return Flow{.goesOn = false, .jumps = true, .inactive = Inactive::Overwritten}; },
+          [](Among<Scan, ScanBest>) { return kJumps; },
+          [](Among<Jump, Repeat>) { return kJumps; },
+          [](Is<Return>) { return Flow{.goesOn = false}; },
+          [](StoreOpcodes) { return Flow(); },
+          [](KeyedStoreOpcodes) { return Flow(); },
+          [](ModifierOpcodes) { return Flow(); },
+          [](Among<Save, Offer, Fire, Ask, Destroy, AddMember, RemoveMember, Trait, Move, RejectMove, Log,
+                   Trace, Charge, Pass, Multiplier, Say, SayValue>) { return Flow(); },
+      });
 }
 
 /// Whether the lanes that take its jump wait at `y` for the rest.
 bool parksLanes(Opcode op) {
-  return flowOf(op).jumps && info(op).jump == JumpKind::Forward && !startsScan(op);
+  return flowOf(op).jumps && info(op).jump == JumpKind::Forward && op != Opcode::Scan && op != Opcode::Fold;
 }
 
 /// Whether the instruction leaves `sum` alone, or uses it only as a Fold's sum may be used.

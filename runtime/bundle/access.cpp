@@ -77,6 +77,7 @@ private:
                               write(i.a, amount.sum);
                           },
                           [&](Is<Move>) { (isOwn(i.a) ? access_.movesOwn : access_.movesOthers) = true; },
+                          [&](Is<Pass>) { access_.passesNames = true; },
                           [&](Is<Call>) { follow(FunctionId(i.x), argumentsOf(i), own); },
                           [&](Is<Fire>) {
                             const EntryPoint& entry = bundle_.entries[EntryId(i.x)];
@@ -89,7 +90,7 @@ private:
                           [](ComparisonOpcodes) {},
                           [](Among<Copy, Constant, Day, Jump, IfEmpty, LoadSaved, Save, ScanBest, Next,
                                    Repeat, Hoist, Return, Draw, Chance, Offer, Pick, Ask, Trait, RejectMove,
-                                   Log, Trace, Charge, Pass, Multiplier, Say, SayValue>) {},
+                                   Log, Trace, Charge, Multiplier, Say, SayValue>) {},
                       });
   }
 
@@ -106,6 +107,9 @@ void FieldAccess::notePassOver(const EntryPoint& entry, bool onOwnRow) {
     (onOwnRow ? ownReads : otherReads).insert(entry.cooldown);
   if (entry.hasRun)
     otherReads.insert(entry.hasRun);
+  for (const FieldId field : {entry.cooldown, entry.hasRun})
+    if (field)
+      notOnlyAdded.insert(field);
 }
 
 bool FieldAccess::rowsAreIndependent() const {

@@ -21,6 +21,7 @@ struct FieldAccess {
   /// Of a system, in order: those that it only adds to, and on other rows too. Their totals land when it
   /// ends, so they are among none of the above.
   std::vector<FieldId> totalled;
+  bool passesNames = false;
   bool movesOwn = false;
   bool movesOthers = false;
   /// How many instructions were read to find this.

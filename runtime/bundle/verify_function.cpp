@@ -209,6 +209,9 @@ private:
         continue;
       const Range target = innermost[instruction.y - function_.begin];
       require(target.first <= position_ && position_ <= target.last, "jumps into a scan");
+      require(instruction.y == function_.begin ||
+                  !Among<Opcode::Pass, Opcode::Multiplier>::has(bundle_.code[instruction.y - 1].op),
+              "jumps past what an instruction hands on");
     }
   }
 

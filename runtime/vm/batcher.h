@@ -46,7 +46,13 @@ private:
   /// `evaluated` are the lanes' rows, if each is an evaluation.
   size_t replay(const BatchResult& batch, size_t first, size_t end, const Cursor::Run* evaluated);
   bool canReplay(std::span<const BatchResult::Postponed> postponed, size_t lane) const;
+  /// The first lane of [first, end) that adds to a cell so large that the order could matter, or `end`.
+  size_t firstUnsafeAddition(const BatchResult& batch, size_t first, size_t end) const;
+  void applyAdditions(const BatchResult& batch, const Mask& committed);
+  void applyShadows(const BatchResult& batch, Cursor::Run rows, const Mask& committed);
   void addCosts(const BatchResult& batch, const Mask& lanes);
+  /// If measuring, notes it against the running entry points.
+  void noteHindrance(ScriptCost::Hindrance found, size_t rows);
   /// `subject` is what Plan's constructor takes after the bundle.
   const Plan& planOf(Executor& executor, const void* key, const auto&... subject);
 
@@ -56,6 +62,8 @@ private:
   Executor rowExecutor_;
   Executor memberExecutor_;
   std::unordered_map<const void*, Plan> plans_;
+  /// By entry point or Fold, as `plans_` is.
+  std::unordered_map<const void*, BatchRecord> records_;
   /// The entry point and day that the row executor's memos and `rowPace_` are for.
   std::pair<EntryId, int64_t> running_;
   BatchPace rowPace_;

@@ -49,6 +49,8 @@ uint64_t Interpreter::run(Slot row, std::span<const SavedValue> saved) {
   Cursor rows = dueRows(first, end);
   uint64_t spent = 0;
   size_t untilBatch = batcher_ ? 0 : SIZE_MAX;
+  if (measure_ && !batcher_)
+    costs[entry_].add({hindrance::kTurnedOff, {}, rows.left()});
   isInterrupted_ = rowsHaveMoved_ = false;
   for (;;) {
     if (isInterrupted_) [[unlikely]] {

@@ -39,4 +39,30 @@ private:
   size_t rest_ = 1;
 };
 
+/// Remembers from one run of a rule or scan to the next whether its batches paid. After each run in which
+/// they did not, it sits out twice as many. It changes no result.
+class BatchRecord {
+public:
+  void beginRun() {
+    constexpr unsigned kLongestRest = 255;
+    if (tried_ > 0)
+      resting_ = rest_ = kept_ * 4 < tried_ ? std::min(2 * rest_ + 1, kLongestRest) : 0;
+    else if (resting_ > 0)
+      --resting_;
+    tried_ = kept_ = 0;
+  }
+  bool isResting() const { return resting_ > 0; }
+  /// Of a batch's lanes, `kept` were committed.
+  void note(size_t lanes, size_t kept) {
+    tried_ += lanes;
+    kept_ += kept;
+  }
+
+private:
+  size_t tried_ = 0;
+  size_t kept_ = 0;
+  unsigned rest_ = 0;
+  unsigned resting_ = 0;
+};
+
 } // namespace bsm

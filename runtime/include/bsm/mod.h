@@ -45,6 +45,7 @@ enum bsm_rejection {
   BSM_PENDING_WRITE = -9,    /* the call has written the field that the listing depends on */
   BSM_NOT_IN_SYSTEM = -10,   /* a system cannot do this */
   BSM_TOO_MANY_TIMERS = -11, /* the `timers` limit is reached */
+  BSM_READ_ONLY = -12,       /* only the engine writes the field */
 };
 
 /* `amount` people of the group `row` go to the place `to`. */
@@ -80,6 +81,14 @@ int32_t BSM_IMPORT(list_members)(int32_t collection, bsm_row owner, bsm_row from
  * the values as the next rows. `values` may be `rows`. */
 int32_t BSM_IMPORT(read)(int32_t field, const bsm_row* rows, bsm_value* values, int32_t count);
 int32_t BSM_IMPORT(write)(int32_t field, const bsm_row* rows, const bsm_value* values, int32_t count);
+
+/* A keyed field is read and written one key at a time. A key is a row, or the position of an enum value, and
+ * bsm_key finds it by its name. The key BSM_NO_ROW reads as a row of that value does. */
+bsm_value BSM_IMPORT(key)(int32_t field, const char* name, int32_t length);
+int32_t BSM_IMPORT(read_keyed)(int32_t field, bsm_value key, const bsm_row* rows, bsm_value* values,
+                               int32_t count);
+int32_t BSM_IMPORT(write_keyed)(int32_t field, bsm_value key, const bsm_row* rows, const bsm_value* values,
+                                int32_t count);
 
 /* Requests moves of the table's groups, all with the same changes of traits. */
 int32_t BSM_IMPORT(move)(int32_t table, const bsm_move_request* moves, int32_t count, const bsm_trait* traits,

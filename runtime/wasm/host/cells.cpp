@@ -65,9 +65,9 @@ bool RowFinder::findAll(const Rows& table, std::span<const bsm_row> rows, Slot* 
   return true;
 }
 
-void gather(const Column& column, std::span<const Slot> slots, int64_t* values) {
+void gather(const Column& column, uint32_t key, std::span<const Slot> slots, int64_t* values) {
   withCellType(column.size, [&]<typename Cell>(Cell) {
-    for (const Cell* cells = column.cells<Cell>(); const Slot slot : slots)
+    for (const Cell* cells = column.cells<Cell>() + column.cellOf(kNoRow, key); const Slot slot : slots)
       *values++ = cells[slot];
   });
 }

@@ -47,8 +47,8 @@ private:
   std::vector<Slot> remembered_;
 };
 
-/// Stored values.
-void gather(const Column& column, std::span<const Slot> slots, int64_t* values);
+/// Stored values. `key` is 0 for a field that has none.
+void gather(const Column& column, uint32_t key, std::span<const Slot> slots, int64_t* values);
 
 /// Turns stored values into a mod's, in place.
 void toModValues(const World& world, Type type, std::span<int64_t> values);

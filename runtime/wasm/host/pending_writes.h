@@ -12,10 +12,11 @@ namespace bsm::wasm {
 /// cell of a large table nor a whole column is dear.
 class PendingWrites {
 public:
-  bool touches(FieldId field) const { return columns_.contains(field); }
-  void write(FieldId field, std::span<const Slot> rows, std::span<const int64_t> values);
+  bool touches(FieldId field) const { return columns_.contains({field, 0}); }
+  /// `key` is 0 for a field that has none.
+  void write(FieldId field, uint32_t key, std::span<const Slot> rows, std::span<const int64_t> values);
   /// Replaces those of `values` whose cell has been written.
-  void overlay(FieldId field, std::span<const Slot> rows, std::span<int64_t> values) const;
+  void overlay(FieldId field, uint32_t key, std::span<const Slot> rows, std::span<int64_t> values) const;
   void commit(World& world) const;
 
 private:
@@ -26,7 +27,7 @@ private:
   };
   using Pages = llvm::MapVector<Slot, std::unique_ptr<Page>>;
 
-  llvm::MapVector<FieldId, Pages> columns_;
+  llvm::MapVector<std::pair<FieldId, uint32_t>, Pages> columns_;
 };
 
 } // namespace bsm::wasm

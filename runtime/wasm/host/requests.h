@@ -56,6 +56,9 @@ public:
   int32_t listMembers(int32_t collection, bsm_row owner, bsm_row from, Address rows, int32_t capacity);
   int32_t read(int32_t field, Address rows, Address values, int32_t count);
   int32_t write(int32_t field, Address rows, Address values, int32_t count);
+  bsm_value key(int32_t field, Address name, int32_t length);
+  int32_t readKeyed(int32_t field, bsm_value key, Address rows, Address values, int32_t count);
+  int32_t writeKeyed(int32_t field, bsm_value key, Address rows, Address values, int32_t count);
 
   int32_t move(int32_t table, Address moves, int32_t count, Address traits, int32_t traitCount);
   int32_t parameter(Address name, int32_t length, Address value);
@@ -79,7 +82,7 @@ private:
 
   /// None for a bad handle.
   TableId tableOf(int32_t handle) const;
-  FieldId fieldOf(int64_t handle) const;
+  FieldId fieldOf(int64_t handle, bool keyed = false) const;
   template <typename Key>
   int32_t lookUp(const llvm::StringMap<Key>& names, Address name, int32_t length) {
     const std::optional<std::string_view> text = guest.text(name, length);
@@ -93,6 +96,9 @@ private:
   /// A value as the world stores it; nothing if the type cannot hold it.
   std::optional<int64_t> stored(Type type, bsm_value value) const;
   int32_t list(TableId table, const uint8_t* marks, bsm_row from, Address rows, int32_t capacity);
+  /// `key` is as the world stores it, and 0 for a field that has none.
+  int32_t readCells(FieldId id, uint32_t key, Address rows, Address values, int32_t count);
+  int32_t writeCells(FieldId id, uint32_t key, Address rows, Address values, int32_t count);
   int32_t readTraits(const Population& population, std::span<const bsm_trait> traits,
                      std::vector<TraitChange>& changes) const;
   int32_t queueMoves(TableId table, std::span<const bsm_move_request> moves,

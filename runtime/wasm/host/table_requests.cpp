@@ -19,9 +19,10 @@ TableId Requests::tableOf(int32_t handle) const {
   return handle >= 0 && schema().tables.has(TableId(handle)) ? TableId(handle) : TableId();
 }
 
-FieldId Requests::fieldOf(int64_t handle) const {
+FieldId Requests::fieldOf(int64_t handle, bool keyed) const {
   const std::vector<bool>& visible = call_.names.visible;
-  return static_cast<uint64_t>(handle) < visible.size() && visible[handle] ? FieldId(handle) : FieldId();
+  const bool isField = static_cast<uint64_t>(handle) < visible.size() && visible[handle];
+  return isField && world_.column(FieldId(handle)).isKeyed() == keyed ? FieldId(handle) : FieldId();
 }
 
 std::optional<int64_t> Requests::stored(Type type, bsm_value value) const {
@@ -47,7 +48,7 @@ int32_t Requests::collection(Address name, int32_t length) {
 }
 
 int32_t Requests::enumValue(int32_t field, Address name, int32_t length) {
-  const FieldId id = fieldOf(field);
+  const FieldId id = fieldOf(field) ? fieldOf(field) : fieldOf(field, /*keyed=*/true);
   if (!id || schema().fields[id].type.kind != Type::Kind::Enum)
     return BSM_BAD_HANDLE;
   return lookUp(call_.names.enumValues[schema().fields[id].type.enumId()], name, length);
@@ -62,6 +63,15 @@ bsm_row Requests::findRow(int32_t table, Address name, int32_t length) {
     return BSM_BAD_POINTER;
   const Slot row = call_.names.findRow(id, *text);
   return row == kNoRow ? int64_t{BSM_UNKNOWN_NAME} : world_.toLogical(Type::link(id), row);
+}
+
+bsm_value Requests::key(int32_t field, Address name, int32_t length) {
+  const FieldId id = fieldOf(field, /*keyed=*/true);
+  if (!id)
+    return BSM_BAD_HANDLE;
+  const Type type = *schema().fields[id].key;
+  return type.isLink() ? findRow(type.index, name, length)
+                       : lookUp(call_.names.enumValues[type.enumId()], name, length);
 }
 
 int32_t Requests::list(TableId table, const uint8_t* marks, bsm_row from, Address rows, int32_t capacity) {
@@ -126,8 +136,31 @@ int32_t Requests::listMembers(int32_t collection, bsm_row owner, bsm_row from, A
 
 int32_t Requests::read(int32_t field, Address rows, Address values, int32_t count) {
   const FieldId id = fieldOf(field);
+  return id ? readCells(id, 0, rows, values, count) : BSM_BAD_HANDLE;
+}
+
+int32_t Requests::write(int32_t field, Address rows, Address values, int32_t count) {
+  const FieldId id = fieldOf(field);
+  return id ? writeCells(id, 0, rows, values, count) : BSM_BAD_HANDLE;
+}
+
+int32_t Requests::readKeyed(int32_t field, bsm_value key, Address rows, Address values, int32_t count) {
+  const FieldId id = fieldOf(field, /*keyed=*/true);
   if (!id)
     return BSM_BAD_HANDLE;
+  const std::optional<int64_t> found = stored(*schema().fields[id].key, key);
+  return found ? readCells(id, *found, rows, values, count) : BSM_BAD_VALUE;
+}
+
+int32_t Requests::writeKeyed(int32_t field, bsm_value key, Address rows, Address values, int32_t count) {
+  const FieldId id = fieldOf(field, /*keyed=*/true);
+  if (!id)
+    return BSM_BAD_HANDLE;
+  const std::optional<int64_t> found = stored(*schema().fields[id].key, key);
+  return found && key != BSM_NO_ROW ? writeCells(id, *found, rows, values, count) : BSM_BAD_VALUE;
+}
+
+int32_t Requests::readCells(FieldId id, uint32_t key, Address rows, Address values, int32_t count) {
   if (!mayRead(id))
     return BSM_UNDECLARED;
   const auto serials = guest.take<bsm_row>(rows, count);
@@ -138,16 +171,15 @@ int32_t Requests::read(int32_t field, Address rows, Address values, int32_t coun
   slots_.resize_for_overwrite(count);
   if (!finder_.findAll(world_.rows(column.table), *serials, slots_.data()))
     return BSM_BAD_ROW;
-  gather(column, slots_, out->data());
-  transaction.writes.overlay(id, slots_, *out);
+  gather(column, key, slots_, out->data());
+  transaction.writes.overlay(id, key, slots_, *out);
   toModValues(world_, column.type, *out);
   return 0;
 }
 
-int32_t Requests::write(int32_t field, Address rows, Address values, int32_t count) {
-  const FieldId id = fieldOf(field);
-  if (!id)
-    return BSM_BAD_HANDLE;
+int32_t Requests::writeCells(FieldId id, uint32_t key, Address rows, Address values, int32_t count) {
+  if (schema().fields[id].isWrittenByEngine)
+    return BSM_READ_ONLY;
   if (inSystem() && !llvm::is_contained(call_.entry.wasm->writes, id))
     return BSM_UNDECLARED;
   const auto serials = guest.take<bsm_row>(rows, count);
@@ -168,7 +200,7 @@ int32_t Requests::write(int32_t field, Address rows, Address values, int32_t cou
       return BSM_BAD_VALUE;
     values_.push_back(*cell);
   }
-  transaction.writes.write(id, slots_, values_);
+  transaction.writes.write(id, key, slots_, values_);
   return 0;
 }
 

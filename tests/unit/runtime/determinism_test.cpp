@@ -52,6 +52,27 @@ draws.1 = {
 }
 )";
 
+/// Scans that batches run in lockstep: with effects, over one table for all lanes, and to choose a member.
+constexpr std::string_view kLocksteps = R"(
+adds_to_members = { scope = province  every = 1  effect = {
+    every_resident = { limit = { job != clerk }  add_wealth = prev.dev  root = { add_roads = 1 } }
+} }
+walks_a_table = { scope = pop  every = 1  effect = {
+    every_country = {
+        limit = { gold > prev.wealth }
+        save_scope_as = richer
+        random = { chance = 40  add_score = prev.size }
+        root = { add_wealth = { value = 1  divide = { value = size  modulo = 90 } } }
+    }
+    if = { limit = { exists = scope:richer  any_country = { gold < prev.wealth } }  add_wealth = scope:richer.gold }
+} }
+chooses = { scope = province  every = 1  effect = {
+    ordered_resident = { limit = { job != farmer }  order_by = { value = size  modulo = 3 }  root = { set_tax = prev.wealth } }
+    random_resident = { limit = { job != worker }  root = { add_tax = prev.size } }
+    ordered_country = { order_by = { value = gold  modulo = 7  multiply = root.dev }  add_score = 1 }
+} }
+)";
+
 std::string counts(const Game& game) {
   std::string text;
   const IdVector<EntryId, ScriptCost> costs = game.costs();
@@ -121,6 +142,7 @@ TEST_CASE("runtime: batches, instruction sets and the optimiser change no state,
     CAPTURE(seed);
     GameFiles files = randomGame(seed, variety(seed));
     files["actions/sweeps.bsm"] = kSweeps;
+    files["actions/locksteps.bsm"] = kLocksteps;
     files["events/draws.bsm"] = kDraws;
     history += requireAlikeEveryWay(CompiledGame(files), seed, kDays);
   }

@@ -41,7 +41,10 @@ TEST_CASE("runtime: a kernel gives what compute() does in the active lanes, and 
     Mask active;
     for (size_t lane = 0; lane < kLanes; ++lane) {
       std::tie(b[lane], c[lane]) = awkwardPair(random);
-      active.add(lane, random() % 32 < (round % 8 == 0 ? 1U : 28U));
+      // Small ones, as most are, so that whole vectors are exact.
+      if (round % 4 == 1 && random() % 16 != 0)
+        std::tie(b[lane], c[lane]) = std::pair(b[lane] % 10'000'000, c[lane] % 10'000'000);
+      active.add(lane, random() % 32 < (round % 8 == 0 ? 1U : round % 2 == 0 ? 28U : 32U));
     }
     for (const Kernels* kernels : availableKernels()) {
       for (auto op = Opcode::Add; isArithmetic(op); op = static_cast<Opcode>(static_cast<int>(op) + 1)) {
