@@ -73,6 +73,52 @@ chooses = { scope = province  every = 1  effect = {
 } }
 )";
 
+constexpr std::string_view kTradeSchema = R"(
+ware = { fields = { worth = { type = number  default = 3 } } }
+province = {
+    fields = {
+        quote = { type = number  per = ware  default = 2 }
+        orders = { type = number  per = ware }
+        staple = { type = ware  per = job }
+        banned = { type = bool  per = ware }
+    }
+}
+pop = { fields = { pantry = { type = number  per = ware  default = 1 }  craves = ware } }
+)";
+
+/// Keyed fields at keys that lanes share and keys of their own, while keys come and go.
+constexpr std::string_view kTradeActions = R"(
+invent = { every = 1  effect = { while = { count = 3  create_ware = { worth = { 1 9 } } } } }
+forget = { scope = ware  every = 3  spread = yes  trigger = { worth > 6 }  effect = { destroy = yes } }
+stock_up = { scope = province  every = 1  effect = {
+    random_ware = { root = { set_staple(farmer) = prev  set_banned(prev) = yes } }
+    ordered_ware = { order_by = root.quote(this)  root = { set_staple(clerk) = prev } }
+} }
+tip = { scope = pop  every = 2  spread = yes  effect = {
+    location = { add_orders(staple(root.job)) = { value = root.wealth  multiply = root.wealth } }
+} }
+)";
+
+constexpr std::string_view kTradeSystems = R"(
+shop = { scope = pop  effect = {
+    set_craves = location.staple(job)
+    add_pantry(craves) = 2
+    every_ware = {
+        limit = { root.location.banned(this) = no }
+        let = { wanted = this  need = { value = root.pantry(this)  add = worth  sqrt = yes } }
+        root = {
+            location = { add_orders(scope:wanted) = scope:need }
+            set_pantry(scope:wanted) = { value = scope:need  pow = 1.5  modulo = location.quote(scope:wanted) }
+        }
+    }
+    set_pantry(craves) = { every_ware = { add = root.pantry(this) } }
+    if = { limit = { size < 40 }  move_population = { to = location.owner.capital  amount = 3 } }
+} }
+haggle = { scope = province  every = 2  spread = yes  effect = {
+    every_ware = { root = { add_quote(prev) = { value = orders(prev)  ln = yes }  set_orders(prev) = 1 } }
+} }
+)";
+
 std::string counts(const Game& game) {
   std::string text;
   const IdVector<EntryId, ScriptCost> costs = game.costs();
@@ -149,6 +195,22 @@ TEST_CASE("runtime: batches, instruction sets and the optimiser change no state,
   for (const char* fault : {"division by zero", "too large", "[scan]", "[loop]", "[work]", "[day-work]",
                             "[action-depth]", "[move-requests]", "[bad-move]", "[timers]"})
     CHECK_MESSAGE(history.find(fault) != std::string::npos, "no game met ", std::string(fault));
+}
+
+TEST_CASE("runtime: nor do they, or threads, in a game of keyed fields") {
+  for (uint64_t seed = 5000; seed < 5000 + gameCount(4); ++seed) {
+    CAPTURE(seed);
+    GameFiles files = randomGame(seed, {.faults = seed % 2 == 0, .provinces = 100, .groups = 700});
+    files["schema/trade.bsm"] = kTradeSchema;
+    files["actions/trade.bsm"] = kTradeActions;
+    files["systems/trade.bsm"] = kTradeSystems;
+    const CompiledGame compiled(files);
+    requireAlikeEveryWay(compiled, seed, kDays);
+    std::vector<Game> games;
+    for (const unsigned threads : {1, 3})
+      games.emplace_back(compiled.optimised, GameOptions{.seed = seed, .threads = threads});
+    requireAlike(compiled, games);
+  }
 }
 
 TEST_CASE("runtime: nor do they where rows write each other, and numbers are near the largest") {

@@ -90,6 +90,43 @@ TEST_CASE("runtime: the verifier keeps a system to its own row") {
   CHECK(says(refusal(game, Opcode::StoreNumber, destroys), "own row"));
 }
 
+TEST_CASE("runtime: the verifier checks keyed fields, defaults, multipliers and spread rules") {
+  const CompiledGame game(
+      {{"project.bsm", "name = \"Keys\""},
+       {"orders.commands", ""},
+       {"schema/s.bsm", "enums = { kind = { a b } }  ware = { fields = { worth = number  open = bool "
+                        "rate = { type = number  per = kind } } }"},
+       {"setup/s.bsm", "ware = { salt = { rate = { b = 2 } } }"},
+       {"modifiers/m.bsm", "dear = { scope = ware  markup = 2 }"},
+       {"actions/a.bsm",
+        "a = { scope = ware  every = 2  spread = yes  effect = { set_worth = rate(a) "
+        "if = { limit = { open = yes }  add_modifier = { name = dear  multiplier = worth } } "
+        "add_worth = modifier:markup } }"}});
+  const auto refuses = [&](Opcode op, std::string_view why, auto change) {
+    return says(refusal(game, op, change), why);
+  };
+  const auto fieldOf = [](Instruction& i, Bundle& bundle) -> Field& {
+    return bundle.schema.fields[FieldId(i.x)];
+  };
+  using enum Opcode;
+  CHECK(refusal(game, LoadKeyed, [](Instruction&, Bundle&) {}) == "");
+  CHECK(refuses(LoadKeyed, "types", [](Instruction& i, Bundle&) { i.c = kRoot; }));
+  CHECK(refuses(LoadKeyed, "types", [](Instruction& i, Bundle&) { i = {LoadNumber, i.a, i.b, 0, i.x}; }));
+  CHECK(refuses(LoadKeyed, "field `rate`", [&](Instruction& i, Bundle& b) { fieldOf(i, b).key = Type{}; }));
+  CHECK(refuses(LoadKeyed, "setup",
+                [](Instruction& i, Bundle& b) { b.setup.keyedCells[FieldId(i.x)][0].key = 2; }));
+  CHECK(refuses(LoadKeyed, "world_mb", [](Instruction&, Bundle& b) { b.settings.limits.worldMb = 0; }));
+  CHECK(refuses(LoadByte, "field `open`", [&](Instruction& i, Bundle& b) { fieldOf(i, b).initial = 2; }));
+  CHECK(refuses(StoreNumber, "engine",
+                [&](Instruction& i, Bundle& b) { fieldOf(i, b).isWrittenByEngine = true; }));
+  CHECK(refuses(Multiplier, "hands on", [](Instruction&, Bundle& b) { b.modifiers[0].multiplier = {}; }));
+  CHECK(refuses(Multiplier, "hands on", [](Instruction& i, Bundle& b) {
+    i.op = Pass;
+    b.savedNames.emplace_back("passed");
+  }));
+  CHECK(refuses(Return, "entry point", [](Instruction&, Bundle& b) { b.entries.begin()->every = 0; }));
+}
+
 TEST_CASE("runtime: batches leave code to the interpreter that is safe, but not as they need it") {
   const CompiledGame sums =
       withRules("actions/a.bsm",
