@@ -173,6 +173,16 @@ private:
     return mods;
   }
 
+  Json describeHindrance(const ScriptCost::Hindrance& hindrance) const {
+    Json json{{"reason", hindrance.why}, {"file", nullptr}, {"line", nullptr}};
+    if (hindrance.site) {
+      const Site& site = game_.bundle().sites[hindrance.site];
+      json["file"] = game_.bundle().files[site.file];
+      json["line"] = site.line;
+    }
+    return json;
+  }
+
   Json scripts() const {
     Json scripts = Json::array();
     for (const auto& [entry, cost] : dearestScripts()) {
@@ -181,7 +191,10 @@ private:
                          {"calls", cost.calls},
                          {"members", cost.members},
                          {"max_members", cost.maxMembers},
-                         {"ms", rounded(cost.ms)}});
+                         {"ms", rounded(cost.ms)},
+                         {"batched", rounded(cost.batchedShare())}});
+      if (const ScriptCost::Hindrance* hindrance = cost.worstHindrance())
+        scripts.back()["not_batched"] = describeHindrance(*hindrance);
       if (entry->wasm)
         scripts.back()["fuel"] = cost.fuel;
     }

@@ -78,12 +78,25 @@ private:
     size_t width = std::string_view("script").size();
     for (const Script& script : scripts)
       width = std::max(width, script.entry->name.size());
-    out_ << formatted("\n{:<7}  {:<{}}  {:>12}  {:>14}  {:>12}  {:>12}\n", "kind", "script", width, "calls",
-                      "members", "max members", "time");
+    out_ << formatted("\n{:<7}  {:<{}}  {:>12}  {:>14}  {:>12}  {:>12}  batched\n", "kind", "script", width,
+                      "calls", "members", "max members", "time");
     for (const auto& [entry, cost] : scripts)
       out_ << formatted("{:<7}  {:<{}}  {:>12}  {:>14}  {:>12}  {:9.2f} ms{}\n", nameOf(entry->kind),
                         printable(entry->name), width, cost.calls, cost.members, cost.maxMembers, cost.ms,
-                        entry->wasm ? formatted("  {} fuel", cost.fuel) : "");
+                        entry->wasm ? formatted("  {} fuel", cost.fuel) : batching(cost));
+  }
+
+  std::string batching(const ScriptCost& cost) const {
+    std::string text = formatted("  {:>6}%", static_cast<int>(100 * cost.batchedShare()));
+    if (const ScriptCost::Hindrance* hindrance = cost.worstHindrance()) {
+      const Bundle& bundle = game_.bundle();
+      text += "  ";
+      if (const SiteId site = hindrance->site)
+        text +=
+            printable(formatted("{}:{}: ", bundle.files[bundle.sites[site].file], bundle.sites[site].line));
+      text += hindrance->why;
+    }
+    return text;
   }
 
   llvm::raw_ostream& out_ = llvm::outs();

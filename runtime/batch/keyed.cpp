@@ -36,7 +36,7 @@ bool Executor::loadKeyed(Frame& frame, Lanes& to, const Instruction& i) {
   if (!rows.isOwnRow)
     return true;
   for (const BatchResult::KeyedShadow& shadow : result_.keyedShadows) {
-    if (shadow.field != field)
+    if (shadow.field != field || (!keys.cells && !shadow.keys.cells && keys.uniform != shadow.keys.uniform))
       continue;
     if (frame.group.kind != Group::Kind::Batch)
       return false;

@@ -37,7 +37,9 @@ Exact exactExp(const Exact& exponent) {
 
 /// Newton's method, which doubles the 40 bits that it starts from in each round.
 Exact exactLn(const Exact& value) {
-  const double rough = std::log(std::ldexp(value.roundToDouble(), -static_cast<int>(kExactPoint)));
+  const int dropped = static_cast<int>(value.getActiveBits()) - 53;
+  const double rough =
+      std::log(std::ldexp(value.lshr(dropped).getZExtValue(), dropped - static_cast<int>(kExactPoint)));
   Exact guess = exactCount(std::llround(std::ldexp(rough, 50))).shl(kExactPoint - 50);
   for (int round = 0; round < 2; ++round)
     guess += exactProduct(value, exactExp(-guess)) - kExactOne;
@@ -147,5 +149,5 @@ TEST_CASE("functions: every compiler and processor gives the same bits") {
                                        fixed::pow(number, {exponent.raw / 16})})
       hash = stableHash(hash, result.value_or(Fixed{-1}).raw);
   }
-  CHECK(hash == 0);
+  CHECK(hash == 14'574'662'930'739'441'705U);
 }
