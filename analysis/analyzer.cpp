@@ -52,8 +52,7 @@ void Analyzer::analyze(const Workspace& workspace) {
   for (Diagnostic& diagnostic : std::move(findings).ranked())
     if (admit(diagnostic))
       diagnostics_.push_back(std::move(diagnostic));
-  for (const Warning* plentiful : {&warning::kNarrowerCollection, &warning::kMissingPrefilter})
-    foldCheapest(diagnostics_, plentiful->kind);
+  foldCheapest(diagnostics_, warning::kNarrowerCollection.kind);
 }
 
 } // namespace bsm

@@ -9,7 +9,7 @@ namespace bsm::cost {
 struct Cost {
   /// If every test passes.
   double estimate = 0;
-  /// After guards, chances and latches.
+  /// After guards, chances and latches, and as far as it is believed().
   double expected = 0;
   /// The same, weighted by Times::odds.
   double likely = 0;

@@ -26,7 +26,7 @@ CostModel::CostModel(const Summaries& summaries)
 EntryCost CostModel::lineOf(const EntryPoint& entry, OutlineId outline) const {
   const Cost& cost = graph.costOf(outline);
   EntryCost line{.entry = &entry,
-                 .outline = graph.leadsToScan(outline) ? outline : OutlineId(),
+                 .outline = outline,
                  .membersPerRun = cost.expected,
                  .statementsPerRun = cost.statements};
   if (!rules.atOnce(entry.rule).unknown && cost.bound.one < kEndless)

@@ -8,7 +8,6 @@ namespace bsm::cost {
 /// One line of the cost report; docs/analysis.md defines the figures.
 struct EntryCost {
   const EntryPoint* entry = nullptr;
-  /// None if it leads to no scan.
   OutlineId outline;
   std::optional<double> runsPerDay;
   double membersPerRun = 0;

@@ -11,16 +11,18 @@ using Kind = Step::Kind;
 void addChild(const Step& step, const Cost& child, Cost& sum) {
   const Times& times = step.times;
   const double estimate = product(times.estimate, child.estimate);
-  const double expected = product(times.expected, child.expected);
+  const double likely = product(times.expected * times.odds, child.likely);
+  const double ofOneRun = believed(child.expected, times.odds * child.likely);
+  const double expected = product(times.expected, ofOneRun);
   sum.dearestNest = std::max(sum.dearestNest, product(times.estimate, child.dearestNest));
-  sum.likely += product(times.expected * times.odds, child.likely);
+  sum.likely += likely;
   sum.statements =
       std::min(sum.statements + product(times.expected * times.odds, child.statements), kEndless);
   sum.reported |= child.reported;
   if (step.kind == Kind::Arm || step.kind == Kind::Outcome) {
     sum.estimate = std::max(sum.estimate, estimate);
     sum.expected +=
-        step.kind == Kind::Outcome ? expected : times.expected * std::max(child.expected - sum.expected, 0.0);
+        step.kind == Kind::Outcome ? expected : times.expected * std::max(ofOneRun - sum.expected, 0.0);
     sum.likely = std::min(sum.likely, sum.expected);
     sum.bound = either(sum.bound, child.bound);
     sum.moves = std::max(sum.moves, child.moves);

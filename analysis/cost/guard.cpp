@@ -21,6 +21,11 @@ uint64_t keyOf(std::string_view flag, bool on) { return llvm::xxh3_64bits(flag) 
 /// Alternatives mostly hold together, or not at all.
 double eitherOf(double a, double b) { return std::min(std::max(a, b) + std::min(a, b) / 4, 1.0); }
 
+/// Many ways to something that seldom holds are mostly one case, spelt out for each state or country.
+double eitherOdds(double a, double b, const CostPolicy::Odds& guessed) {
+  return std::max(a, b) < guessed.test ? std::max(a, b) : eitherOf(a, b);
+}
+
 Guard naming(double rows) { return {.rows = rows}; }
 Guard knowing(FlagState state) { return {.flags = {state}}; }
 
@@ -37,8 +42,13 @@ Guard throughPath(const Program& program, const Path& path, Guard inner) {
   llvm::erase_if(inner.flags, [](const FlagState& state) { return !state.global; });
   const double rows = std::exchange(inner.rows, kEndless);
   const double matches = std::exchange(inner.matches, kEndless);
-  if (path.origin == Origin::Root || path.origin == Origin::Row)
+  // That one named row is among the few that pass, or has what few have, says nothing of who asks.
+  if (path.origin == Origin::Row && (rows < kEndless || inner.gate < 1))
+    inner.odds = std::min(inner.odds, program.policy.odds.flag * program.policy.odds.test);
+  if (path.origin == Origin::Root || path.origin == Origin::Row) {
     inner.gate = 1;
+    inner.gateFlag = 0;
+  }
   if (path.isJust(Origin::Root))
     inner.rootRows = std::min(inner.rootRows, rows);
   else if (program.policy.spreadsRowsEvenly && path.origin != Origin::Row)
@@ -52,6 +62,7 @@ Guard onUnknownRow(const CostPolicy::Odds& guessed, const Guard& inner) {
   return {.rootRows = inner.rootRows,
           .share = inner.share,
           .gate = inner.gate,
+          .gateFlag = inner.gateFlag,
           .odds = std::min(odds, guessed.test)};
 }
 
@@ -94,6 +105,39 @@ Guard passing(const CostPolicy& policy, const node::NamesRows& test) {
   return guard;
 }
 
+/// Some member of a scan passed its tests.
+Guard havingMember(const Summaries& summaries, const node::Scan& scan) {
+  const Program& program = summaries.program();
+  const CostPolicy& policy = program.policy;
+  Guard guard{.odds = policy.odds.test};
+  if (!policy.spreadsRowsEvenly || scan.mode != node::Scan::Mode::Any || scan.test != node::Scan::Test::One)
+    return guard;
+  const Guard member = guardOf(summaries, scan.parts->body, true);
+  const Collection& collection = program.schema.collections[scan.collection];
+  guard.rootRows = member.rootRows;
+  if (member.gate < 1)
+    guard.odds = policy.odds.flag;
+  // Of a whole table, the answer is the same for all who ask, unless the member must be theirs.
+  if (collection.kind == Collection::Kind::Table && member.share == 1)
+    return guard;
+  guard.gate = member.gate;
+  guard.gateFlag = member.gateFlag;
+  guard.share = std::min(
+      averageSize(program.schema, collection) * member.rows / rowsToName(program, collection.members), 1.0);
+  return guard;
+}
+
+Guard testingFlag(const CostPolicy& policy, const node::Flag& flag, bool on) {
+  Guard guard = knowing({keyOf(flag.name, on), flag.global, 0, true});
+  if (on)
+    guard.odds = flag.global ? policy.odds.globalFlag : policy.odds.flag;
+  if (on && !flag.global) {
+    guard.gate = policy.rareShare;
+    guard.gateFlag = guard.flags.front().key;
+  }
+  return guard;
+}
+
 /// Each of the conditions gave `outcome`, or if not `all`, at least one did.
 Guard combined(const Summaries& summaries, Body conditions, bool outcome, bool all) {
   if (conditions.empty())
@@ -114,6 +158,8 @@ void Guard::intersect(const Guard& other, const CostPolicy& policy) {
   rootRows = std::min(rootRows, other.rootRows);
   matches = std::min(matches, other.matches);
   share = std::min(share, other.share);
+  if (other.gate < 1 && (gate == 1 || !other.gateFlag))
+    gateFlag = other.gateFlag;
   gate = std::min(gate, other.gate);
   odds = std::max(odds * other.odds, policy.odds.least);
   for (const FlagState& state : other.flags)
@@ -126,20 +172,26 @@ void Guard::unite(const Guard& other, const CostPolicy& policy) {
                      std::min({guard.rows, guard.rootRows, guard.matches}) / policy.typicalRows});
   };
   const double part = partOf(*this) + partOf(other);
+  // A long list of rare things, such as ranks or traits, is still rare.
+  constexpr double kMostRareWays = 3;
+  const double mostGated = std::max({partOf(*this), partOf(other), kMostRareWays * policy.rareShare});
   const bool gated = gate < 1 || other.gate < 1;
   matches = std::min(rows, matches) + std::min(other.rows, other.matches);
   rows += other.rows;
   rootRows += other.rootRows;
   share = std::min(share + other.share, 1.0);
   gate = eitherOf(gate, other.gate);
+  gateFlag = gateFlag ? gateFlag : other.gateFlag;
   // Alternatives that narrow in different ways: `OR = { tag = GER  is_subject_of = GER }`.
   if (policy.spreadsRowsEvenly && part < 1 && !narrows()) {
     if (gated)
-      gate = part;
+      gate = std::min(part, mostGated);
     else
       rows = part * policy.typicalRows;
   }
-  odds = eitherOf(odds, other.odds);
+  if (gate == 1)
+    gateFlag = 0;
+  odds = eitherOdds(odds, other.odds, policy.odds);
   // "Not yet set, or set long enough ago" is how a mod makes the first of many rows do a job for the whole
   // world.
   flags.append(other.flags);
@@ -161,7 +213,11 @@ Guard guardOf(const Summaries& summaries, const Node& condition, bool outcome) {
   }
   if (const auto* logic = condition.as<node::Logic>()) {
     const bool inner = outcome != logic->negated;
-    return combined(summaries, logic->body, inner, inner != logic->any);
+    Guard guard = combined(summaries, logic->body, inner, inner != logic->any);
+    // What is denied is mostly the exception.
+    if (logic->negated && outcome && logic->body.size() == 1 && logic->body[0].as<node::Unknown>())
+      guard.odds = (1 + policy.odds.test) / 2;
+    return guard;
   }
   if (const auto* block = condition.as<node::InScope>())
     return throughPath(program, *block->path, guardOf(summaries, block->body, outcome));
@@ -177,15 +233,12 @@ Guard guardOf(const Summaries& summaries, const Node& condition, bool outcome) {
   if (const auto* has = condition.as<node::HasModifier>())
     return knowing({keyOf(has->modifier, outcome)});
   if (const auto* flag = condition.as<node::Flag>(); flag && flag->use == node::Flag::Use::Test)
-    return {.gate = outcome && !flag->global ? policy.rareShare : 1,
-            .odds = !outcome       ? 1
-                    : flag->global ? policy.odds.globalFlag
-                                   : policy.odds.flag,
-            .flags = {{keyOf(flag->name, outcome), flag->global, 0, true}}};
+    return testingFlag(policy, *flag, outcome);
+  if (const auto* scan = condition.as<node::Scan>(); scan && outcome)
+    return havingMember(summaries, *scan);
   if (const auto* unknown = condition.as<node::Unknown>(); unknown && outcome && !unknown->inside.empty())
     return onUnknownRow(policy.odds, guardOf(summaries, unknown->inside, true));
-  const bool isTest = condition.as<node::Unknown>() || condition.as<node::Scan>();
-  return {.odds = isTest && outcome ? policy.odds.test : 1};
+  return {.odds = condition.as<node::Unknown>() && outcome ? policy.odds.test : 1};
 }
 
 Guard guardOf(const Summaries& summaries, Body conditions, bool outcome) {

@@ -37,9 +37,10 @@ struct Guard {
   double matches = kEndless;
   /// The share that passes by tests on other rows, as with `owner = { tag = GER }`.
   double share = 1;
-  /// The share of rows that has a flag, or something else that is rare. It counts in a trigger and in an
-  /// iterator's `limit`, but not in an effect's `if`, which is how mods switch their own jobs on.
+  /// The share of rows that has a flag, or something else that is rare.
   double gate = 1;
+  /// The key of a flag state, if the gate rests on flags alone.
+  uint64_t gateFlag = 0;
   /// A guess at the share that passes the other tests.
   double odds = 1;
   FlagStates flags;

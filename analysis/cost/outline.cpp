@@ -19,7 +19,9 @@ public:
       : rules_(rules), summaries_(rules.summaries), program_(summaries_.program()), policy_(program_.policy),
         outlineOf_(outlineOf), steps_(steps) {}
 
-  void outline(const Rule& rule, const Context& context) {
+  void outline(RuleId id, const Context& context) {
+    const Rule& rule = program_.rule(id);
+    relinksOrSaves_ = summaries_[id].traits.relinks != 0 || summaries_[id].traits.savesNames;
     const auto binding = [&](Anchor::Kind kind, double rows, TableId table) {
       return Binding{{kind}, rows > 0 ? rows : rowsToName(program_, table)};
     };
@@ -133,9 +135,11 @@ private:
   }
 
   void add(const Node& node, const Place& place) {
-    const Traits traits = summaries_.ownTraits(node);
-    relinks_ |= traits.relinks;
-    saved_.more |= traits.savesNames && !node.as<node::Save>() && !node.as<node::Let>();
+    if (relinksOrSaves_) {
+      const Traits traits = summaries_.ownTraits(node);
+      relinks_ |= traits.relinks;
+      saved_.more |= traits.savesNames && !node.as<node::Save>() && !node.as<node::Let>();
+    }
     std::visit([&](const auto& what) { add(node, what, place); }, node.what);
   }
 
@@ -245,6 +249,10 @@ private:
       for (const node::Branch::Arm& next : branch.arms) {
         conditions(next.limit, inner);
         Guard guard = guardOf(summaries_, next.limit, true);
+        // Even a denial is there because it often fails: "if it is missing, make it".
+        if (!inner.inCondition && !next.limit.empty() && guard.odds > policy_.odds.test && !guard.narrows() &&
+            !guardOf(summaries_, next.limit, false).narrows())
+          guard.odds = policy_.odds.test;
         guard.flags.append(passedOver);
         arm(guard, next.body, inner);
         if (&next != &branch.arms.back()) {
@@ -333,7 +341,8 @@ private:
   }
 
   void arm(const Guard& guard, Body body, Place place) {
-    if (place.inCondition)
+    // An effect's `if` on a flag is how mods switch their own jobs on, often for every row.
+    if (place.inCondition || !guard.gateFlag || rules_.isSeldom(guard.gateFlag))
       place.pass(guard, policy_);
     else
       place.narrow(guard);
@@ -385,13 +394,15 @@ private:
   /// What the statements since the start of the innermost scan may relink.
   uint64_t relinks_ = 0;
   SavedRows saved_;
+  /// Most rules do neither, and then no statement need be asked.
+  bool relinksOrSaves_ = false;
 };
 
 } // namespace
 
 void addOutline(const RuleGraph& rules, RuleId id, const Context& context, OutlineOf outlineOf,
                 IdVector<StepId, Step>& steps) {
-  Outliner(rules, outlineOf, steps).outline(rules.summaries.program().rule(id), context);
+  Outliner(rules, outlineOf, steps).outline(id, context);
 }
 
 } // namespace bsm::cost

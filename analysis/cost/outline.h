@@ -36,6 +36,13 @@ struct Times {
   double odds = 1;
 };
 
+/// What to believe of so many members, of which so many are likely. The odds are guesses, so a flag or the first
+/// three tests on the way take nothing off.
+inline double believed(double members, double likely) {
+  constexpr double kBenefitOfDoubt = 5;
+  return std::min(members, kBenefitOfDoubt * likely);
+}
+
 /// Where a row comes from, which tells how many different rows it can be.
 struct Anchor {
   enum class Kind : uint8_t { Fixed, This, Root, Prev, Saved, Member, Unknown };

@@ -45,7 +45,7 @@ struct Place {
   void repeat(const Times& count);
   /// Only the runs that pass the guard go on.
   void narrow(const Guard& guard);
-  /// The same, for a trigger or an iterator's `limit`, where the guard's gate counts too.
+  /// The same, where the guard's gate counts too.
   void pass(const Guard& guard, const CostPolicy& policy);
   /// At most `rows` runs go on in any `days`.
   void limitRate(double rows, double days);

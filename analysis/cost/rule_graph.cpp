@@ -12,7 +12,8 @@ constexpr size_t kLongestSearch = 128;
 
 } // namespace
 
-RuleGraph::RuleGraph(const Summaries& all) : summaries(all), isFired_(all.program().rules.size()) {
+RuleGraph::RuleGraph(const Summaries& all)
+    : summaries(all), isFired_(all.program().rules.size()), seldomFlags_(findSeldomFlags(all)) {
   const Program& program = summaries.program();
   for (const RuleId id : program.entries)
     if (summaries[id].traits.fires)

@@ -41,6 +41,8 @@ public:
   const Traits& ever(RuleId id) const { return ever_[id]; }
   /// Whether some statement brings this flag state about.
   bool isWritten(uint64_t flagKey) const { return flagsWritten_.contains(flagKey); }
+  /// Whether scripts bring it about, but only for few rows.
+  bool isSeldom(uint64_t flagKey) const { return seldomFlags_.contains(flagKey); }
   bool isSelfArming(RuleId id) const { return selfArming_.contains(id); }
   /// The rules that some timer runs, in no order.
   const llvm::DenseSet<RuleId>& timerTargets() const { return timerTargets_; }
@@ -63,6 +65,7 @@ private:
   IdVector<RuleId, Traits> atOnce_;
   IdVector<RuleId, Traits> ever_;
   llvm::DenseSet<uint64_t> flagsWritten_;
+  llvm::DenseSet<uint64_t> seldomFlags_;
   llvm::DenseSet<RuleId> timerTargets_;
   llvm::DenseSet<RuleId> selfArming_;
   std::vector<EntryPoint> entryPoints_;

@@ -148,6 +148,9 @@ Summary Summaries::summarise(const Rule& rule) const {
   summary.traits.latched |= (summary.testedBits & summary.setBits) != 0 ||
                             !(*sources_)[rule.range.file].directives.runs.empty() ||
                             (rule.entry && (rule.entry->cooldown > 0 || rule.entry->fireOnce));
+  if (program_->policy.rareShare < 1 && (summary.traits.guarded || summary.traits.fires) &&
+      rule.kind != RuleKind::Condition && rule.kind != RuleKind::Formula)
+    summary.spread = spreadOf(*this, rule);
   if (rule.kind == RuleKind::Formula)
     summary.constant = constantOf(rule.body);
   if (rule.kind == RuleKind::Effect)

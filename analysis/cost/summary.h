@@ -1,5 +1,6 @@
 #pragma once
 
+#include "analysis/cost/flag_spread.h"
 #include "analysis/cost/guard.h"
 #include "frontend/rules/program.h"
 #include "frontend/source/sources.h"
@@ -75,6 +76,8 @@ struct Summary {
   bool hasOpenLoop = false;
   /// The keys of the flag states that it may bring about.
   llvm::SmallVector<uint64_t, 0> flagsWritten;
+  /// Only where flags are taken to be rare.
+  Spread spread;
 
   Guard guard(bool outcome) const { return guards ? (*guards)[outcome] : Guard{}; }
 };

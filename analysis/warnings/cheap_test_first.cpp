@@ -60,7 +60,7 @@ private:
     for (size_t i = first; i < body.size(); ++i) {
       const Traits& held = traits[i];
       const bool isCheap = !held.scans && !held.hiddenScans && !held.savesNames &&
-                           !body[i].as<node::Always>() && !(passed.savesNames && readsSavedName(body[i]));
+                           maySpare(body[i], body[first]) && !(passed.savesNames && readsSavedName(body[i]));
       if (isCheap)
         cheap.push_back(body[i].whole());
       const bool isSafe =
@@ -72,6 +72,24 @@ private:
     }
     if (!cheap.empty())
       report(body[first], movable.empty() ? cheap.front() : movable.front(), movable);
+  }
+
+  /// A test that nearly all pass would spare next to nothing. One whose odds are a mere guess may be such a
+  /// test, so it is named only for a large scan.
+  bool maySpare(const Node& test, const Node& scan) const {
+    constexpr double kLargeShare = 0.2;
+    if (test.as<node::Always>())
+      return false;
+    const Guard guard = guardOf(findings_.summaries, test, true);
+    const double guess = findings_.program.policy.odds.test;
+    if (guess == 1 || guard.narrows() || guard.gate < 1)
+      return true;
+    if (const auto* logic = test.as<node::Logic>(); logic && logic->negated)
+      return false;
+    const bool needsFlag =
+        llvm::any_of(guard.flags, [](const FlagState& state) { return state.key % 2 == 1; });
+    return needsFlag ||
+           (guard.odds <= guess && membersIn(scan) >= kLargeShare * findings_.thresholds.membersPerDay);
   }
 
   /// Whether it makes no difference, but in time, if such tests run or not.
@@ -200,8 +218,9 @@ The alternatives of an `OR` are left alone, and these warnings come after all ot
 alone where it could matter: when a test computes something that can stop on an error, saves a name or is not
 known to bsm, or the rule has parameters.
 
-In a mod for an existing game it is reported when the scan visits 50 members a day or more. There `--fix` moves
-tests of flags and tags in the trigger of an event or an on_action, which no tooltip shows.)"},
+In a mod for an existing game it is reported from 50 members a day for a test that few rows pass, such as a tag or a
+flag; from 2,000 for one that bsm cannot judge; and never for one that most pass, such as a `NOT` or `exists`. There
+`--fix` moves tests of flags and tags in the trigger of an event or an on_action, which no tooltip shows.)"},
     check};
 
 } // namespace bsm

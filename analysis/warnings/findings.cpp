@@ -45,11 +45,16 @@ double Findings::likelyMembersOf(VisitId id) const {
       product(visit.likelyRuns, step.kind == Step::Kind::Scan ? step.size : graph.costs[visit.step].likely));
 }
 
-double Findings::weightOf(VisitId id) const { return weightOf(membersOf(id), likelyMembersOf(id)); }
+double Findings::weightOf(VisitId id) const {
+  // Behind so many tests, nobody can tell whether a script is reached at all.
+  constexpr double kLeastOdds = 0.1;
+  const Visit& visit = visits[id];
+  return visit.likelyRuns < kLeastOdds * visit.allRuns ? 0 : weightOf(membersOf(id), likelyMembersOf(id));
+}
 
 double Findings::weightOf(double members, double likely) {
-  // The odds are guesses, so the first two or three tests on the way take nothing off.
-  constexpr double kBenefitOfDoubt = 4;
+  // A wrong warning costs more than a wrong figure, so this is stricter than believed().
+  constexpr double kBenefitOfDoubt = 3;
   return std::min(members, kBenefitOfDoubt * likely);
 }
 

@@ -8,16 +8,22 @@ using Mode = node::Scan::Mode;
 
 /// Whether the visited scan does the same for each of several rows, and is likely to.
 bool isSameForEachRow(const Findings& findings, VisitId id) {
-  // Behind more tests than two, a job is mostly one row's answer to something rare.
-  constexpr double kLeastLikely = 0.3;
+  // Behind more tests than one, a job is mostly one row's answer to something rare.
+  constexpr double kLeastLikely = 0.5;
+  // Where rows are guessed, a few may well be one.
+  const double fewRows = findings.program.policy.seesAllScripts ? 1 : 5;
+  // An `any_` may stop early, and to ask it twice does no harm.
+  constexpr double kShareForQuestion = 0.1;
   const Visit& visit = findings.visits[id];
   const Node& scan = *findings.stepOf(id).node;
   const Mode mode = scan.as<node::Scan>()->mode;
   const bool isNested = visit.nest != id;
-  const bool repeats =
-      isNested ? mode != Mode::Random : mode == Mode::Every && !visit.inTrigger && visit.entry->rows > 1;
+  const bool isJob =
+      mode == Mode::Every ||
+      (mode == Mode::Any && findings.weightOf(id) >= findings.thresholds.membersPerDay * kShareForQuestion);
+  const bool repeats = isNested ? mode != Mode::Random : isJob && !visit.inTrigger && visit.entry->rows > 1;
   return repeats && findings.collectionOf(id).kind == Collection::Kind::Table &&
-         comesBack(std::min(visit.runs, visit.likelyRuns), 1) &&
+         comesBack(std::min(visit.runs, visit.likelyRuns), fewRows) &&
          visit.likelyRuns >= kLeastLikely * visit.allRuns && !findings.summaries.allTraits(scan).outer;
 }
 
@@ -93,7 +99,8 @@ const Warning warning::kRepeatedJob{
      R"(A scan of a whole table names nothing outside itself: not `root`, `prev` or a saved scope. So each run does what
 the first did. It is reported
 
-- for an `every_` in something that runs for each row, such as a pulse of each country;
+- for an `every_` in the effect of something that runs for each row, such as a pulse of each country, and from 1,000
+  members a day for an `any_` there;
 - inside another scan; and
 - in a mod for an existing game, for a pick from a list inside the loop that fills the list.
 

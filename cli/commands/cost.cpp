@@ -21,7 +21,8 @@ struct CostOptions {
 };
 
 ExitCode printComparison(const CostOptions& options, const CostReport& report, const CostSnapshot& earlier) {
-  CostComparison comparison(earlier, CostSnapshot(costJson(report, report.entries)));
+  CostComparison comparison(earlier,
+                            CostSnapshot(costJson(report, report.entries), earlier.countsStatements));
   comparison.maxGrowth = options.maxGrowth;
   comparison.errors = report.workspace.diagnostics().size();
   if (options.format == Format::Json) {
@@ -86,7 +87,8 @@ std::string readPercent(const std::string& text) {
 } // namespace
 
 CommandBody costCommand(CLI::App& command) {
-  command.description("Rank entry points by the members that their scans visit each day");
+  command.description(
+      "Rank entry points by the members that they visit and the statements that they run each day");
   command.footer(R"(Examples:
   bsm cost                                  the twenty dearest entry points
   bsm cost my_mod --game hoi4 --top 5
@@ -103,7 +105,7 @@ CommandBody costCommand(CLI::App& command) {
           ->type_name("FILE");
   command
       .add_option("--max-growth", options->maxGrowth,
-                  "Exit with 1 if the members a day grew by more than this")
+                  "Exit with 1 if the members or the statements a day grew by more than this")
       ->type_name("PERCENT")
       ->transform(readPercent)
       ->needs(compare);

@@ -11,6 +11,7 @@ namespace bsm {
 namespace {
 
 using Listed = CostSnapshot::Entry;
+using Work = CostSnapshot::Work;
 using ByName = std::map<std::array<std::string, 3>, Listed>;
 
 /// Sums that were added in another order differ by less.
@@ -25,16 +26,18 @@ ByName byName(const CostSnapshot& snapshot, bool withBlocks) {
     const auto [known, added] = entries.try_emplace({entry.kind, entry.name, entry.block}, entry);
     if (added)
       continue;
-    known->second.perRun += entry.perRun;
+    known->second.perRun.add(entry.perRun);
     if (entry.perDay)
-      known->second.perDay = known->second.perDay.value_or(0) + *entry.perDay;
+      known->second.perDay.emplace(known->second.perDay.value_or(Work())).add(*entry.perDay);
   }
   return entries;
 }
 
-/// A day's members decide, and a run's where there is no period.
+/// A day's work decides, and a run's where there is no period.
 std::pair<double, double> weightOf(const std::optional<Listed>& entry) {
-  return entry ? std::pair(entry->perDay.value_or(0), entry->perDay ? 0 : entry->perRun) : std::pair(0., 0.);
+  if (!entry)
+    return {0, 0};
+  return entry->perDay ? std::pair(entry->perDay->sum(), 0.) : std::pair(0., entry->perRun.sum());
 }
 
 std::optional<std::string_view> verbFor(const CostComparison::Change& change) {
@@ -59,9 +62,9 @@ CostSnapshot CostSnapshot::read(const std::string& path) try {
   CostSnapshot snapshot(report);
   double listed = 0;
   for (const Entry& entry : snapshot.entries)
-    listed += entry.perDay.value_or(0);
+    listed += entry.perDay.value_or(Work()).members;
   if (report.value("entry_count", size_t{0}) > snapshot.entries.size() ||
-      differ(listed, snapshot.membersPerDay))
+      differ(listed, snapshot.perDay.members))
     throw Failure("{} lists only some of the entry points; write it without --top", displayPath(path));
   return snapshot;
 } catch (const Json::exception& error) {
@@ -69,22 +72,27 @@ CostSnapshot CostSnapshot::read(const std::string& path) try {
                 error.what());
 }
 
-CostSnapshot::CostSnapshot(const Json& report) : membersPerDay(report.at("members_per_day").get<double>()) {
+CostSnapshot::CostSnapshot(const Json& report, bool withStatements)
+    : countsStatements(withStatements && report.contains("statements_per_day")) {
+  const auto work = [&](const Json& item, const std::string& unit) {
+    return Work{item.at("members_per_" + unit).get<double>(),
+                countsStatements ? item.at("statements_per_" + unit).get<double>() : 0};
+  };
+  perDay = work(report, "day");
   const auto text = [](const Json& value) { return validUtf8(value.get_ref<const std::string&>()); };
   for (const Json& item : report.at("entries")) {
     namesBlocks &= item.contains("block");
     const Json block = item.value("block", Json());
     const Json& runs = item.at("runs_per_day");
-    entries.push_back(
-        {text(item.at("kind")), text(item.at("name")), block.is_null() ? "" : text(block),
-         text(item.at("file")), item.at("line").get<uint32_t>(),
-         runs.is_null() || runs == 0 ? std::nullopt : std::optional(item.at("members_per_day").get<double>()),
-         item.at("members_per_run").get<double>()});
+    entries.push_back({text(item.at("kind")), text(item.at("name")), block.is_null() ? "" : text(block),
+                       text(item.at("file")), item.at("line").get<uint32_t>(),
+                       runs.is_null() || runs == 0 ? std::nullopt : std::optional(work(item, "day")),
+                       work(item, "run")});
   }
 }
 
 CostComparison::CostComparison(const CostSnapshot& earlier, const CostSnapshot& later)
-    : before(earlier.membersPerDay), after(later.membersPerDay) {
+    : before(earlier.perDay), after(later.perDay), countsStatements(earlier.countsStatements) {
   std::map<ByName::key_type, Change> pairs;
   for (const auto& [name, entry] : byName(earlier, earlier.namesBlocks))
     pairs[name].before = entry;
@@ -103,15 +111,19 @@ CostComparison::CostComparison(const CostSnapshot& earlier, const CostSnapshot& 
   });
 }
 
-double CostComparison::growth() const {
+double growthOf(double before, double after) {
   if (!differ(before, after))
     return 0;
   return before > 0 ? 100 * (after - before) / before : HUGE_VAL;
 }
 
 bool CostComparison::exceedsLimit() const {
-  const double most = before * (1 + maxGrowth.value_or(0) / 100);
-  return maxGrowth && after > most && differ(after, most);
+  const auto exceeds = [&](double was, double is) {
+    const double most = was * (1 + *maxGrowth / 100);
+    return is > most && differ(is, most);
+  };
+  return maxGrowth &&
+         (exceeds(before.members, after.members) || exceeds(before.statements, after.statements));
 }
 
 } // namespace bsm

@@ -8,6 +8,16 @@ namespace bsm {
 
 /// A cost report as `--format json` gives it, cut down to what two can be compared by.
 struct CostSnapshot {
+  struct Work {
+    double members = 0;
+    double statements = 0;
+
+    double sum() const { return members + statements; }
+    void add(const Work& more) {
+      members += more.members;
+      statements += more.statements;
+    }
+  };
   struct Entry {
     std::string kind;
     std::string name;
@@ -15,18 +25,20 @@ struct CostSnapshot {
     std::string file;
     uint32_t line = 0;
     /// Nothing where it has no period.
-    std::optional<double> perDay;
-    double perRun = 0;
+    std::optional<Work> perDay;
+    Work perRun;
   };
 
   /// Throws Failure if the file holds no whole report.
   static CostSnapshot read(const std::string& path);
-  explicit CostSnapshot(const Json& report);
+  /// Without `withStatements` it has none, so that it can be compared with a report that has none.
+  explicit CostSnapshot(const Json& report, bool withStatements = true);
 
-  double membersPerDay = 0;
+  Work perDay;
   std::vector<Entry> entries;
-  /// Reports of bsm 0.1 do not tell the blocks of one definition apart.
+  /// Reports of bsm 0.1 do not tell the blocks of one definition apart, and count no statements.
   bool namesBlocks = true;
+  bool countsStatements = true;
 };
 
 /// How the cost has changed. An entry point is known by its kind, name and block, so it may move.
@@ -42,12 +54,12 @@ struct CostComparison {
 
   CostComparison(const CostSnapshot& earlier, const CostSnapshot& later);
 
-  /// In percent; infinite from nothing.
-  double growth() const;
+  /// Whether the members or the statements grew too much. In their sum, the one could hide the other.
   bool exceedsLimit() const;
 
-  double before = 0;
-  double after = 0;
+  CostSnapshot::Work before;
+  CostSnapshot::Work after;
+  bool countsStatements;
   /// The largest first.
   std::vector<Change> changes;
   /// In percent.
@@ -55,6 +67,9 @@ struct CostComparison {
   /// Those of the later report's scripts.
   size_t errors = 0;
 };
+
+/// In percent; infinite from nothing.
+double growthOf(double before, double after);
 
 /// Each shows at most `top` changes.
 void renderComparisonText(llvm::raw_ostream& out, const CostComparison& comparison, size_t top);

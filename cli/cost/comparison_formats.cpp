@@ -17,19 +17,29 @@ std::string percentText(double percent) {
   return (percent < 10 ? formatted("{:.2g}", percent) : figure(percent)) + "%";
 }
 
-std::string headline(const CostComparison& comparison) {
-  const double growth = comparison.growth();
-  const std::string now = counted(comparison.after, "member") + " a day";
+std::string describeGrowth(double before, double after, std::string_view noun) {
+  const double growth = growthOf(before, after);
+  const std::string now = counted(after, noun) + " a day";
   if (growth == 0)
     return now + ", as before.";
   if (std::isinf(growth))
     return now + ", up from none.";
   return formatted("{}, {} {} from {}.", now, growth > 0 ? "up" : "down", percentText(std::abs(growth)),
-                   figure(comparison.before));
+                   figure(before));
+}
+
+std::string headline(const CostComparison& comparison) {
+  const std::string members = describeGrowth(comparison.before.members, comparison.after.members, "member");
+  return comparison.countsStatements
+             ? members + ' ' +
+                   describeGrowth(comparison.before.statements, comparison.after.statements, "statement")
+             : members;
 }
 
 std::string costCell(const std::optional<CostSnapshot::Entry>& entry) {
-  return !entry ? "" : entry->perDay ? figure(*entry->perDay) + "/day" : figure(entry->perRun) + "/run";
+  return !entry          ? ""
+         : entry->perDay ? figure(entry->perDay->sum()) + "/day"
+                         : figure(entry->perRun.sum()) + "/run";
 }
 
 std::string changedName(const Change& change) {
@@ -68,10 +78,20 @@ std::string markdownCode(std::string_view text) {
   return "<code>" + escaped + "</code>";
 }
 
-Json sideJson(const std::optional<CostSnapshot::Entry>& entry) {
+Json growthJson(double before, double after) {
+  return std::isinf(growthOf(before, after)) ? Json() : Json(growthOf(before, after));
+}
+
+Json sideJson(const std::optional<CostSnapshot::Entry>& entry, bool countsStatements) {
   if (!entry)
     return nullptr;
-  return {{"members_per_day", countJson(entry->perDay)}, {"members_per_run", countJson(entry->perRun)}};
+  Json side{{"members_per_day", entry->perDay ? countJson(entry->perDay->members) : Json()},
+            {"members_per_run", countJson(entry->perRun.members)}};
+  if (countsStatements) {
+    side["statements_per_day"] = entry->perDay ? countJson(entry->perDay->statements) : Json();
+    side["statements_per_run"] = countJson(entry->perRun.statements);
+  }
+  return side;
 }
 
 } // namespace
@@ -90,8 +110,8 @@ void renderComparisonText(llvm::raw_ostream& out, const CostComparison& comparis
   for (const Change& change : largest(comparison, top))
     row(change.verb, costCell(change.before), costCell(change.after),
         printable(changedName(change) + "  " + changedPlace(change)));
-  out << (comparison.changes.empty() ? "" : "\n") << headline(comparison) << ' ' << tally(comparison, top)
-      << '\n';
+  out << (comparison.changes.empty() ? "" : "\n") << headline(comparison) << '\n'
+      << tally(comparison, top) << '\n';
 }
 
 void renderComparisonMarkdown(llvm::raw_ostream& out, const CostComparison& comparison, size_t top) {
@@ -118,12 +138,18 @@ Json comparisonJson(const CostComparison& comparison, size_t top) {
                        {"block", entry.block.empty() ? Json() : Json(entry.block)},
                        {"file", entry.file},
                        {"line", entry.line},
-                       {"before", sideJson(change.before)},
-                       {"after", sideJson(change.after)}});
+                       {"before", sideJson(change.before, comparison.countsStatements)},
+                       {"after", sideJson(change.after, comparison.countsStatements)}});
   }
-  return {{"members_per_day_before", countJson(comparison.before)},
-          {"growth_percent", std::isinf(comparison.growth()) ? Json() : Json(comparison.growth())},
-          {"changes", std::move(changes)}};
+  const CostSnapshot::Work& before = comparison.before;
+  Json result{{"members_per_day_before", countJson(before.members)},
+              {"growth_percent", growthJson(before.members, comparison.after.members)}};
+  if (comparison.countsStatements) {
+    result["statements_per_day_before"] = countJson(before.statements);
+    result["statements_growth_percent"] = growthJson(before.statements, comparison.after.statements);
+  }
+  result["changes"] = std::move(changes);
+  return result;
 }
 
 } // namespace bsm

@@ -24,6 +24,17 @@ constexpr unsigned char kPageScripts[] = {
 
 constexpr uint32_t kLinesBefore = 3;
 constexpr uint32_t kLinesAfter = 12;
+constexpr double kStatementsWorthReading = 100;
+
+/// Members and statements, or how many times each counts.
+struct Amount {
+  double members;
+  double statements;
+
+  Amount of(double someMembers, double someStatements) const {
+    return {cost::product(members, someMembers), cost::product(statements, someStatements)};
+  }
+};
 
 std::string_view viewOf(const cost::EntryPoint& entry) {
   if (entry.hasPeriod())
@@ -69,29 +80,33 @@ private:
 
   Json frameOfEntry(const cost::EntryCost& line) {
     const double runs = line.entry->hasPeriod() ? line.runsPerDay.value_or(0) : 1;
-    const std::string about = line.entry->hasPeriod()
-                                  ? formatted("Runs {}: {} a day, of {} each.", cadenceOf(*line.entry),
-                                              counted(runs, "run"), counted(line.membersPerRun, "member"))
-                                  : formatted("Runs {}.", cadenceOf(*line.entry));
+    const std::string about =
+        line.entry->hasPeriod()
+            ? formatted("Runs {}: {} a day, of {} and {} each.", cadenceOf(*line.entry), counted(runs, "run"),
+                        counted(line.membersPerRun, "member"), counted(line.statementsPerRun, "statement"))
+            : formatted("Runs {}.", cadenceOf(*line.entry));
     return frame("entry", scriptOf(report_.program.rule(line.entry->rule)),
-                 cost::product(runs, line.membersPerRun),
-                 line.outline ? graph_.outlines[line.outline].first : cost::StepId(), about);
+                 Amount{runs, runs}.of(line.membersPerRun, line.statementsPerRun),
+                 graph_.outlines[line.outline].first, about);
   }
 
   Json bodyOf(cost::StepId id) {
     Json frames = Json::array();
-    addFrames(id, 1, frames);
+    addFrames(id, {1, 1}, frames);
     return {{"members", graph_.costs[id].expected},
+            {"statements", graph_.costs[id].statements},
             {"own", graph_.steps[id].kind == Kind::Scan ? graph_.steps[id].size : 0},
             {"frames", std::move(frames)}};
   }
 
-  void addFrames(cost::StepId parent, double parentTimes, Json& frames) {
+  void addFrames(cost::StepId parent, Amount parentTimes, Json& frames) {
     for (const cost::StepId id : graph_.childrenOf(parent)) {
       const cost::Step& step = graph_.steps[id];
-      const double times = cost::product(parentTimes, step.times.expected);
-      const double weight = cost::product(times, graph_.costs[id].expected);
-      if (weight == 0)
+      const Amount times = parentTimes.of(step.times.expected, step.times.expected * step.times.odds);
+      Amount weight = times.of(graph_.costs[id].expected, graph_.costs[id].statements);
+      weight.members =
+          cost::believed(weight.members, cost::product(times.statements, graph_.costs[id].likely));
+      if (weight.members + weight.statements == 0)
         continue;
       if (step.runsAtOnce()) {
         const bool call = step.kind == Kind::Call;
@@ -107,17 +122,19 @@ private:
     }
   }
 
-  Json frame(std::string_view kind, size_t script, double weight, cost::StepId body, std::string_view about) {
-    Json result{{"kind", kind}, {"script", script}, {"weight", weight}, {"about", about}};
-    // Most entry points of a large mod cost nothing, and their text would be most of the page.
-    if (weight > 0)
+  Json frame(std::string_view kind, size_t script, Amount weight, cost::StepId body, std::string_view about) {
+    Json result{{"kind", kind},
+                {"script", script},
+                {"members", weight.members},
+                {"statements", weight.statements},
+                {"about", about}};
+    // Most entry points of a large mod cost next to nothing, and their text would be most of the page.
+    if (weight.members > 0 || weight.statements >= kStatementsWorthReading)
       addLines(places_[script], kLinesBefore, kLinesAfter);
-    if (body) {
-      const auto [known, added] = bodyIndexes_.try_emplace(body, bodies_.size());
-      if (added)
-        bodies_.push_back(body);
-      result["body"] = known->second;
-    }
+    const auto [known, added] = bodyIndexes_.try_emplace(body, bodies_.size());
+    if (added)
+      bodies_.push_back(body);
+    result["body"] = known->second;
     return result;
   }
 

@@ -9,6 +9,10 @@ const VIEWS = {
   once: { title: "Run once", unit: ", once", aside: "runs once" },
   uncounted: { title: "Not counted", aside: "not counted" },
 };
+const MEASURES = {
+  work: { title: "Members and statements", noun: "members and statements", weigh: item => item.members + item.statements },
+  members: { title: "Members only", noun: "members", weigh: item => item.members },
+};
 
 const element = id => document.getElementById(id);
 const data = JSON.parse(element("data").textContent);
@@ -17,20 +21,21 @@ const wholePercent = new Intl.NumberFormat("en", { style: "percent", maximumSign
 const percent = share => share > 0 && share < 0.0001 ? "<0.01%" : wholePercent(share);
 const counted = (count, noun) => `${figure(count)} ${noun}${count === 1 ? "" : "s"}`;
 
-data.bodies.forEach(prepareBody);
-const views = Object.fromEntries(Object.keys(VIEWS).map(name => [name, new View(data.views[name] ?? [], data.bodies)]));
+/** By the measure that is shown: each view, and the names of those to choose from. */
+let views, offeredViews;
 const uncounted = new Set(data.uncounted);
 
 /** What is shown. `box` is the one of `script` that was chosen, if it has any. */
-const state = { view: "daily", zoomed: undefined, script: undefined, box: undefined, listLength: 0 };
+const state = { measure: undefined, view: "daily", zoomed: undefined, script: undefined, box: undefined, listLength: 0 };
 /** The scripts that the search finds, if there is one. */
 let matches;
 /** The button of each box that is drawn. */
 const buttons = new Map();
 
 const view = () => views[state.view];
-const membersOf = (script, name) => views[name].totals.get(script)?.members ?? 0;
-const shareText = (script, name) => percent(membersOf(script, name) / views[name].members || 0);
+const costOf = (script, name) => views[name].totals.get(script)?.cost ?? 0;
+const noun = () => MEASURES[state.measure].noun;
+const shareText = (script, name) => percent(costOf(script, name) / views[name].cost || 0);
 
 function create(tag, properties, ...children) {
   const created = Object.assign(document.createElement(tag), properties);
@@ -47,7 +52,7 @@ function placeOf(script) {
 /** The view to show a script in: this one if it costs anything here. */
 function viewOf(script) {
   const names = [state.view, ...Object.keys(VIEWS)];
-  return names.find(name => membersOf(script, name) > 0) ?? names.find(name => views[name].totals.has(script)) ??
+  return names.find(name => costOf(script, name) > 0) ?? names.find(name => views[name].totals.has(script)) ??
     "uncounted";
 }
 
@@ -70,20 +75,20 @@ function listedScripts() {
     return state.view === "uncounted" ? [...uncounted.keys()] : view().ranking(element("ranking").value.split(" "));
   const order = [state.view, ...Object.keys(VIEWS)];
   return [...matches].map(script => ({ script, name: viewOf(script) }))
-    .sort((a, b) => order.indexOf(a.name) - order.indexOf(b.name) || membersOf(b.script, b.name) - membersOf(a.script, a.name))
+    .sort((a, b) => order.indexOf(a.name) - order.indexOf(b.name) || costOf(b.script, b.name) - costOf(a.script, a.name))
     .map(({ script }) => script);
 }
 
 function listRow(script) {
-  const name = viewOf(script), members = membersOf(script, name);
+  const name = viewOf(script), cost = costOf(script, name);
   const isHere = name === state.view && name !== "uncounted";
   const row = create("button", { title: `${data.scripts[script].name}\n${placeOf(script)}`, onclick: () => reveal(script) },
     create("span", { className: "name" }, data.scripts[script].name),
     create("span", { className: "share" }, isHere ? shareText(script, name) : ""),
     create("small", { className: "place" }, create("bdi", {}, placeOf(script))),
-    create("small", {}, isHere ? figure(members) : VIEWS[name].aside));
+    create("small", {}, isHere ? figure(cost) : VIEWS[name].aside));
   row.dataset.script = script;
-  if (isHere) row.style.setProperty("--share", `${100 * members / view().members || 0}%`);
+  if (isHere) row.style.setProperty("--share", `${100 * cost / view().cost || 0}%`);
   return row;
 }
 
@@ -103,7 +108,7 @@ function drawList() {
   element("ranking").disabled = Boolean(matches) || state.view === "uncounted";
   const share = matches && view().sharesWithin(matches)(view().root.frame);
   element("found").textContent = !matches ? "" : matches.size === 0 ? "Nothing has that name or place."
-    : `${figure(matches.size)} found${share > 0 ? `, with ${percent(share)} of all members` : ""}`;
+    : `${figure(matches.size)} found${share > 0 ? `, with ${percent(share)} of all ${noun()}` : ""}`;
   markChosen();
 }
 
@@ -121,8 +126,8 @@ function drawBox(box, row, left, width, within) {
   const name = box.parent ? data.scripts[script].name : "all entry points";
   const button = addButton({
     className: kind,
-    textContent: `${name} (${figure(box.members)})`,
-    title: box.parent ? `${name}\n${placeOf(script)}\n${shareText(script, state.view)} of all members` : name,
+    textContent: `${name} (${figure(box.cost)})`,
+    title: box.parent ? `${name}\n${placeOf(script)}\n${shareText(script, state.view)} of all ${noun()}` : name,
     onclick: () => zoomTo(box),
     onkeydown: event => moveInGraph(event, box),
   }, row, left, width);
@@ -135,12 +140,12 @@ function drawBox(box, row, left, width, within) {
 function drawTree(box, row, left, width, rowsLeft, within) {
   drawBox(box, row, left, width, within);
   let rows = row + 1;
-  const inside = rowsLeft > 0 ? view().boxesInside(box).filter(inner => inner.members > 0) : [];
+  const inside = rowsLeft > 0 ? view().boxesInside(box).filter(inner => inner.cost > 0) : [];
   for (const [index, inner] of inside.entries()) {
-    const innerWidth = width * inner.members / box.members;
+    const innerWidth = width * inner.cost / box.cost;
     if (innerWidth < LEAST_WIDTH || (!box.parent && index >= data.top)) {
-      const rest = inside.slice(index), members = sum(rest, each => each.members);
-      const text = `${figure(rest.length)} more (${figure(members)})`, restWidth = width * members / box.members;
+      const rest = inside.slice(index), cost = sum(rest, each => each.cost);
+      const text = `${figure(rest.length)} more (${figure(cost)})`, restWidth = width * cost / box.cost;
       if (restWidth >= LEAST_WIDTH)
         addButton({ className: "more", textContent: text, title: text, onclick: () => zoomTo(inner) }, row + 1, left, restWidth);
       return Math.max(rows, row + 2);
@@ -157,7 +162,7 @@ function drawGraph() {
   const hadFocus = element("graph").contains(document.activeElement);
   element("graph").replaceChildren();
   buttons.clear();
-  const isEmpty = view().members === 0;
+  const isEmpty = view().cost === 0;
   element("window").hidden = element("keys").hidden = element("legend").hidden = element("reset").hidden = isEmpty;
   element("empty").hidden = !isEmpty;
   element("empty").textContent = isEmpty ? whyEmpty() : "";
@@ -175,8 +180,9 @@ function drawGraph() {
 
 function whyEmpty() {
   if (state.view !== "uncounted") {
-    if (offeredViews.some(isWorthShowing)) return "The scripts of this view scan nothing.";
-    return data.errors > 0 ? "No scan was found in what could be read." : "No script scans anything, so there is no cost to show.";
+    const work = state.measure === "members" ? "scan" : "work";
+    if (offeredViews.some(isWorthShowing)) return `The scripts of this view hold no ${work}.`;
+    return data.errors > 0 ? `No ${work} was found in what could be read.` : `The scripts hold no ${work}, so there is no cost to show.`;
   }
   return "These scans are in no figure. No entry point is known to reach them.";
 }
@@ -201,10 +207,10 @@ function markChosen() {
 function describe(script, box) {
   if (uncounted.has(script))
     return "No entry point is known to reach this.";
-  const { members, boxes } = view().totals.get(script);
-  if (members === 0) return `It leads to no scan that is counted. ${box.frame.about}`;
-  const paths = boxes > 1 ? ` This is one of ${figure(boxes)} paths to it, with ${figure(box.members)}.` : "";
-  return `${counted(members, "member")}${VIEWS[state.view].unit}, ${shareText(script, state.view)} of all. ${box.frame.about}${paths}`;
+  const { cost, boxes } = view().totals.get(script);
+  if (cost === 0) return `It has no ${noun()} to count. ${box.frame.about}`;
+  const paths = boxes > 1 ? ` This is one of ${figure(boxes)} paths to it, with ${figure(box.cost)}.` : "";
+  return `${figure(cost)} ${noun()}${VIEWS[state.view].unit}, ${shareText(script, state.view)} of all. ${box.frame.about}${paths}`;
 }
 
 function choose(script, box) {
@@ -219,24 +225,40 @@ function choose(script, box) {
   markChosen();
 }
 
-// Moving about. The address holds the view, the zoomed box and the chosen script, so that Back works.
+// Moving about. The address holds the view, the zoomed box, the chosen script and the measure, so that Back works.
+
+const isWorthShowing = name => name === "uncounted" ? uncounted.size > 0 : views[name].cost > 0;
+
+function measureBy(measure) {
+  if (measure === state.measure) return;
+  Object.assign(state, { measure, listLength: 0 });
+  element("measure").value = measure;
+  views = weighViews(data, Object.keys(VIEWS), MEASURES[measure].weigh);
+  // The first is where the page opens. A view without cost is there only for a search to lead to.
+  offeredViews = [...new Set([...Object.keys(VIEWS).filter(isWorthShowing),
+    ...Object.keys(VIEWS).filter(name => name === "daily" || views[name].totals.size > 0)])];
+  element("view").replaceChildren(...offeredViews.map(name => new Option(VIEWS[name].title, name)));
+}
 
 function show(address) {
-  const [name, path = "", chosen = ""] = address.split("/");
+  const [name, path = "", chosen = "", measure] = address.split("/");
+  measureBy(Object.hasOwn(MEASURES, measure) ? measure : "work");
   const before = state.view;
   state.view = element("view").value = offeredViews.includes(name) ? name : offeredViews[0];
   state.zoomed = view().boxAt(path.split(".").filter(Boolean).map(Number));
   element("summary").textContent = summary();
+  if (state.listLength === 0 && view().ranking(["scan"]).length === 0) element("ranking").value = "entry";
   if (before !== state.view || state.listLength === 0) resetList();
   drawGraph();
   if (state.zoomed.parent) return choose(state.zoomed.frame.script, state.zoomed);
-  const first = state.view === "uncounted" ? uncounted.keys().next().value : view().ranking(["scan"])[0];
+  const first = state.view === "uncounted" ? uncounted.keys().next().value
+    : view().ranking(["scan"])[0] ?? view().ranking(["entry"])[0];
   const script = state.view === "uncounted" && chosen && uncounted.has(Number(chosen)) ? Number(chosen) : first;
   choose(script, view().widestBoxOf(script));
 }
 
-function go(name, path = [], script = "") {
-  const address = `${name}/${path.join(".")}/${script}`;
+function go(name, path = [], script = "", measure = state.measure) {
+  const address = `${name}/${path.join(".")}/${script}/${measure}`;
   if (location.hash !== `#${address}`) history.pushState(null, "", `#${address}`);
   show(address);
 }
@@ -275,21 +297,17 @@ function moveInList(event) {
 }
 
 function summary() {
-  if (view().members === 0) return "";
-  const lead = { daily: "Scans visit", unknown: "One run of each of these visits", once: "Together these visit" }[state.view];
-  return `${lead} about ${counted(view().members, "member")}${state.view === "daily" ? " a day" : ""}. ` +
+  if (view().cost === 0) return "";
+  const lead = { daily: "These take", unknown: "One run of each of these takes", once: "Together these take" }[state.view];
+  return `${lead} about ${figure(view().cost)} ${noun()}${state.view === "daily" ? " a day" : ""}. ` +
     `It is known when ${percent(data.placed)} of the scans run.`;
 }
-
-const isWorthShowing = name => name === "uncounted" ? uncounted.size > 0 : views[name].members > 0;
-// The first is where the page opens. A view without cost is there only for a search to lead to.
-const offeredViews = [...new Set([...Object.keys(VIEWS).filter(isWorthShowing),
-  ...Object.keys(VIEWS).filter(name => name === "daily" || views[name].totals.size > 0)])];
 
 document.title = element("title").textContent = data.name ? `Script cost of ${data.name}` : "Script cost";
 element("errors").hidden = data.errors === 0;
 element("errors").textContent = `bsm check reports ${counted(data.errors, "error")}, so scripts may be missing here.`;
-element("view").append(...offeredViews.map(name => new Option(VIEWS[name].title, name)));
+element("measure").append(...Object.entries(MEASURES).map(([name, { title }]) => new Option(title, name)));
+element("measure").onchange = event => go(state.view, [], "", event.target.value);
 element("view").onchange = event => go(event.target.value);
 element("ranking").onchange = resetList;
 element("reset").onclick = () => {

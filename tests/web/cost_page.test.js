@@ -22,13 +22,16 @@ afterEach(async () => {
   assert.deepEqual(faults, []);
 });
 
-async function open(files, ...args) {
+/** By members alone, whose figures are round. */
+const open = (files, ...args) => openAt("#///members", files, ...args);
+
+async function openAt(address, files, ...args) {
   const folder = project(files), file = join(folder, "cost.html");
   writeFileSync(file, bsm(folder, "cost", "--format", "html", ...args));
   page = await browser.newPage({ viewport: { width: 1280, height: 720 } });
   faults = [];
   page.on("pageerror", error => faults.push(error.message));
-  await page.goto(pathToFileURL(file).href);
+  await page.goto(pathToFileURL(file).href + address);
 }
 
 const text = selector => page.locator(selector).innerText();
@@ -60,6 +63,21 @@ test("it opens on the dearest scan, beside a ranked list", async () => {
   assert.deepEqual(await texts("#list .name"), ["wide", "first", "second", "rare"]);
 });
 
+test("work without a scan counts, until only members are asked for", async () => {
+  const busy = `busy = { scope = province  effect = { grow = yes } }`;
+  await openAt("", { ...GAME, "systems/s.bsm": busy, "effects/g.bsm": "grow = { add_dev = 1 }" });
+  await page.selectOption("#ranking", "entry");
+  assert.equal((await texts("#list .name"))[0], "busy");
+  assert.equal(await box("grow").innerText(), "grow (20K)");
+  await page.selectOption("#measure", "members");
+  assert.deepEqual([await box("busy").count(), (await texts("#list .name"))[0]], [0, "wide"]);
+  await page.goBack();
+  assert.deepEqual([await box("busy").count(), await page.inputValue("#measure")], [1, "work"]);
+
+  await openAt("", { "hooks/h.bsm": "h = { effect = { add_n = 1 } }" });
+  assert.deepEqual([await text("#name"), await rows()], ["h", ["h | 100% | hooks/h.bsm:1"]]);
+});
+
 test("a search reaches what is too small to draw, and what costs nothing", async () => {
   await open(GAME);
   assert.equal(await box("rare").count(), 0);
@@ -69,7 +87,7 @@ test("a search reaches what is too small to draw, and what costs nothing", async
   assert.deepEqual(await texts("#graph button"), ["all entry points (2.5K)", "rare (0.002)", "every_country (0.002)"]);
   await search("idle");
   await page.keyboard.press("Enter");
-  assert.match(await text("#figures"), /leads to no scan/);
+  assert.match(await text("#figures"), /no members to count/);
 });
 
 test("a search knows file:line, and not the folders above the mod", async () => {
@@ -105,7 +123,7 @@ test("--top shortens the list, and changes no figure", async () => {
 
 test("each kind of empty page says why", async () => {
   await open({ "hooks/h.bsm": "h = { }" });
-  assert.match(await text("#empty"), /No script scans anything/);
+  assert.match(await text("#empty"), /The scripts hold no scan/);
   assert.ok(await page.isHidden("#errors"));
 
   await open({ "m/events/e.txt": "broken = {" }, "m", "--game", "vic3");

@@ -1,5 +1,6 @@
 #include "frontend/games/cost/pruner.h"
 #include "frontend/games/cost/words.h"
+#include "frontend/games/resolve/meanings.h"
 #include "frontend/games/resolve/uses.h"
 
 namespace bsm::games {
@@ -16,9 +17,12 @@ Mode scanModeOf(Prefix prefix) {
 }
 
 /// Whether a test's value is the same for every member.
-bool isFixedOperand(const Statement& test) {
+bool isFixedOperand(const Statement& test, const Mod& mod) {
   using enum Step::Is;
-  return test.valuePath.empty() ? isNumeric(test.value)
+  // A tag by itself is given no steps.
+  const bool isTag = llvm::all_of(test.value, llvm::isAlnum) &&
+                     isPath(test.value, mod.knowledge.term(Name(test.value)), mod.project.profile->dialect);
+  return test.valuePath.empty() ? isNumeric(test.value) || isTag
                                 : llvm::is_contained({Root, Prev, Elsewhere, Saved, Literal, Prefixed},
                                                      test.valuePath.front().is);
 }
@@ -135,7 +139,7 @@ const node::Scan::Narrower* Pruner::narrowerByTest(const Statement& iterator, ll
     const std::optional<bool> answer = parseFlag(test.value);
     for (const CostWords::Narrowing& way : words_.narrowings)
       if (name.equals_insensitive(way.wider) && test.key.equals_insensitive(way.test) &&
-          (answer ? answer == way.answer : isFixedOperand(test)))
+          (answer ? answer == way.answer : isFixedOperand(test, mod_)))
         return narrower(iterator, name, test, way);
   }
   return nullptr;

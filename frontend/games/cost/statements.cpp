@@ -15,6 +15,12 @@ bool isUnknownLeaf(const Node& statement) {
 
 node::Unknown standingFor(double statements) { return {.statements = static_cast<float>(statements)}; }
 
+/// The denial of something unknown, which most rows pass.
+bool isDenial(const Node& statement) {
+  const auto* logic = statement.as<node::Logic>();
+  return logic && logic->negated && logic->body.size() == 1 && isUnknownLeaf(logic->body[0]);
+}
+
 /// Whether a statement bears on what a script costs or on how often it runs, whatever it holds.
 bool bearsOnCost(const node::Any& what) {
   if (const auto* test = std::get_if<node::Compare>(&what))
@@ -39,6 +45,29 @@ void absorb(Node& run, const Node& next) {
 std::optional<bool> answerOf(const Statement& test) {
   const std::optional<bool> flag = parseFlag(test.value);
   return flag && test.node->op == Operator::NotEqual ? !*flag : flag;
+}
+
+/// `var:leader = this` holds for one row, and `var:patron = root` for few.
+std::optional<node::Any> testOfRememberedRow(const Statement& test) {
+  using enum Step::Is;
+  if (test.isBlock() || test.node->op > Operator::Equal || test.keyPath.empty() || test.valuePath.empty())
+    return std::nullopt;
+  const bool isKey = test.keyPath.back().is == Variable;
+  const std::span<const Step> other = isKey ? test.valuePath : test.keyPath;
+  if ((!isKey && test.valuePath.back().is != Variable) || other.size() > 1)
+    return std::nullopt;
+  if (other.front().is == This)
+    return node::NamesRows{1};
+  if (other.front().is != Root && other.front().is != Prev && other.front().is != Literal)
+    return std::nullopt;
+  return node::NamesRows{std::numeric_limits<double>::infinity(), 1, node::NamesRows::Sort::Rare};
+}
+
+/// Whether most rows pass a test that tells nothing else.
+bool isUsual(const Statement& test, const CostWords& words) {
+  const bool denies = answerOf(test) ? answerOf(test) == false : test.node->op == Operator::NotEqual;
+  return denies !=
+         (words.is(test.key, CostWords::Part::Usual) || words.is(test.value, CostWords::Part::Usual));
 }
 
 } // namespace
@@ -75,7 +104,7 @@ void Pruner::append(llvm::ArrayRef<const Statement*> statements, Role role, Node
       pruned_.bears = true;
     if (bearsOnCost(next.what) || kept_ != keptBefore)
       ++kept_;
-    else if (!next.as<node::Step>())
+    else if (!next.as<node::Step>() && !isDenial(next))
       next.what = standingFor(likelyStatements(next, role));
     // A run of unknown effects says no more than one does, and most of a real mod is such runs.
     if (role != Role::Condition && !nodes.empty() && isUnknownLeaf(next) && isUnknownLeaf(nodes.back()))
@@ -106,6 +135,8 @@ Pruner::Made Pruner::statement(const Statement& statement, Role role) {
     return call(statement, callee);
   if (const std::optional<Vocabulary::Prefixed> iterator = iteratorOf(statement, parts))
     return scan(statement, *iterator, role);
+  if (Made remembered = role == Role::Condition ? testOfRememberedRow(statement) : std::nullopt)
+    return remembered;
   return path(statement, role);
 }
 
@@ -193,7 +224,8 @@ Pruner::Made Pruner::test(const Statement& statement, CostWords::Parts parts) {
   using Sort = node::NamesRows::Sort;
   const Word* known = wordOf(statement);
   const Word* guard = known && known->keyword == Keyword::Guard ? known : nullptr;
-  if ((!guard && parts.bits == 0) || (statement.isBlock() && (!guard || guard->share >= 1)))
+  const bool mayBeBlock = parts.has(Part::Rare) || (guard && guard->share < 1);
+  if ((!guard && parts.bits == 0) || (statement.isBlock() && !mayBeBlock))
     return std::nullopt;
   const bool isRelative = !statement.valuePath.empty() && statement.valuePath.front().is != Step::Is::Literal;
   if (const Path* other =
@@ -296,6 +328,9 @@ node::Any Pruner::unknown(const Statement& statement, Role role) {
   const bool hides = statement.keyUnresolved && !statement.node->isError();
   if (kept_ != keptBefore)
     return node::Unknown{inside, hides};
+  // What most rows pass is the denial of something unknown.
+  if (role == Role::Condition && !hides && inside.empty() && isUsual(statement, words_))
+    return node::Logic{true, true, {store(statement.keyRange(), standingFor(0)), 1}};
   // A statement's own arguments are not statements.
   return node::Unknown{.hidesScans = hides,
                        .statements =
