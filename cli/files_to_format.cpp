@@ -9,6 +9,7 @@
 #include "frontend/syntax_check.h"
 #include "support/failure.h"
 #include "support/files.h"
+#include "support/platform.h"
 #include "support/text.h"
 
 #include <llvm/ADT/StringExtras.h>
@@ -108,7 +109,7 @@ std::map<std::string, Evidence> filesToFormat(std::span<const std::string> paths
       files[path] = Evidence::Certain;
       continue;
     }
-    if (!isFolder && (!isScriptName(path) || llvm::sys::fs::is_symlink_file(path)))
+    if (!isFolder && (!isScriptName(path) || isLink(path)))
       continue;
     for (const std::string& file : scriptFilesIn({&path, 1})) {
       // What a link leads to is formatted under its own name, if that is among the given ones.

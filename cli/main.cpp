@@ -1,4 +1,5 @@
 #include "cli/commands/command.h"
+#include "support/platform.h"
 #include "support/text.h"
 
 #include <llvm/Support/WithColor.h>
@@ -14,6 +15,7 @@ ExitCode dispatch(int argc, char** argv) {
   CLI::App app("A content compiler and static analyzer for strategy-game scripts.", "bsm");
   app.set_version_flag("--version", "bsm " BSM_VERSION);
   app.require_subcommand(1);
+  app.allow_windows_style_options(false);
 
   std::map<std::string, CommandBody> bodies;
 #define BSM_COMMAND(name, function) bodies[name] = function(*app.add_subcommand(name));
@@ -25,8 +27,10 @@ ExitCode dispatch(int argc, char** argv) {
     return bodies.at(app.get_subcommands().front()->get_name())();
   } catch (const CLI::ParseError& error) {
     std::ostringstream help;
-    const int code = app.exit(error, help);
+    std::ostringstream complaint;
+    const int code = app.exit(error, help, complaint);
     llvm::outs() << help.str();
+    llvm::errs() << complaint.str();
     return code == 0 ? ExitCode::Done : ExitCode::WrongUsage;
   }
 }
@@ -54,4 +58,7 @@ ExitCode finishOutput(ExitCode code) {
 } // namespace
 } // namespace bsm
 
-int main(int argc, char** argv) { return static_cast<int>(bsm::finishOutput(bsm::runToTheEnd(argc, argv))); }
+int main(int argc, char** argv) {
+  bsm::printLineEndsAsGiven();
+  return static_cast<int>(bsm::finishOutput(bsm::runToTheEnd(argc, argv)));
+}

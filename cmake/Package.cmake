@@ -13,7 +13,7 @@ endif()
 set(config ${CMAKE_INSTALL_LIBDIR}/cmake/bsm)
 install(TARGETS bsm bsm_shared bsm_shared_no_wasm EXPORT bsmTargets INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(EXPORT bsmTargets NAMESPACE bsm:: DESTINATION ${config})
-install(DIRECTORY runtime/include/ TYPE INCLUDE)
+install(DIRECTORY runtime/include/bsm TYPE INCLUDE)
 write_basic_package_version_file(bsmConfigVersion.cmake COMPATIBILITY SameMinorVersion)
 install(FILES cmake/package/bsmConfig.cmake cmake/package/bsmAddBundle.cmake
               ${PROJECT_BINARY_DIR}/bsmConfigVersion.cmake DESTINATION ${config})

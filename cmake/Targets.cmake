@@ -33,10 +33,12 @@ function(bsm_add_library name)
   target_link_libraries(bsm_${name} PUBLIC ${ARGN})
 endfunction()
 
-# Makes a program or a shared library need only the C library, on Linux.
+# Makes a program or a shared library need only the system's own libraries.
 function(bsm_link_alone target)
   if(LINUX)
     target_link_options(${target} PRIVATE -static-libstdc++ -static-libgcc LINKER:--gc-sections,--as-needed)
+  elseif(MINGW)
+    target_link_options(${target} PRIVATE -static LINKER:--gc-sections,--no-insert-timestamp)
   endif()
 endfunction()
 
@@ -45,6 +47,8 @@ function(bsm_add_program target)
   add_executable(${target} ${ARGN})
   bsm_configure_target(${target})
   bsm_link_alone(${target})
+  # As on Linux. Windows gives 1 MB, to the main thread and to each that asks for no size.
+  target_link_options(${target} PRIVATE $<$<BOOL:${MINGW}>:LINKER:--stack,0x800000>)
 endfunction()
 
 # bsm_embed(TARGET FILE...) lets TARGET's sources write

@@ -2,6 +2,7 @@
 
 #include "support/failure.h"
 #include "support/files.h"
+#include "support/platform.h"
 
 #include <llvm/ADT/ScopeExit.h>
 #include <llvm/ADT/SmallString.h>
@@ -33,13 +34,20 @@ constexpr const char* kDescriptorFolder = "/dev/fd";
 class Destination {
 public:
   explicit Destination(const std::string& given) : file(given), given_(given) {
+    // Windows has no read_symlink(). The real path also keeps the letter case of a file that is replaced.
+    if (llvm::SmallString<256> real; kOnWindows && fs::is_regular_file(given) && !fs::real_path(given, real))
+      file = real.str();
     constexpr int kMostLinks = 40;
     for (int links = 0; links < kMostLinks; ++links) {
       const std::string name = llvm::sys::path::filename(file).str();
       const llvm::StringRef parent = llvm::sys::path::parent_path(file);
       llvm::SmallString<256> real;
-      if (fs::real_path(parent.empty() ? "." : parent, real))
-        break;
+      if (const llvm::StringRef holder = parent.empty() ? "." : parent; fs::real_path(holder, real)) {
+        // A RAM disk has no real paths, nor has Wine long ones.
+        if (!kOnWindows || !fs::is_directory(holder))
+          break;
+        real = absolutePath(holder);
+      }
       folder = real.str();
       file = joinPath(folder, name);
       if (int number = 0;
@@ -80,7 +88,8 @@ public:
       fail("it is read-only");
     if (exists())
       require(fs::access(file, fs::AccessMode::Write));
-    if (!isStream())
+    // Windows marks folders such as Documents read-only, and means nothing by it.
+    if (!isStream() && !kOnWindows)
       require(fs::access(folder, fs::AccessMode::Write));
   }
 
@@ -180,7 +189,10 @@ void replaceAtomically(const Destination& to, Writer write, llvm::function_ref<v
   confirm();
   if (unnamed)
     to.requireCall(giveName(open, temporary));
-  to.require(fs::rename(temporary, to.file));
+  const std::error_code renamed = fs::rename(temporary, to.file);
+  if (kOnWindows && renamed == std::errc::permission_denied)
+    to.fail("another program holds it open, or you may not replace it");
+  to.require(renamed);
   syncFolder(to.folder);
 }
 

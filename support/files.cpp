@@ -5,6 +5,7 @@
 
 #include <llvm/ADT/ScopeExit.h>
 #include <llvm/ADT/SmallString.h>
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/Path.h>
 
@@ -57,12 +58,14 @@ std::string absolutePath(std::string_view path) {
   if (const std::error_code error = fs::make_absolute(full))
     throw Failure("cannot find the current folder: {}", error.message());
   llvm::sys::path::remove_dots(full, /*remove_dot_dot=*/true);
+  if (llvm::sys::path::root_name(full).ends_with(":"))
+    full[0] = llvm::toUpper(full[0]);
   return llvm::sys::path::convert_to_slash(full);
 }
 
 std::string resolvePath(std::string_view folder, std::string written) {
   std::ranges::replace(written, '\\', '/');
-  return absolutePath(llvm::sys::path::is_absolute(written) ? written : joinPath(folder, written));
+  return absolutePath(llvm::sys::path::has_root_directory(written) ? written : joinPath(folder, written));
 }
 
 bool isInside(const std::string& folder, const std::string& path) {

@@ -41,7 +41,7 @@ std::string realPath(const std::string& path);
 /// `folder`, a slash and `name`; only `name` if there is no folder.
 std::string joinPath(std::string_view folder, std::string_view name);
 
-/// An absolute path with forward slashes and no `.` or `..`.
+/// An absolute path with forward slashes, no `.` or `..`, and any drive letter in capitals.
 std::string absolutePath(std::string_view path);
 
 /// The absolute path that `written`, a path in a file of `folder`, stands for. Either slash will do.

@@ -2,6 +2,10 @@
 
 #include <cfenv>
 
+#ifdef __MINGW64__
+#include <xmmintrin.h>
+#endif
+
 namespace bsm {
 
 /// While it lives, this thread rounds to nearest, keeps denormals and traps nothing, whatever a host has
@@ -11,6 +15,10 @@ public:
   DefaultFloatEnvironment() {
     std::fegetenv(&hosts_);
     std::fesetenv(FE_DFL_ENV);
+#ifdef __MINGW64__
+    // MinGW resets only the x87 unit.
+    _mm_setcsr(_MM_MASK_MASK);
+#endif
   }
   DefaultFloatEnvironment(const DefaultFloatEnvironment&) = delete;
   ~DefaultFloatEnvironment() { std::fesetenv(&hosts_); }

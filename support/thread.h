@@ -1,9 +1,11 @@
 #pragma once
 
-#include <pthread.h>
-
 #include <functional>
 #include <optional>
+
+#ifndef _WIN32
+#include <pthread.h>
+#endif
 
 namespace bsm {
 
@@ -14,11 +16,19 @@ public:
   /// Throws Failure if it cannot start. `body` must not throw.
   explicit Thread(std::function<void()> body, std::optional<size_t> stackBytes = std::nullopt);
   Thread(const Thread&) = delete;
-  ~Thread() { pthread_join(handle_, nullptr); }
+  ~Thread();
 
 private:
+  void run() const;
+  /// Returns 0, or an errno.
+  int start(std::optional<size_t> stackBytes);
+
   std::function<void()> body_;
+#ifdef _WIN32
+  void* handle_ = nullptr;
+#else
   pthread_t handle_{};
+#endif
 };
 
 } // namespace bsm

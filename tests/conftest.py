@@ -1,10 +1,12 @@
 from pathlib import Path
 
 import pytest
+import wine
 
 
 def pytest_addoption(parser):
     parser.addoption("--bsm", type=Path, required=True, help="the program to test")
+    parser.addoption("--windows", type=Path, help="test this package for Windows instead, under Wine")
     parser.addoption("--update", action="store_true", help="rewrite expected output instead of comparing")
 
 
@@ -18,8 +20,22 @@ def no_installed_games(monkeypatch: pytest.MonkeyPatch, tmp_path: Path) -> None:
 
 
 @pytest.fixture(scope="session")
-def bsm(request):
+def native_bsm(request):
     return request.config.getoption("--bsm").resolve()
+
+
+@pytest.fixture(scope="session")
+def on_windows(request):
+    return request.config.getoption("--windows") is not None
+
+
+@pytest.fixture(scope="session")
+def bsm(request, native_bsm, on_windows, tmp_path_factory):
+    if on_windows:
+        with wine.running(request.config.getoption("--windows"), tmp_path_factory.mktemp("wine")) as program:
+            yield program
+    else:
+        yield native_bsm
 
 
 @pytest.fixture(scope="session")

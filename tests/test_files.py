@@ -5,6 +5,7 @@ section is a file, laid over a copy of tests/base; `--- path escaped` reads \\xN
 The last section, `--- shell`, is a transcript: each `$ command` (continued by `> ` lines) runs in bash
 with bsm and jq on the path and the checkout in $ROOT, and is followed by what it prints and, unless
 that is 0, its `[exit code]`. Times are shown as `<time> ms`, and the case's folder as `<dir>`.
+Under Wine a case is skipped if it needs what is not there; see wine.py.
 """
 
 import codecs
@@ -15,6 +16,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
+import wine
 
 TESTS = Path(__file__).parent
 CASE = re.compile(r"^=== (\S+)\n(.*?)^--- shell\n(.*?)\n*(?=^=== |\Z)", re.M | re.S)
@@ -60,19 +62,24 @@ def play(transcript, folder, bsm):
             timeout=300,
         )
         printed = done.stdout.decode(errors="backslashreplace").replace("\r", "\\r")
-        printed = TIME.sub(" <time> ms", printed).replace(str(folder), "<dir>")
+        printed = TIME.sub(" <time> ms", printed)
+        printed = re.sub(f"({wine.DRIVE})?{re.escape(str(folder))}", "<dir>", printed)
         played += command[0] + printed + ("\n" if printed and not printed.endswith("\n") else "")
         played += f"[exit {done.returncode}]\n" if done.returncode else ""
     return played.rstrip("\n")
 
 
 @pytest.mark.parametrize(("path", "name"), list(cases()))
-def test_file(path, name, tmp_path, bsm, update):
+def test_file(path, name, tmp_path, bsm, on_windows, update):
     text = path.read_text(encoding="utf-8")
     case = next(case for case in CASE.finditer(text) if case[1] == name)
+    if on_windows and (need := wine.unmet_need(case[2], "".join(COMMAND.findall(case[3] + "\n")))):
+        pytest.skip(need)
     write_files(tmp_path, case[2])
     played = play(case[3], tmp_path, bsm)
     assert played, "the case runs no command"
+    if on_windows and played != case[3] and wine.NO_WASM in played:
+        pytest.skip("runs wasm")
     if update:
         path.write_text(text[: case.start(3)] + played + text[case.end(3) :], encoding="utf-8")
     else:

@@ -2,19 +2,18 @@
 
 #include "cli/uri.h"
 #include "support/files.h"
+#include "support/platform.h"
 
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/Path.h>
 
-#include <fstream>
-
 namespace bsm::lsp {
 
 void Document::lookForMark(const std::string& path) {
-  std::string start(kByteOrderMark.size(), ' ');
+  isSavedWithMark = false;
   if (llvm::sys::fs::is_regular_file(path))
-    std::ifstream(path, std::ios::binary).read(start.data(), std::ssize(start));
-  isSavedWithMark = start == kByteOrderMark;
+    if (const auto start = llvm::MemoryBuffer::getFileSlice(path, kByteOrderMark.size(), /*Offset=*/0))
+      isSavedWithMark = (*start)->getBuffer().starts_with(kByteOrderMark);
 }
 
 void Document::change(const Json& edit) {
@@ -33,7 +32,7 @@ void Document::change(const Json& edit) {
 
 std::string pathOfDocument(const Json& uri) {
   const std::optional<std::string> path = pathOfUri(uri.get_ref<const std::string&>());
-  return path && isLocalPath(*path) ? absolutePath(*path) : path.value_or(uri);
+  return path && isLocalPath(*path) ? spelledAsOnDisk(absolutePath(*path)) : path.value_or(uri);
 }
 
 bool isLocalPath(const std::string& path) { return llvm::sys::path::is_absolute(path); }

@@ -21,6 +21,8 @@ public:
   /// `watchesFolders` reports those in its open folders.
   bool lookAtDisk(bool watchesFolders);
 
+  /// The project that a file or folder is in, which is loaded if need be. Null if there is none.
+  OpenProject* projectAt(const std::string& path);
   File file(const std::string& path);
   const Documents& documents() const { return documents_; }
 
@@ -34,8 +36,6 @@ public:
   std::list<OpenProject> projects;
 
 private:
-  /// The project that a file or folder is in, which is loaded if need be. Null if there is none.
-  OpenProject* projectAt(const std::string& path);
   OpenProject* projectWithRoot(const std::string& root);
   void dropUnusedProjects();
   void setText(const std::string& path, const std::optional<std::string>& text);

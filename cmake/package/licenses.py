@@ -1,4 +1,4 @@
-"""Prints the licences of all that is linked into bsm. Run it inside the toolchain: `./dev package` does."""
+"""Prints the licences of all that is linked into bsm for `native` or `windows`. `./dev package` runs it."""
 
 import json
 import os
@@ -8,7 +8,9 @@ from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 
-CONDA_PACKAGES = ["antlr-cpp-runtime", "cli11", "libhwy", "llvmdev", "nlohmann_json", "rust", "wabt", "zlib"]
+HEADERS = ["cli11", "libhwy", "nlohmann_json"]
+NATIVE_LIBRARIES = ["antlr-cpp-runtime", "llvmdev", "rust", "wabt", "zlib"]
+MINGW = ["mingw-w64-ucrt-x86_64-crt-git", "mingw-w64-ucrt-x86_64-winpthreads-git"]
 WASMTIME = Path(__file__).parent.parent / "wasmtime"
 HEADER = """bsm includes the software below.
 
@@ -18,8 +20,8 @@ It also includes parts of GCC's libraries, under the GCC Runtime Library Excepti
 type Component = tuple[str, list[Path]]
 
 
-def conda_packages(prefix: Path) -> Iterator[Component]:
-    for name in CONDA_PACKAGES:
+def conda_packages(prefix: Path, names: list[str]) -> Iterator[Component]:
+    for name in names:
         (record,) = prefix.glob(f"conda-meta/{name}-[0-9]*.json")
         package = json.loads(record.read_text(encoding="utf-8"))
         folder = Path(package["extracted_package_dir"], "info", "licenses")
@@ -49,9 +51,22 @@ def crates() -> Iterator[Component]:
             yield f"{package['name']} {package['version']} ({package['license']})", files
 
 
+def components(platform: str) -> Iterator[Component]:
+    toolchain = Path(os.environ["CMAKE_PREFIX_PATH"])
+    yield from conda_packages(toolchain, HEADERS)
+    if platform == "windows":
+        prepared = Path(os.environ["BSM_WINDOWS"])
+        yield from conda_packages(prepared, MINGW)
+        for folder in sorted(prepared.glob("windows/licenses/*")):
+            yield folder.name, list(folder.iterdir())
+    else:
+        yield from conda_packages(toolchain, NATIVE_LIBRARIES)
+        yield from crates()
+
+
 def main() -> None:
     users: defaultdict[str, list[str]] = defaultdict(list)
-    for name, files in [*conda_packages(Path(os.environ["CMAKE_PREFIX_PATH"])), *crates()]:
+    for name, files in components(sys.argv[1]):
         for path in sorted(files):
             users[path.read_text(encoding="utf-8").strip("\n")].append(name)
     print(HEADER)

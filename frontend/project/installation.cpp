@@ -4,6 +4,7 @@
 #include "frontend/project/steam.h"
 #include "support/failure.h"
 #include "support/files.h"
+#include "support/platform.h"
 
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/Path.h>
@@ -21,6 +22,11 @@ constexpr std::pair<const char*, const char*> kDocumentFolders[] = {
 /// Where the game may keep the user's own mods and its logs.
 std::vector<std::string> userFoldersOf(const BuiltInGame& game, const std::optional<SteamGame>& installed) {
   std::vector<std::string> folders;
+  // Windows lets the user, or OneDrive, move Documents anywhere.
+  if (const std::optional<std::string> documents = registryText(
+          RegistryHive::User, R"(Software\Microsoft\Windows\CurrentVersion\Explorer\User Shell Folders)",
+          "Personal"))
+    folders.push_back(absolutePath(*documents));
   for (const auto& [variable, path] : kDocumentFolders)
     if (std::optional<std::string> folder = beneathVariable(variable, path))
       folders.push_back(std::move(*folder));

@@ -3,12 +3,20 @@
 #include "frontend/source/load.h"
 #include "support/failure.h"
 #include "support/files.h"
+#include "support/platform.h"
 
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/Process.h>
 
+#include <tuple>
+
 namespace bsm {
 namespace {
+
+constexpr std::tuple<RegistryHive, const char*, const char*> kSteamKeys[] = {
+    {RegistryHive::User, R"(Software\Valve\Steam)", "SteamPath"},
+    {RegistryHive::Machine, R"(Software\WOW6432Node\Valve\Steam)", "InstallPath"},
+};
 
 constexpr std::pair<const char*, const char*> kSteamFolders[] = {
     {"ProgramFiles(x86)", "Steam"},
@@ -37,6 +45,17 @@ std::vector<std::string> valuesIn(const std::string& path, llvm::StringRef key) 
   return {};
 }
 
+std::vector<std::string> steamFolders() {
+  std::vector<std::string> folders;
+  for (const auto& [hive, key, name] : kSteamKeys)
+    if (const std::optional<std::string> folder = registryText(hive, key, name))
+      folders.push_back(spelledAsOnDisk(absolutePath(*folder)));
+  for (const auto& [variable, path] : kSteamFolders)
+    if (std::optional<std::string> folder = beneathVariable(variable, path))
+      folders.push_back(std::move(*folder));
+  return folders;
+}
+
 } // namespace
 
 std::optional<std::string> beneathVariable(const char* variable, std::string_view path) {
@@ -45,14 +64,11 @@ std::optional<std::string> beneathVariable(const char* variable, std::string_vie
 }
 
 std::optional<SteamGame> findSteamGame(const std::string& appId) {
-  for (const auto& [variable, path] : kSteamFolders) {
-    const std::optional<std::string> steam = beneathVariable(variable, path);
-    if (!steam)
-      continue;
-    std::vector<std::string> libraries = valuesIn(*steam + "/steamapps/libraryfolders.vdf", "path");
-    libraries.push_back(*steam);
+  for (const std::string& steam : steamFolders()) {
+    std::vector<std::string> libraries = valuesIn(steam + "/steamapps/libraryfolders.vdf", "path");
+    libraries.push_back(steam);
     for (const std::string& library : libraries) {
-      const std::string apps = joinPath(resolvePath(*steam, library), "steamapps");
+      const std::string apps = joinPath(resolvePath(steam, library), "steamapps");
       for (const std::string& name : valuesIn(formatted("{}/appmanifest_{}.acf", apps, appId), "installdir"))
         if (std::string folder = formatted("{}/common/{}", apps, name); llvm::sys::fs::is_directory(folder))
           return SteamGame{std::move(folder), formatted("{}/workshop/content/{}", apps, appId),

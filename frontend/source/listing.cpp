@@ -2,6 +2,7 @@
 
 #include "support/failure.h"
 #include "support/files.h"
+#include "support/platform.h"
 
 #include <llvm/ADT/DenseSet.h>
 #include <llvm/Support/FileSystem.h>
@@ -41,7 +42,7 @@ Listing listScripts(const std::string& root, llvm::function_ref<bool(const std::
       const llvm::StringRef name = llvm::sys::path::filename(entry->path());
       if (name.starts_with("."))
         continue;
-      const bool link = entry->type() == fs::file_type::symlink_file;
+      const bool link = isLink(*entry);
       const fs::file_type type = link ? fs::get_file_type(entry->path()) : entry->type();
       std::string path = joinPath(relative, name);
       // A link that leads nowhere is listed, so that reading it says so.

@@ -14,6 +14,9 @@ function(bsm_add_shared_runtime suffix)
   bsm_link_alone(${target})
   if(LINUX)
     target_link_options(${target} PRIVATE LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
+  elseif(MINGW)
+    # As Visual Studio names them, whose linker reads this import library too.
+    set_target_properties(${target} PROPERTIES PREFIX "" IMPORT_PREFIX "" IMPORT_SUFFIX .lib)
   endif()
 endfunction()
 

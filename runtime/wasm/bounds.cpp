@@ -12,6 +12,23 @@
 namespace bsm::wasm {
 namespace {
 
+// These two also fit wabt 1.0.36, which the build for Windows has.
+template <class NullType>
+wabt::TypeVector typesOf(const NullType& type) {
+  if constexpr (std::is_same_v<NullType, wabt::Type>)
+    return {type};
+  else
+    return type.has_opt_type() ? wabt::TypeVector{type.opt_type()} : wabt::TypeVector();
+}
+
+template <class Token>
+bool opensBlock(Token type) {
+  if constexpr (requires { Token::TryTable; })
+    if (type == Token::TryTable)
+      return true;
+  return llvm::is_contained({Token::Block, Token::Loop, Token::If, Token::Try}, type);
+}
+
 constexpr uint64_t kMaxCodeBytes = 768 << 10;
 constexpr uint64_t kMaxTokens = 1'000'000;
 constexpr uint64_t kMaxNesting = 1'000;
@@ -119,8 +136,8 @@ void measure(wabt::ExprList& instructions, uint64_t loops, Shape& shape) {
     shape.branches += branchesOf(instruction);
     if (const auto* select = wabt::dyn_cast<wabt::SelectExpr>(&instruction))
       requireSupported(select->result_type);
-    if (const auto* null = wabt::dyn_cast<wabt::RefNullExpr>(&instruction); null && null->type.has_opt_type())
-      requireSupported({null->type.opt_type()});
+    if (const auto* null = wabt::dyn_cast<wabt::RefNullExpr>(&instruction))
+      requireSupported(typesOf(null->type));
     if (const wabt::Block* block = blockOf(instruction))
       checkSignature(block->decl.sig);
     for (wabt::ExprList* body : bodiesOf(instruction))
@@ -178,7 +195,7 @@ void checkTextBounds(std::string_view text) {
   uint64_t depth = 0;
   for (wabt::TokenType last = Eof, type{}; (type = lexer->GetToken().token_type()) != Eof; last = type) {
     // The parser recurses at each bracket, and at each block that has none.
-    if (type == Lpar || (last != Lpar && llvm::is_contained({Block, Loop, If, Try, TryTable}, type)))
+    if (type == Lpar || (last != Lpar && opensBlock(type)))
       ++depth;
     else if ((type == Rpar || type == End) && depth > 0)
       --depth;

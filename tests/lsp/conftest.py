@@ -5,15 +5,16 @@ import pytest_asyncio
 from editor import Editor
 from lsprotocol import types
 from pytest_lsp import ClientServerConfig, client_capabilities
+from wine import DRIVE
 
 HEARTH = Path(__file__).parents[2] / "samples" / "hearth"
 
 
 @pytest_asyncio.fixture
-async def unstarted(bsm, tmp_path):
+async def unstarted(bsm, on_windows, tmp_path):
     """An editor on an empty folder. `await editor.start()` begins its session."""
     client = await ClientServerConfig(server_command=[str(bsm), "lsp"]).start()
-    editor = Editor(client, tmp_path / "my gäme #1")
+    editor = Editor(client, tmp_path / "my gäme #1", DRIVE if on_windows else "")
     editor.root.mkdir()
     editor.requests = []
     for method in [
@@ -26,9 +27,7 @@ async def unstarted(bsm, tmp_path):
     async def start(capabilities=None, **options):
         capabilities = capabilities or client_capabilities("visual-studio-code")
         editor.server = await client.initialize_session(
-            types.InitializeParams(
-                capabilities, root_uri=editor.root.as_uri(), initialization_options=options
-            )
+            types.InitializeParams(capabilities, root_uri=editor.uri(""), initialization_options=options)
         )
         await editor.settle()
 

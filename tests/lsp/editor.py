@@ -36,17 +36,21 @@ async def until(holds):
 
 
 class Editor:
-    def __init__(self, client, root):
+    def __init__(self, client, root, drive=""):
+        self.drive = drive
         self.client = client
         self.root = root
         self.texts = {}
         self.version = 0
 
     def uri(self, name):
-        return (self.root / name).as_uri()
+        return self.uri_of(self.root / name)
+
+    def uri_of(self, path):
+        return path.as_uri().replace("file:///", f"file:///{self.drive}/") if self.drive else path.as_uri()
 
     def name(self, uri):
-        return uri.removeprefix(self.root.as_uri() + "/")
+        return uri.removeprefix(self.uri("") + "/")
 
     def document(self, name):
         return types.TextDocumentIdentifier(self.uri(name))

@@ -1,30 +1,46 @@
 import * as vscode from "vscode";
 import { LanguageClient } from "vscode-languageclient/node";
+import { showCostPage } from "./cost-page";
+import { ProjectFiles } from "./project-files";
+import { StatusItem } from "./status-item";
 
 let client: LanguageClient | undefined;
 
-async function restart(): Promise<void> {
-  await deactivate();
-  const settings = vscode.workspace.getConfiguration("bsm");
-  const command = settings.get("path", "bsm");
-  client = new LanguageClient(
+function programOf(context: vscode.ExtensionContext): string {
+  const chosen = vscode.workspace.getConfiguration("bsm").get("path", "");
+  return chosen || context.asAbsolutePath(process.platform === "win32" ? "server/bsm.exe" : "server/bsm");
+}
+
+async function start(command: string): Promise<void> {
+  const files = new ProjectFiles((uri) => started.sendRequest("bsm/isInProject", { textDocument: { uri } }));
+  const started: LanguageClient = new LanguageClient(
     "bsm",
     { command, args: ["lsp"] },
     {
-      documentSelector: ["bsm", "bsm-texts"].map((language) => ({ scheme: "file", language })),
-      initializationOptions: { game: settings.get("game", "") },
+      documentSelector: ProjectFiles.candidates,
+      middleware: files.middleware,
+      initializationOptions: { game: vscode.workspace.getConfiguration("bsm").get("game", "") },
     },
   );
+  client = started;
   try {
-    await client.start();
+    await started.start();
   } catch {
-    void vscode.window.showErrorMessage(`Cannot start "${command} lsp". Install bsm, or set bsm.path to it.`);
+    void vscode.window.showErrorMessage(`Cannot start "${command} lsp". See the setting bsm.path.`);
   }
 }
 
 export async function activate(context: vscode.ExtensionContext): Promise<void> {
+  const status = new StatusItem(() => client);
+  const restart = async () => {
+    await deactivate();
+    await start(programOf(context));
+    await status.update();
+  };
   context.subscriptions.push(
+    status,
     vscode.commands.registerCommand("bsm.restart", restart),
+    vscode.commands.registerCommand("bsm.showCost", () => showCostPage(client, status.root)),
     vscode.workspace.onDidChangeConfiguration(async (change) => {
       if (change.affectsConfiguration("bsm")) await restart();
     }),
