@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 project(bsm VERSION 0.1.0 LANGUAGES C CXX)
 
 option(BSM_BUILD_TESTS "Build bsm's tests" ${PROJECT_IS_TOP_LEVEL})

@@ -24,7 +24,7 @@ std::string counted(double count, std::string_view noun) {
   const std::string number = figure(count);
   if (number == "1" || noun.ends_with('s') || noun.size() < 2)
     return formatted("{} {}", number, noun);
-  if (noun.ends_with('y') && std::string_view("aeou").find(noun[noun.size() - 2]) == std::string_view::npos)
+  if (noun.ends_with('y') && !std::string_view("aeou").contains(noun[noun.size() - 2]))
     return formatted("{} {}ies", number, noun.substr(0, noun.size() - 1));
   return formatted("{} {}s", number, noun);
 }

@@ -1,7 +1,7 @@
 find_package(Threads REQUIRED)
 find_package(LLVM REQUIRED CONFIG)
-find_package(nlohmann_json 3.11 REQUIRED)
-find_package(CLI11 2.4 REQUIRED)
+find_package(nlohmann_json 3.12 REQUIRED)
+find_package(CLI11 2.7 REQUIRED)
 
 # LLVMSupport does not name its own headers.
 add_library(bsm_llvm INTERFACE IMPORTED)

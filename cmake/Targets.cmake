@@ -3,7 +3,7 @@ add_custom_target(bsm_generated)
 
 # The language standard, include root and warnings that all of bsm's own code shares.
 function(bsm_configure_target target)
-  target_compile_features(${target} PUBLIC cxx_std_20)
+  target_compile_features(${target} PUBLIC cxx_std_23)
   target_include_directories(${target} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
   # Any library may end up inside the shared runtime, which exports only the C API.
   set_target_properties(${target} PROPERTIES CXX_EXTENSIONS OFF CXX_SCAN_FOR_MODULES OFF

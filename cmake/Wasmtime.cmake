@@ -1,6 +1,6 @@
 # Defines the target bsm_wasmtime: Wasmtime's C API as a static library.
 #
-# Set WASMTIME_ROOT to use an installed copy of version 48. Otherwise Cargo builds the crate in wasmtime/, once for
+# Set WASMTIME_ROOT to use an installed copy of version 52. Otherwise Cargo builds the crate in wasmtime/, once for
 # each version of that folder, into a cache that all checkouts and presets share.
 
 function(bsm_build_wasmtime result)

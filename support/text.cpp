@@ -70,7 +70,7 @@ size_t startOfNextLine(std::string_view text, size_t offset) {
 std::string withBackslashes(std::string_view text, std::string_view special) {
   std::string escaped;
   for (const char byte : text) {
-    if (special.find(byte) != std::string_view::npos)
+    if (special.contains(byte))
       escaped += '\\';
     escaped += byte;
   }

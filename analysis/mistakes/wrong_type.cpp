@@ -69,7 +69,7 @@ void checkWord(const Statement& statement, const NameUse& use, Report& report) {
   // The engine may know words that its own scripts never use, and so may the mod.
   finding.doubtful = mayBeVariable || values->words > 0 || !report.knowsAllNames() ||
                      report.knowledge.identifiers.contains(name) || statement.known == nullptr ||
-                     statement.known->description.find(use.word) != std::string::npos;
+                     statement.known->description.contains(use.word);
 }
 
 /// `is_vassal_of = { target = x }`, where the logs and the game know only `is_vassal_of = x`.

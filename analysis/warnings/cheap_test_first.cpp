@@ -116,19 +116,17 @@ private:
     const CostGraph& graph = findings_.graph;
     const Visit& visit = findings_.visits[visit_];
     const OutlineId called = findings_.stepOf(visit_).target;
-    const auto within = [&](const auto& self, StepId parent) -> double {
+    const auto within = [&](this const auto& self, StepId parent) -> double {
       double sum = 0;
       for (const StepId id : graph.childrenOf(parent)) {
         const Step& step = graph.steps[id];
         const bool isInside = step.node && statement.whole().contains(step.node->range);
         if (isInside || !step.node || step.node->whole().contains(statement.range))
-          sum += product(step.times.expected * step.times.odds,
-                         isInside ? graph.costs[id].likely : self(self, id));
+          sum += product(step.times.expected * step.times.odds, isInside ? graph.costs[id].likely : self(id));
       }
       return sum;
     };
-    return visit.daily(
-        product(visit.likelyRuns, within(within, called ? graph.outlines[called].first : visit.step)));
+    return visit.daily(product(visit.likelyRuns, within(called ? graph.outlines[called].first : visit.step)));
   }
 
   bool mayUseLaterConstant(const Node& scan, const Node& test) const {

@@ -83,7 +83,7 @@ bool usesPrev(const Program& program, const Node& scan, const Node& except) {
 bool keepsResult(Findings& findings, const Rule& rule, const node::Scan& scan, const OwnerTest& found) {
   const TableId members = found.collection->members;
   if (rule.hasParameters || !findings.program.policy.seesAllScripts ||
-      findings.sources.text(found.test->whole()).find('#') != std::string_view::npos)
+      findings.sources.text(found.test->whole()).contains('#'))
     return false;
   for (const Node& earlier : filterOf(scan))
     if (earlier.range.begin < found.test->range.begin && findings.summaries.allTraits(earlier).mayFault)

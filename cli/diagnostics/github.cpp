@@ -9,7 +9,7 @@ namespace {
 std::string escaped(std::string_view text, std::string_view special) {
   std::string result;
   for (const char byte : text) {
-    if (special.find(byte) == std::string_view::npos)
+    if (!special.contains(byte))
       result += byte;
     else
       result += formatted("%{:02X}", byte);

@@ -12,7 +12,7 @@ TextEdit allowance(const Diagnostic& warning, const SourceFile& source) {
   const std::string_view text = source.lines().lineText(line);
   return {{warning.range.file, start, start},
           formatted("{}# bsm: allow({}){}", text.substr(0, text.find_first_not_of(" \t")), warning.kind->name,
-                    source.text().find("\r\n") != std::string_view::npos ? "\r\n" : "\n")};
+                    source.text().contains("\r\n") ? "\r\n" : "\n")};
 }
 
 } // namespace

@@ -1,6 +1,6 @@
 # Builds bsm's libraries for Windows, from the sources that ./prepare unpacks into SOURCES. Their own build files
 # would make ten times as much as bsm links.
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 project(bsm_windows_libraries LANGUAGES C CXX ASM)
 
 set(CMAKE_CXX_STANDARD 17)

@@ -181,20 +181,20 @@ void Checker::listRules() {
       program.entries.push_back(instances_.entryOf(id));
 
   llvm::BitVector listed(instances_.size());
-  const auto list = [&](const auto& self, RuleId id, std::vector<RuleId>& order) -> void {
+  const auto list = [&](this const auto& self, RuleId id, std::vector<RuleId>& order) -> void {
     if (listed.test(id.index))
       return;
     listed.set(id.index);
     for (const RuleId callee : program.rule(id).calls)
-      self(self, callee, order);
+      self(callee, order);
     order.push_back(id);
   };
   program.calleesFirst.clear();
   for (const RuleId id : llvm::concat<const RuleId>(program.entries, program.probes))
-    list(list, id, program.calleesFirst);
+    list(id, program.calleesFirst);
   program.unreached.clear();
   for (const RuleId id : detached_)
-    list(list, id, program.unreached);
+    list(id, program.unreached);
   program.plainTexts.clear();
   llvm::copy_if(detached_, std::back_inserter(program.plainTexts), [&](RuleId id) {
     return context_.definitions[instances_.key(id).definition].content == Content::Text;

@@ -28,7 +28,7 @@ public:
   }
 
   /// Whether it steers loading, as the files at the root of a game or mod do.
-  bool isManifest() const { return relativePath.find('/') == std::string::npos; }
+  bool isManifest() const { return !relativePath.contains('/'); }
 
   /// Absolute; see displayPath().
   std::string path;

@@ -53,7 +53,7 @@ inline fixed::Result compute(Opcode arithmetic, Fixed b, Fixed c) {
   return visitOpcode(arithmetic, [&]<Opcode op>(Is<op> is) -> fixed::Result {
     if constexpr (isArithmetic(op))
       return compute(is, b, c);
-    __builtin_unreachable();
+    std::unreachable();
   });
 }
 
@@ -62,7 +62,7 @@ constexpr bool holds(Opcode comparison, int64_t a, int64_t b) {
   return visitOpcode(comparison, [&]<Opcode op>(Is<op> is) -> bool {
     if constexpr (isComparison(op))
       return holds(is, a, b);
-    __builtin_unreachable();
+    std::unreachable();
   });
 }
 

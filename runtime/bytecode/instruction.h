@@ -3,6 +3,7 @@
 #include <array>
 #include <cstdint>
 #include <string_view>
+#include <utility>
 
 namespace bsm {
 
@@ -141,7 +142,7 @@ constexpr bool startsScan(Opcode op) { return ScanOpcodes::has(op); }
 #include "runtime/bytecode/opcodes.def" // NOLINT(bugprone-branch-clone)
 #undef BSM_OPCODE
   }
-  __builtin_unreachable();
+  std::unreachable();
 }
 
 /// The caller's registers that a Call passes as `root`, `this` and `prev`.

@@ -1,5 +1,5 @@
 # Build against an unpacked package with -DCMAKE_PREFIX_PATH=FOLDER, or from source with -DBSM_GIT_URL=URL.
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 project(engine LANGUAGES C)
 
 if(BSM_GIT_URL)
@@ -14,4 +14,5 @@ set(GAME ${CMAKE_CURRENT_SOURCE_DIR}/../realm CACHE PATH "The game to build a bu
 bsm_add_bundle(content PROJECT ${GAME})
 
 add_executable(engine engine.c)
+target_compile_features(engine PRIVATE c_std_23)
 target_link_libraries(engine PRIVATE bsm::runtime)

@@ -66,7 +66,7 @@ pop = {{ rows = {2}
                {"scan", 400}, {"work", 8}, {"move_requests", 40}, {"action_depth", 1}})
         text += sometimes(4, [&] { return join({" ", key, " = ", digits(most, 1)}); });
     const uint64_t dayWork = options_.faults && oneIn(4) ? 1 + below(3000) : options_.dayWork;
-    if (text.find("scan") == std::string::npos)
+    if (!text.contains("scan"))
       text += formatted(" scan = {}", std::min<uint64_t>(options_.dayWork, 1'000'000));
     return text + formatted(" day_work = {}", dayWork) +
            formatted(" loop = 6  timers = 500  table_rows = {} }}\n", options_.groups + 200);

@@ -5,13 +5,13 @@ import { createRequire } from "node:module";
 import { join } from "node:path";
 import { test } from "node:test";
 
-import Ajv from "ajv";
+import Ajv from "ajv-draft-04";
+import addFormats from "ajv-formats";
 
 import { bsm, project, ROOT } from "./bsm.js";
 
 const require = createRequire(import.meta.url);
-const ajv = new Ajv({ schemaId: "id", allErrors: true, format: "full", logger: false });
-ajv.addMetaSchema(require("ajv/lib/refs/json-schema-draft-04.json"));
+const ajv = addFormats(new Ajv({ allErrors: true, strict: false, unicodeRegExp: false }));
 const validate = ajv.compile(require("@microsoft/jest-sarif/lib/schemas/sarif-2.1.0-rtm.5.json"));
 
 function checkedRun(folder, ...args) {

@@ -1,7 +1,8 @@
 # The programs of test_windows.py.
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 project(windows_tests LANGUAGES C)
 find_package(bsm REQUIRED)
+set(CMAKE_C_STANDARD 23)
 
 link_libraries(bsm::runtime)
 add_executable(engine ../../samples/engine/engine.c)

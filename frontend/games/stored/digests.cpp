@@ -75,7 +75,7 @@ uint64_t keyOfDefinition(const ProjectFile& file, llvm::StringRef name) {
 std::map<std::string, const ProjectFile*> filesOfGame(const Project& project) {
   std::map<std::string, const ProjectFile*> files;
   for (const ProjectFile& file : project.files) {
-    if (file.relativePath.find('/') == std::string::npos || !project.packages[file.package].isGame)
+    if (!file.relativePath.contains('/') || !project.packages[file.package].isGame)
       continue;
     if (const ProjectFile*& last = files[foldedPath(file.relativePath)];
         !last || last->package <= file.package)

@@ -97,7 +97,7 @@ private:
   std::string anyPath() {
     while (true)
       if (const std::string& path = std::next(files_.begin(), random_() % files_.size())->first;
-          path.find('/') != std::string::npos && (!path.starts_with("s") || random_() % 4 == 0))
+          path.contains('/') && (!path.starts_with("s") || random_() % 4 == 0))
         return path;
   }
 

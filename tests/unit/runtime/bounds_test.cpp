@@ -63,7 +63,7 @@ TEST_CASE("runtime: the limits on steps and names stop every way of running at t
     }
   }
   for (const char* fault : {"[steps]", "[day-steps]", "[timer-names]"})
-    CHECK_MESSAGE(history.find(fault) != std::string::npos, "no game met ", std::string(fault));
+    CHECK_MESSAGE(history.contains(fault), "no game met ", std::string(fault));
 }
 
 TEST_CASE("runtime: a game that is restarted plays as a new one") {

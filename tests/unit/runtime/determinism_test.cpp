@@ -194,7 +194,7 @@ TEST_CASE("runtime: batches, instruction sets and the optimiser change no state,
   }
   for (const char* fault : {"division by zero", "too large", "[scan]", "[loop]", "[work]", "[day-work]",
                             "[action-depth]", "[move-requests]", "[bad-move]", "[timers]"})
-    CHECK_MESSAGE(history.find(fault) != std::string::npos, "no game met ", std::string(fault));
+    CHECK_MESSAGE(history.contains(fault), "no game met ", std::string(fault));
 }
 
 TEST_CASE("runtime: nor do they, or threads, in a game of keyed fields") {

@@ -15,7 +15,7 @@ namespace {
 
 CompiledGame withRules(const std::string& file, const std::string& rules) {
   GameFiles files = randomGame(0);
-  std::erase_if(files, [](const auto& each) { return each.first.find("s/") != std::string::npos; });
+  std::erase_if(files, [](const auto& each) { return each.first.contains("s/"); });
   files[file] = rules;
   return CompiledGame(files);
 }
@@ -35,9 +35,7 @@ std::string refusal(const CompiledGame& game, Opcode op,
   return "";
 }
 
-bool says(const std::string& message, std::string_view part) {
-  return message.find(part) != std::string::npos;
-}
+bool says(const std::string& message, std::string_view part) { return message.contains(part); }
 
 /// Gives what happened.
 std::string play(const CompiledGame& compiled, Game game) {
