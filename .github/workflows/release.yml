@@ -19,6 +19,7 @@ jobs:
       - uses: mamba-org/setup-micromamba@v2
         with:
           init-shell: none
+      - uses: dtolnay/rust-toolchain@stable
       - run: ./dev test
       - run: ./dev test-windows
       - run: ./dev package && ./dev extension

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 HEADERS = ["cli11", "libhwy", "nlohmann_json"]
-NATIVE_LIBRARIES = ["antlr-cpp-runtime", "llvmdev", "rust", "wabt", "zlib"]
+NATIVE_LIBRARIES = ["antlr-cpp-runtime", "llvmdev", "wabt", "zlib"]
 MINGW = ["mingw-w64-ucrt-x86_64-crt-git", "mingw-w64-ucrt-x86_64-winpthreads-git"]
 WASMTIME = Path(__file__).parent.parent / "wasmtime"
 HEADER = """bsm includes the software below.
@@ -31,9 +31,17 @@ def conda_packages(prefix: Path, names: list[str]) -> Iterator[Component]:
         yield f"{name} {package['version']} ({package['license']})", files
 
 
-def cargo(*arguments: str) -> str:
-    command = ["cargo", *arguments, "--locked", "--quiet"]
+def output(*command: str) -> str:
     return subprocess.run(command, cwd=WASMTIME, check=True, stdout=subprocess.PIPE, text=True).stdout
+
+
+def cargo(*arguments: str) -> str:
+    return output("cargo", *arguments, "--locked", "--quiet")
+
+
+def rust_library() -> Component:
+    sysroot = Path(output("rustc", "--print=sysroot").strip())
+    return "Rust's standard library (Apache-2.0)", [sysroot / "share/doc/rust/licenses/Apache-2.0.txt"]
 
 
 def crates() -> Iterator[Component]:
@@ -61,6 +69,7 @@ def components(platform: str) -> Iterator[Component]:
             yield folder.name, list(folder.iterdir())
     else:
         yield from conda_packages(toolchain, NATIVE_LIBRARIES)
+        yield rust_library()
         yield from crates()
 
 

@@ -7,7 +7,7 @@ import { StatusItem } from "./status-item";
 let client: LanguageClient | undefined;
 
 function programOf(context: vscode.ExtensionContext): string {
-  const chosen = vscode.workspace.getConfiguration("bsm").get("path", "");
+  const chosen = vscode.workspace.getConfiguration("bsm").get<string>("path", "");
   return chosen || context.asAbsolutePath(process.platform === "win32" ? "server/bsm.exe" : "server/bsm");
 }
 

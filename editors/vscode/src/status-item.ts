@@ -38,7 +38,10 @@ export class StatusItem implements vscode.Disposable {
   async update(): Promise<void> {
     const status = await this.ask();
     this.root = status && vscode.Uri.file(status.root);
-    if (!status) return this.item.hide();
+    if (!status) {
+      this.item.hide();
+      return;
+    }
     const { text, tooltip } = describe(status);
     this.item.text = text;
     this.item.tooltip = `${tooltip}\nClick for the cost page.`;
