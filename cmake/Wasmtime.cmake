@@ -33,7 +33,8 @@ function(bsm_build_wasmtime result)
   execute_process(COMMAND ${CMAKE_COMMAND} -E env CARGO_ENCODED_RUSTFLAGS=${flags}
                           ${CARGO} build --release --locked --quiet --target-dir ${prefix}/build
                   WORKING_DIRECTORY ${shim} COMMAND_ERROR_IS_FATAL ANY)
-  file(GLOB headers ${prefix}/build/release/build/wasmtime-c-api-impl-*/out/include)
+  file(GLOB_RECURSE header ${prefix}/build/wasmtime.h)
+  cmake_path(GET header PARENT_PATH headers)
   file(GLOB library ${prefix}/build/release/*wasmtime.a ${prefix}/build/release/wasmtime.lib)
   file(COPY ${headers} DESTINATION ${prefix})
   file(COPY ${library} DESTINATION ${prefix}/lib)
