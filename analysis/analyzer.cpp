@@ -46,6 +46,7 @@ void Analyzer::analyze(const Workspace& workspace) {
   Findings findings(*model_, settings);
   for (const Warning* warning : allWarnings())
     findings.run(warning->kind, warning->check);
+  findings.run(games::kMissingTextKind, checkOwnTexts);
 
   if (linting)
     llvm::append_range(diagnostics_, mistakes.get());

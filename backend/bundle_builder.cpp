@@ -1,9 +1,9 @@
 #include "backend/bundle_builder.h"
 
-#include "backend/trace_points.h"
 #include "frontend/language/system_access.h"
 #include "frontend/rules/touch.h"
 #include "support/files.h"
+#include "support/text.h"
 
 namespace bsm {
 namespace {
@@ -21,6 +21,17 @@ uint32_t intern(auto& known, const auto& key, Items& items, auto make) {
 bool couldDestroy(Touch touch) {
   using enum Touch::Part;
   return touch.changes() && (touch.part == Liveness || touch.part == People || touch.part == Fired);
+}
+
+/// Source text as one short line. A long block is shown by what comes before it.
+std::string shortText(llvm::StringRef text) {
+  constexpr size_t kLongest = 60;
+  const llvm::StringRef start = text.take_front(kLongest + 1);
+  if (start.size() <= kLongest && !hasLineEnd(start))
+    return text.str();
+  const llvm::StringRef head =
+      start.take_until([](char byte) { return byte == '{' || hasLineEnd({&byte, 1}); }).rtrim();
+  return (head + (head.empty() ? "" : " ") + (text.contains('{') ? "{ ... }" : "...")).str();
 }
 
 } // namespace

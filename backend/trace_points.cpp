@@ -1,7 +1,6 @@
 #include "backend/trace_points.h"
 
 #include "frontend/rules/node_groups.h"
-#include "support/text.h"
 
 namespace bsm {
 namespace {
@@ -27,16 +26,6 @@ PointId addTracePoint(BundleBuilder& builder, const Rule& rule, const Node& node
     return builder.tracePoint(node.range, {TracePoint::Role::Value});
   const WordingId desc = builder.wording(rule.descriptions.lookup(node.range.begin));
   return builder.tracePoint(node.whole(), {.role = roleOfStatement(node), .desc = desc});
-}
-
-std::string shortText(llvm::StringRef text) {
-  constexpr size_t kLongest = 60;
-  const llvm::StringRef start = text.take_front(kLongest + 1);
-  if (start.size() <= kLongest && !hasLineEnd(start))
-    return text.str();
-  const llvm::StringRef head =
-      start.take_until([](char byte) { return byte == '{' || hasLineEnd({&byte, 1}); }).rtrim();
-  return (head + (head.empty() ? "" : " ") + (text.contains('{') ? "{ ... }" : "...")).str();
 }
 
 } // namespace bsm

@@ -14,6 +14,7 @@ from wine import DRIVE
 
 ROOT = Path(__file__).parent.parent
 HEARTH = ROOT / "samples" / "hearth"
+REALM = ROOT / "samples" / "realm"
 SYSTEM_LIBRARY = re.compile(r"(api-ms-win-.*|kernel32|advapi32|shell32|ole32|ntdll|ws2_32)\.dll", re.I)
 UNFORMATTED = "a={b=c}\n"
 FORMATTED = "a = { b = c }\n"
@@ -26,8 +27,8 @@ def only_for_windows(on_windows, monkeypatch, tmp_path):
     monkeypatch.chdir(tmp_path)
 
 
-def run(*command, code=0):
-    done = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, timeout=300)
+def run(*command, code=0, typed=""):
+    done = subprocess.run(command, input=typed.encode(), capture_output=True, timeout=300)
     assert done.returncode == code, done.stdout + done.stderr
     return (done.stdout + done.stderr).decode()
 
@@ -47,7 +48,9 @@ def windows(bsm):
 
 
 @pytest.fixture(scope="session")
-def package(bsm):
+def package(bsm, on_windows):
+    if not on_windows:
+        pytest.skip("needs --windows")
     return bsm.with_name("package").resolve()
 
 
@@ -103,11 +106,12 @@ def test_a_wasm_mod_is_bundled_alike_but_not_run(bsm, native_bsm):
 
 
 def test_the_sample_engine_runs_against_the_library(bsm, native_bsm, windows, programs):
-    run(bsm, "build", HEARTH, "-o", "hearth.bsmb")
-    played = windows(programs / "engine.exe", "hearth.bsmb", "aldmark", "year.sav")
-    assert played.startswith("day 1: choose_country is ok")
-    saved = run(native_bsm, "run", "hearth.bsmb", "--load", "year.sav", "--days", "0", "--format", "json")
-    assert json.loads(saved)["day"] == 365
+    run(bsm, "build", REALM, "-o", "realm.bsmb")
+    typed = "play alba\nlanguage german\nevents\nanswer 1 fill_the_treasury\nwait 100\nsave days.sav\n"
+    played = windows(programs / "engine.exe", "realm.bsmb", typed=typed)
+    assert "Die Schatzkammer füllen" in played
+    saved = run(native_bsm, "run", "realm.bsmb", "--load", "days.sav", "--days", "0", "--format", "json")
+    assert f"saved {json.loads(saved)['checksum']}" in played
 
 
 def test_a_host_keeps_its_rounding_and_changes_no_result(bsm, windows, programs):

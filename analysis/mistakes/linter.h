@@ -29,4 +29,6 @@ private:
 /// The kinds that only these rules report.
 std::vector<const DiagnosticKind*> allMistakes();
 
+extern const DiagnosticKind kMissingTextKind;
+
 } // namespace bsm::games

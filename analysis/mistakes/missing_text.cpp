@@ -1,5 +1,5 @@
+#include "analysis/mistakes/linter.h"
 #include "analysis/mistakes/statements.h"
-#include "analysis/warnings/warning.h"
 
 namespace bsm::games {
 namespace {
@@ -68,6 +68,16 @@ void checkImpliedTexts(Report& report) {
 
 } // namespace
 
-const Mistake mistake::kMissingText{&warning::kMissingText.kind, checkTexts, checkImpliedTexts};
+const DiagnosticKind kMissingTextKind{
+    "missing-text", Severity::Warning, "A localisation key has no text.",
+    R"(The player would see the key. bsm looks in English, and in each of `languages = { ... }` in `lint.bsm`.
+
+In a game built on bsm that has a `localization` folder, the keys are each `title` and `desc`, and each
+option's `name`. In a mod of an existing game, bsm learns from the game which keys name a text, and which
+texts a definition implies, such as `NAME` and `NAME_desc`.
+
+Needs: the game; without it, the key must be a near miss or start with one of the mod's `prefixes`.)"};
+
+const Mistake mistake::kMissingText{&kMissingTextKind, checkTexts, checkImpliedTexts};
 
 } // namespace bsm::games

@@ -20,9 +20,7 @@ std::vector<const DiagnosticKind*> allKinds() {
   std::vector<const DiagnosticKind*> kinds;
   for (const Warning* warning : allWarnings())
     kinds.push_back(&warning->kind);
-  for (const DiagnosticKind* mistake : games::allMistakes())
-    if (!llvm::is_contained(kinds, mistake))
-      kinds.push_back(mistake);
+  llvm::append_range(kinds, games::allMistakes());
   llvm::append_range(kinds, allErrors());
   return kinds;
 }

@@ -1,9 +1,8 @@
 #include "analysis/warnings/warning.h"
 
 namespace bsm {
-namespace {
 
-void check(Findings& findings) {
+void checkOwnTexts(Findings& findings) {
   const Program& program = findings.program;
   if (program.languages.empty())
     return;
@@ -17,18 +16,5 @@ void check(Findings& findings) {
         }
       }
 }
-
-} // namespace
-
-const Warning warning::kMissingText{
-    {"missing-text", Severity::Warning, "A localisation key has no text.",
-     R"(The player would see the key. bsm looks in English, and in each of `languages = { ... }` in `lint.bsm`.
-
-In a game built on bsm that has a `localization` folder, the keys are each `title` and `desc`, and each option's
-`name`. In a mod of an existing game, bsm learns from the game which keys name a text, and which texts a definition
-implies, such as `NAME` and `NAME_desc`.
-
-Needs: the game; without it, the key must be a near miss or start with one of the mod's `prefixes`.)"},
-    check};
 
 } // namespace bsm

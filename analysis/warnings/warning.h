@@ -19,4 +19,7 @@ namespace warning {
 
 std::span<const Warning* const> allWarnings();
 
+/// `missing-text` in a game built on bsm. The rule is one of the mistakes of mods, too.
+void checkOwnTexts(Findings& findings);
+
 } // namespace bsm

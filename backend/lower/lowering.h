@@ -147,6 +147,7 @@ private:
   /// `type` is for a value that has none of its own. If it is empty: a jump to `ifEmpty`, or without one, 0.
   Register value(const Node& node, Type type, Label* ifEmpty = nullptr);
   Register untracedValue(const Node& node, Type type, Label* ifEmpty);
+  Register keyValue(const Node& key, Type type, Label* ifEmpty);
   Register number(Value node, Fixed otherwise = {});
   /// Cut toward zero.
   Register whole(Value node, Fixed otherwise = {});

@@ -27,13 +27,18 @@ Register Lowering::row(const Path& path) {
   return current;
 }
 
+Register Lowering::keyValue(const Node& key, Type type, Label* ifEmpty) {
+  // A key inside an argument has no text of its own to be explained by.
+  return program_.rule(rule_).hasParameters ? untracedValue(key, type, ifEmpty) : value(key, type, ifEmpty);
+}
+
 Register Lowering::cell(FieldId field, Register row, Value key, Label* ifEmpty) {
   if (!key)
     return code_.load(field, row);
   const Register result = code_.temporary(schema_.fields[field].type);
   const auto load = [&](Register at) { code_.emit({Opcode::LoadKeyed, result, row, at, field.index}); };
   if (ifEmpty) {
-    load(value(*key, *schema_.fields[field].key, ifEmpty));
+    load(keyValue(*key, *schema_.fields[field].key, ifEmpty));
     return result;
   }
   Label noKey;
@@ -51,7 +56,7 @@ Register Lowering::cell(FieldId field, Register row, Value key, Label* ifEmpty) 
 void Lowering::withKey(FieldId field, const Node& key, Label& ifEmpty,
                        llvm::function_ref<void(Register)> body) {
   const Type type = *schema_.fields[field].key;
-  body(value(key, type, type.isLink() ? nullptr : &ifEmpty));
+  body(keyValue(key, type, type.isLink() ? nullptr : &ifEmpty));
 }
 
 Register Lowering::link(FieldId field, Register from) {

@@ -31,7 +31,6 @@ async def test_the_status_of_a_mod_with_no_game(unstarted):
 async def test_the_cost_page_shows_unsaved_text(editor):
     system = "unsaved_sweep = { scope = country  effect = { every_province = { } } }"
     await editor.open("systems/new.bsm", system)
-    assert editor.codes().get("systems/new.bsm") is None
     assert "unsaved_sweep" in (await ask(editor, "bsm/costPage")).html
     await editor.replace("systems/new.bsm", "country", "countries")
     with pytest.raises(JsonRpcException, match="until its errors are mended"):

@@ -186,7 +186,8 @@ pop = {{ rows = {2}
     files["events/deeds.bsm"] +=
         join({formatted("asks{} = {{ scope = {}  recipient = scope:country\n", number, name),
               "option = { name = a  trigger = { ", trigger(inEvent.deeper()), "} ", effects(inEvent),
-              "}\noption = { name = b  ", effects(inEvent), "} }\n"});
+              "}\noption = { name = b  ", effects(inEvent),
+              table != Country && oneIn(3) ? "destroy = yes " : "", "} }\n"});
     const Place inCommand = Place{World, World}.inside(table);
     files["commands/deeds.bsm"] += join(
         {formatted("deed{} = {{ params = {{ country = country  province = province  pop = pop }}\n", number),

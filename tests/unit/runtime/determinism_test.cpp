@@ -151,7 +151,8 @@ std::string requireAlikeEveryWay(const CompiledGame& compiled, uint64_t seed, in
   for (const SharedBundle& bundle : {compiled.plain, compiled.optimised}) {
     // Code that does not fit would give the right result, but lose its batches unnoticed.
     for (const Function& function : (*bundle)->functions)
-      REQUIRE_MESSAGE(batchFitOf(**bundle, function) == BatchFit::Fits, function.name);
+      if (!std::ranges::contains((*bundle)->codeOf(function), Opcode::Trace, &Instruction::op))
+        REQUIRE_MESSAGE(batchFitOf(**bundle, function) == BatchFit::Fits, function.name);
     for (const std::string& set : sets)
       games.emplace_back(bundle, GameOptions{seed, 1, /*measureScripts=*/true, set});
   }

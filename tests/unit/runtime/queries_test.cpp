@@ -244,7 +244,7 @@ TEST_CASE("queries: a preview with no chance in it is what then happens") {
   }
   using enum PreviewLine::Kind;
   for (const PreviewLine::Kind kind : {Field, AddModifier, Create, Destroy, Move, Ask})
-    CHECK(compared[kind] > 0);
+    CHECK_MESSAGE(compared[kind] > 0, "no change of kind ", std::to_underlying(kind));
   CHECK(options > 10);
 }
 
