@@ -1,5 +1,7 @@
 #include "analysis/cost/cost_model.h"
 
+#include "analysis/cost/place.h"
+
 #include <llvm/ADT/STLExtras.h>
 
 namespace bsm::cost {
@@ -17,6 +19,16 @@ std::vector<CostGraph::Root> rootsOf(const RuleGraph& rules) {
   return roots;
 }
 
+/// The share of an entry point's rows that the game does not leave out beforehand.
+double allowedShare(const Summaries& summaries, const EntryPoint& entry) {
+  const Program& program = summaries.program();
+  const Rule& rule = program.rule(entry.rule);
+  const Binding row{{Anchor::Kind::This}, std::min(entry.rows, rowsToName(program, rule.scope))};
+  Place place{.self = row, .root = row};
+  place.pass(guardOf(summaries, rule.entry->allowed, true), program.policy);
+  return place.times.expected;
+}
+
 } // namespace
 
 CostModel::CostModel(const Summaries& summaries)
@@ -32,7 +44,12 @@ EntryCost CostModel::lineOf(const EntryPoint& entry, OutlineId outline) const {
   if (!rules.atOnce(entry.rule).unknown && cost.bound.one < kEndless)
     line.membersBound = cost.bound.one;
   if (entry.hasPeriod()) {
-    line.runsPerDay = entry.rows / entry.period;
+    const double allowed = allowedShare(rules.summaries, entry);
+    line.runsPerDay = entry.rows * allowed / entry.period;
+    if (allowed > 0) {
+      line.membersPerRun /= allowed;
+      line.statementsPerRun /= allowed;
+    }
     line.membersPerDay = product(entry.rows, cost.expected) / entry.period;
     line.statementsPerDay = product(entry.rows, cost.statements) / entry.period;
   } else if (entry.cadence == EntryPoint::Cadence::Once) {

@@ -43,8 +43,9 @@ Guard throughPath(const Program& program, const Path& path, Guard inner) {
   const double rows = std::exchange(inner.rows, kEndless);
   const double matches = std::exchange(inner.matches, kEndless);
   // That one named row is among the few that pass, or has what few have, says nothing of who asks.
+  const CostPolicy::Odds& guessed = program.policy.odds;
   if (path.origin == Origin::Row && (rows < kEndless || inner.gate < 1))
-    inner.odds = std::min(inner.odds, program.policy.odds.flag * program.policy.odds.test);
+    inner.odds = std::min(inner.odds, guessed.flag * (inner.gate < 1 ? guessed.flag : guessed.test));
   if (path.origin == Origin::Root || path.origin == Origin::Row) {
     inner.gate = 1;
     inner.gateFlag = 0;
@@ -272,6 +273,8 @@ void addFlagsSet(const Summaries& summaries, Body effects, FlagStates& states) {
         remember(states, called);
     } else if (const auto* unknown = effect.as<node::Unknown>()) {
       addFlagsSet(summaries, unknown->inside, states);
+    } else if (const auto* group = effect.as<node::Branch>(); group && group->arms.front().limit.empty()) {
+      addFlagsSet(summaries, group->arms.front().body, states);
     } else if (const auto* block = effect.as<node::InScope>()) {
       Guard inner;
       addFlagsSet(summaries, block->body, inner.flags);

@@ -345,7 +345,7 @@ private:
     if (place.inCondition || !guard.gateFlag || rules_.isSeldom(guard.gateFlag))
       place.pass(guard, policy_);
     else
-      place.narrow(guard);
+      place.passSwitch(guard, policy_);
     latch(guard, body, place);
     group(Kind::Arm, nullptr, place, [&](Place& inner) { sequence(body, inner); });
   }

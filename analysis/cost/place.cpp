@@ -62,6 +62,15 @@ void Place::pass(const Guard& guard, const CostPolicy& policy) {
     times.odds = std::min(oddsBefore, times.odds / std::max(self.rows / rowsBefore, policy.odds.flag));
 }
 
+void Place::passSwitch(const Guard& guard, const CostPolicy& policy) {
+  const double oddsBefore = times.odds;
+  narrow(guard);
+  // Behind one flag, the next is mostly part of the same feature, and no rarer than any other test.
+  if (self.gate < 1)
+    times.odds = std::min(times.odds / policy.odds.flag, oddsBefore) * policy.odds.test;
+  self.gate = std::min(self.gate, policy.odds.flag);
+}
+
 void Place::limitRate(double rows, double days) {
   if (runsPerDay > rows / days)
     scale(rows / days / runsPerDay);

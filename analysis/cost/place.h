@@ -47,6 +47,8 @@ struct Place {
   void narrow(const Guard& guard);
   /// The same, where the guard's gate counts too.
   void pass(const Guard& guard, const CostPolicy& policy);
+  /// The same, where the gate is a flag that many rows may have.
+  void passSwitch(const Guard& guard, const CostPolicy& policy);
   /// At most `rows` runs go on in any `days`.
   void limitRate(double rows, double days);
   /// Only as many runs go on as a comment states.

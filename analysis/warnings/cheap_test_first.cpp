@@ -216,9 +216,10 @@ The alternatives of an `OR` are left alone, and these warnings come after all ot
 alone where it could matter: when a test computes something that can stop on an error, saves a name or is not
 known to bsm, or the rule has parameters.
 
-In a mod for an existing game it is reported from 50 members a day for a test that few rows pass, such as a tag or a
-flag; from 2,000 for one that bsm cannot judge; and never for one that most pass, such as a `NOT` or `exists`. There
-`--fix` moves tests of flags and tags in the trigger of an event or an on_action, which no tooltip shows.)"},
+In a mod for an existing game it is reported from 50 members a day for a test that few rows pass, such as a
+tag or a flag; from 2,000 for one that bsm cannot judge; and never for one that most pass, such as a `NOT` or
+`exists`. There `--fix` moves tests of flags and tags in the trigger of an event or an on_action, which no
+tooltip shows.)"},
     check};
 
 } // namespace bsm

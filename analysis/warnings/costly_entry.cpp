@@ -31,7 +31,9 @@ struct Work {
     statements = std::max(statements - part.statements, 0.0);
   }
   double weight() const {
-    return std::max(Findings::weightOf(members, likely), statements / kStatementsForMember);
+    // Where most of the members are in doubt, only the likely ones count.
+    const double sure = likely < members / 4 ? likely : Findings::weightOf(members, likely);
+    return std::max(sure, statements / kStatementsForMember);
   }
 };
 
@@ -134,7 +136,12 @@ void report(Findings& findings, const OtherWork& other, const EntryPoint& entry,
                                                 isBlock ? "this block of " : "", rule.name, describe(daily)),
                                       std::max(daily.likely, daily.statements / kStatementsForMember));
   warning.notes = {noteOf(findings.program, entry)};
+  double mostMembers = daily.members;
   for (size_t depth = 0; depth < kDeepestCallShown && !calls.empty(); ++depth) {
+    // Only a whole is weighed down for the tests that its parts stand behind.
+    for (OtherWork::Call& call : calls)
+      call.work.members = std::min(call.work.members, mostMembers);
+    mostMembers = calls.front().work.members;
     for (const OtherWork::Call& call : llvm::ArrayRef(calls).take_front(kMostCallsShown))
       if (call.work.weight() >= daily.weight() / 20)
         warning.notes.push_back(

@@ -68,8 +68,9 @@ std::string arithmeticOf(const Findings& findings, VisitId id) {
   if (visit.allRuns > visit.runs * 1.01)
     factors.push_back(counted(visit.allRuns / visit.runs, "call"));
 
+  const double members = findings.membersOf(id);
   const std::string total =
-      (visit.likelyRuns < visit.allRuns / 2 ? "up to " : "") + counted(findings.membersOf(id), "member");
+      (findings.likelyMembersOf(id) < members / 2 ? "up to " : "") + counted(members, "member");
   return entry.hasPeriod()
              ? formatted("{}, {}: {} a day", llvm::join(factors, " x "), cadenceOf(entry), total)
              : formatted("{}: {} a run", llvm::join(factors, " x "), total);

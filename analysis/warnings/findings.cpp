@@ -47,9 +47,13 @@ double Findings::likelyMembersOf(VisitId id) const {
 
 double Findings::weightOf(VisitId id) const {
   // Behind so many tests, nobody can tell whether a script is reached at all.
-  constexpr double kLeastOdds = 0.1;
-  const Visit& visit = visits[id];
-  return visit.likelyRuns < kLeastOdds * visit.allRuns ? 0 : weightOf(membersOf(id), likelyMembersOf(id));
+  constexpr double kLeastOdds = 0.15;
+  // What a trigger's own tests stand before is already believed() to no more than five times its odds.
+  constexpr double kLeastOddsOfTrigger = 0.25;
+  const double members = membersOf(id);
+  const double likely = likelyMembersOf(id);
+  const double least = stepOf(id).kind == Step::Kind::Scan ? kLeastOdds : kLeastOddsOfTrigger;
+  return likely < least * members ? 0 : weightOf(members, likely);
 }
 
 double Findings::weightOf(double members, double likely) {

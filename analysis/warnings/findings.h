@@ -36,6 +36,8 @@ public:
   /// The members a day, or a run where there is no period, if every test passes: a visited scan's own, and of
   /// any other step all that it leads to.
   double membersOf(cost::VisitId id) const;
+  /// The same, weighed by the odds of the tests on the way.
+  double likelyMembersOf(cost::VisitId id) const;
   /// What to hold against a threshold. In an existing game it is less for what stands behind many tests.
   double weightOf(cost::VisitId id) const;
   /// The same, of so many members, of which so many are likely.
@@ -69,7 +71,6 @@ private:
     double membersPerDay;
   };
 
-  double likelyMembersOf(cost::VisitId id) const;
   void spreadClaims();
 
   const DiagnosticKind* current_ = nullptr;

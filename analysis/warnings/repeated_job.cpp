@@ -99,8 +99,8 @@ const Warning warning::kRepeatedJob{
      R"(A scan of a whole table names nothing outside itself: not `root`, `prev` or a saved scope. So each run does what
 the first did. It is reported
 
-- for an `every_` in the effect of something that runs for each row, such as a pulse of each country, and from 1,000
-  members a day for an `any_` there;
+- for an `every_` in the effect of something that runs for each row, such as a pulse of each country, and
+  from 1,000 members a day for an `any_` there;
 - inside another scan; and
 - in a mod for an existing game, for a pick from a list inside the loop that fills the list.
 

@@ -15,7 +15,9 @@ std::string costOf(const cost::EntryCost& cost) {
   const std::string cadence = cadenceOf(*cost.entry);
   if (cost.membersPerRun == 0)
     return cadence + ": no scans";
-  const std::string runs = cost.entry->rows == 1 ? "" : figure(cost.entry->rows) + " runs ";
+  const double rows =
+      cost.entry->hasPeriod() ? cost.runsPerDay.value_or(0) * cost.entry->period : cost.entry->rows;
+  const std::string runs = figure(rows) == "1" ? "" : figure(rows) + " runs ";
   const std::string daily = cost.membersPerDay ? formatted(", {} a day", figure(*cost.membersPerDay)) : "";
   return formatted("{}{}: {} a run{}", runs, cadence, counted(cost.membersPerRun, "member"), daily);
 }

@@ -237,26 +237,29 @@ void Pruner::fireDrawn(const Entry& list, Content content, Nodes& nodes) {
     return std::max(Fixed::parse(text).value_or(Fixed{}).toDouble(), 0.0);
   };
   const Entries keys = expander_.children(list);
-  double percent = 100;
   double total = 0;
-  Nodes drawn;
-  for (const Entry& key : keys) {
+  for (const Entry& key : keys)
     total += amountOf(key.key);
-    if (words_.is(key.key, Part::DrawChance) && Fixed::parse(key.value))
-      percent *= std::min(amountOf(key.value) / 100, 1.0);
-    if (words_.is(key.key, Part::NoDrawChance))
-      percent *= 1 - std::min(amountOf(key.value) / 100, 1.0);
-    if ((words_.is(key.key, Part::DrawChance) || words_.is(key.key, Part::NoDrawChance)) &&
-        !Fixed::parse(key.value))
-      nodes.push_back({key.keyRange(), key.node->valueEnd,
-                       node::Step{node::Step::Op::Set, value(&resolve(key, Role::Formula))}});
-  }
+  Nodes drawn;
   for (const Entry& key : keys)
     if (const double weight = amountOf(key.key); weight > 0)
       if (const std::optional<Node> fired = fireNamed(key, content, 0, weight / total))
         drawn.push_back(*fired);
-  nodes.push_back(
-      {list.keyRange(), list.node->valueEnd, node::Chance{number(list.keyRange(), percent), store(drawn)}});
+  // The chance of no draw is worked out only once the chance of a draw has passed.
+  for (const Part part : {Part::NoDrawChance, Part::DrawChance}) {
+    const Entry* chance = llvm::find_if(keys, [&](const Entry& key) { return words_.is(key.key, part); });
+    if (chance == keys.end())
+      continue;
+    if (!Fixed::parse(chance->value)) {
+      drawn.insert(drawn.begin(), {chance->keyRange(), chance->node->valueEnd,
+                                   node::Step{node::Step::Op::Set, value(&resolve(*chance, Role::Formula))}});
+      continue;
+    }
+    const double stated = std::min(amountOf(chance->value), 100.0);
+    const Value percent = number(list.keyRange(), part == Part::DrawChance ? stated : 100 - stated);
+    drawn = {Node{list.keyRange(), list.node->valueEnd, node::Chance{percent, store(drawn)}}};
+  }
+  nodes.append(drawn);
 }
 
 std::optional<Node> Pruner::fireNamed(const Entry& name, Content content, double days, double share) {

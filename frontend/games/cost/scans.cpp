@@ -149,6 +149,10 @@ const node::Scan::Narrower* Pruner::narrower(const Statement& iterator, llvm::St
                                              const Statement& test, const CostWords::Narrowing& way) {
   const TableId table = world_.tableOf(*iterator.scope);
   const bool isLink = world_.link(way.narrower) && !world_.hasCollection(way.narrower);
+  // A country's planets hold its capital, but the same iterator also walks those of a sector.
+  if (const TableId owner = world_.schema.collections[world_.collection(name, {})].owner;
+      owner && owner != table)
+    return nullptr;
   const std::string key = (isLink ? "" : iterator.key.drop_back(name.size()).lower()) + way.narrower;
   // Text that has arguments, or is put in elsewhere, serves other scopes too.
   const bool isWrittenHere =

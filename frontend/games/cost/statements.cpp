@@ -47,6 +47,8 @@ std::optional<bool> answerOf(const Statement& test) {
   return flag && test.node->op == Operator::NotEqual ? !*flag : flag;
 }
 
+constexpr node::NamesRows kRareTest{std::numeric_limits<double>::infinity(), 1, node::NamesRows::Sort::Rare};
+
 /// `var:leader = this` holds for one row, and `var:patron = root` for few.
 std::optional<node::Any> testOfRememberedRow(const Statement& test) {
   using enum Step::Is;
@@ -60,7 +62,20 @@ std::optional<node::Any> testOfRememberedRow(const Statement& test) {
     return node::NamesRows{1};
   if (other.front().is != Root && other.front().is != Prev && other.front().is != Literal)
     return std::nullopt;
-  return node::NamesRows{std::numeric_limits<double>::infinity(), 1, node::NamesRows::Sort::Rare};
+  return kRareTest;
+}
+
+/// Whether its value shows that few rows pass a test: `focus = focus:trade`, `tier >= tier_empire`.
+bool asksForRareValue(const Statement& test, const CostWords& words) {
+  using enum CostWords::Part;
+  if (test.isBlock() || test.unresolved() ||
+      !llvm::is_contained({Operator::Equal, Operator::GreaterEqual, Operator::Greater}, test.node->op))
+    return false;
+  const size_t colon = test.value.find(':');
+  const bool namesOneOfMany =
+      colon != llvm::StringRef::npos &&
+      (test.value.take_front(colon) == test.key || words.is(test.value.take_front(colon + 1), Rare));
+  return namesOneOfMany ? !words.is(test.value, Usual) : words.is(test.value, Rare);
 }
 
 /// Whether most rows pass a test that tells nothing else.
@@ -228,8 +243,10 @@ Pruner::Made Pruner::test(const Statement& statement, CostWords::Parts parts) {
   if ((!guard && parts.bits == 0) || (statement.isBlock() && !mayBeBlock))
     return std::nullopt;
   const bool isRelative = !statement.valuePath.empty() && statement.valuePath.front().is != Step::Is::Literal;
-  if (const Path* other =
-          parts.has(Part::SameRow) && isRelative ? pathOf(statement.valuePath, *statement.scope) : nullptr)
+  // A saved row is the same for all who ask, as a tag is.
+  const bool asksForSameRow =
+      parts.has(Part::SameRow) && isRelative && (!guard || statement.valuePath.front().is != Step::Is::Saved);
+  if (const Path* other = asksForSameRow ? pathOf(statement.valuePath, *statement.scope) : nullptr)
     return node::Compare{Comparison::Equal, Type::link(other->table),
                          store(statement.keyRange(), node::Row{pathOf({}, *statement.scope)}),
                          store(statement.valueRange(), node::Row{other})};
@@ -251,7 +268,7 @@ Pruner::Made Pruner::test(const Statement& statement, CostWords::Parts parts) {
     named.share = guard->share;
   }
   const bool narrowingAnswer = !guard || guard->answer;
-  if (asked.value_or(narrowingAnswer) == narrowingAnswer)
+  if ((asked.value_or(narrowingAnswer) == narrowingAnswer) != (statement.node->op == Operator::NotEqual))
     return named;
   ++kept_;
   pruned_.bears = true;
@@ -267,7 +284,7 @@ bool Pruner::namesOuterRow(const Statement& statement) const {
   // A name can have a scope written into it: `seen_@ROOT`, `[ROOT.GetName]`.
   return startsOutside(statement.keyPath) || startsOutside(statement.valuePath) || statement.unresolved() ||
          key.is(Dialect::Trait::OtherScope) || key.is(Dialect::Trait::Template) ||
-         (key.word && originOf(key.word->keyword)) ||
+         (key.word && key.word->keyword != Keyword::This && originOf(key.word->keyword)) ||
          statement.value.find_first_of("@[(") != llvm::StringRef::npos ||
          statement.key.find_first_of("@(") != llvm::StringRef::npos;
 }
@@ -312,6 +329,8 @@ node::Any Pruner::fire(const Statement& statement) {
 
 /// What is known inside an unknown statement still counts.
 node::Any Pruner::unknown(const Statement& statement, Role role) {
+  if (role == Role::Condition && asksForRareValue(statement, words_))
+    return kRareTest;
   const size_t keptBefore = kept_;
   const Holds holds = statement.isBlock() ? statement.shape->holds : Holds::Data;
   Body inside;
