@@ -11,7 +11,7 @@ from functools import partial
 from pathlib import Path
 
 from bench.realm.world import grow, read
-from bench.rules.run import Run, output, run_peer
+from bench.rules.run import Run, like_a_player, output, run_peer
 
 HERE = Path(__file__).parent
 WEEKS = 9
@@ -68,15 +68,12 @@ def compare_weekly_day(build: Path, game: Path, rounds: int) -> None:
     output(bsm, "build", game, "-o", bundle)
     numbers.write_text(" ".join(map(str, as_numbers(game))))
     contenders = {
-        "bsm": partial(run_bsm, bsm, bundle, "--threads=1"),
-        "bsm, 2 threads": partial(run_bsm, bsm, bundle, "--threads=2"),
+        "bsm": partial(run_bsm, bsm, bundle, "--threads=1", *like_a_player(bsm)),
+        "bsm, 2 threads": partial(run_bsm, bsm, bundle, "--threads=2", *like_a_player(bsm)),
         "bsm, by row": partial(run_bsm, bsm, bundle, "--threads=1", "--instruction-set=none"),
         "C++": partial(run_peer, build / "bench" / "bsm_bench_realm", numbers, WEEKS),
         "LuaJIT, FFI": partial(run_peer, "luajit", HERE / "twin.lua", numbers, WEEKS),
     }
-    if "avx2" in output(bsm, "run", "--help"):
-        contenders["bsm"] = partial(contenders["bsm"], "--instruction-set=avx2")
-        contenders["bsm, 2 threads"] = partial(contenders["bsm, 2 threads"], "--instruction-set=avx2")
     runs = [{name: run() for name, run in contenders.items()} for _ in range(rounds)]
     if len({run.result for each in runs for run in each.values()}) != 1:
         sys.exit(f"bench: the results disagree: {runs}")

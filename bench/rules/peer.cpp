@@ -132,6 +132,42 @@ struct World {
     }
   }
 
+  void brackets() {
+    for (size_t g = 0; g < size.size(); ++g) {
+      const uint32_t c = owner[location[g]];
+      int64_t due = 0;
+      if (wealth[g] > 60 * kOne)
+        due = multiply(wealth[g] - 60 * kOne, 40'000) + 8 * kOne;
+      else if (wealth[g] > 20 * kOne)
+        due = multiply(wealth[g] - 20 * kOne, 20'000);
+      due = (multiply(multiply(due, taxRate[c]), size[g]) + kOne / 2) / kOne * kOne;
+      income[g] = due % (12 * kOne);
+      output[c] += due;
+    }
+  }
+
+  void patron() {
+    richest.assign(stock.size(), -1);
+    for (size_t g = 0; g < size.size(); ++g) {
+      if (job[g] != Farmer && wealth[g] > richest[location[g]]) {
+        richest[location[g]] = wealth[g];
+        stock[location[g]] = size[g];
+      }
+    }
+  }
+
+  void relief() {
+    for (size_t g = 0; g < size.size(); ++g) {
+      const uint32_t c = owner[location[g]];
+      if (wealth[g] < 25 * kOne && output[c] > 40 * kOne) {
+        income[g] += 40 * kOne;
+        output[c] -= 40 * kOne;
+      } else {
+        output[c] += multiply(wealth[g], taxRate[c]);
+      }
+    }
+  }
+
   int64_t result() const {
     int64_t sum = std::reduce(output.begin(), output.end(), std::reduce(stock.begin(), stock.end(), carry));
     for (size_t g = 0; g < size.size(); ++g)
@@ -139,7 +175,7 @@ struct World {
     return sum;
   }
 
-  std::vector<int64_t> taxRate, output, dev, wage, stock, size, wealth, literacy, income;
+  std::vector<int64_t> taxRate, output, dev, wage, stock, size, wealth, literacy, income, richest;
   std::vector<uint32_t> capital, owner, destination, firstGroup, location;
   std::vector<uint8_t> atWar, seeking;
   std::vector<Job> job;
@@ -154,7 +190,8 @@ int main(int count, char** given) try {
   const std::map<std::string, void (World::*)()> workloads{
       {"formula", &World::formula}, {"condition", &World::condition}, {"sums", &World::sums},
       {"event", &World::event},     {"migration", &World::migration}, {"carry", &World::carryOn},
-      {"market", &World::market},   {"heavy", &World::heavy}};
+      {"market", &World::market},   {"heavy", &World::heavy},         {"brackets", &World::brackets},
+      {"patron", &World::patron},   {"relief", &World::relief}};
   const auto workload = workloads.at(arguments.at(1));
   World world(std::stoul(arguments.at(2)), std::stoul(arguments.at(3)), std::stoul(arguments.at(4)));
   timeEach(std::stoi(arguments.at(5)), [&] { (world.*workload)(); });

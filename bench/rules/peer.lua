@@ -154,6 +154,39 @@ function run.heavy()
   end
 end
 
+function run.brackets()
+  for g = 1, N do
+    local c, due = owner[location[g]], 0
+    if wealth[g] > 60 * ONE then due = floor((wealth[g] - 60 * ONE) * 40000 / ONE) + 8 * ONE
+    elseif wealth[g] > 20 * ONE then due = floor((wealth[g] - 20 * ONE) * 20000 / ONE) end
+    due = floor(floor(due * tax_rate[c] / ONE) * size[g] / ONE)
+    due = floor((due + ONE / 2) / ONE) * ONE
+    income[g] = due % (12 * ONE)
+    output[c] = output[c] + due
+  end
+end
+
+local richest = column("double", P)
+
+function run.patron()
+  for p = 1, P do richest[p] = -1 end
+  for g = 1, N do
+    local p = location[g]
+    if job[g] ~= FARMER and wealth[g] > richest[p] then richest[p], stock[p] = wealth[g], size[g] end
+  end
+end
+
+function run.relief()
+  for g = 1, N do
+    local c = owner[location[g]]
+    if wealth[g] < 25 * ONE and output[c] > 40 * ONE then
+      income[g], output[c] = income[g] + 40 * ONE, output[c] - 40 * ONE
+    else
+      output[c] = output[c] + floor(wealth[g] * tax_rate[c] / ONE)
+    end
+  end
+end
+
 for _ = 1, days do
   local start = os.clock()
   run[workload]()

@@ -8,7 +8,6 @@ import statistics
 import subprocess
 import sys
 import tempfile
-from collections.abc import Iterator
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import partial
@@ -23,8 +22,12 @@ WORLDS = {
     "large": (200, 27_357, 1_000_000),
     "huge": (2_000, 273_570, 10_000_000),
 }
-ROW_PARALLEL = ["formula", "condition", "sums", "event", "migration"]
-WORKLOADS = [*ROW_PARALLEL, "heavy", "carry", "market"]
+KINDS = {
+    "row-parallel": ["formula", "condition", "sums", "event", "migration", "heavy"],
+    "dependent": ["carry", "market"],
+    "not tuned to": ["brackets", "patron", "relief"],
+}
+WORKLOADS = [workload for kind in KINDS.values() for workload in kind]
 ROWS_IN_FILE = 1_000_000
 JOBS = ["farmer", "worker", "clerk"]
 
@@ -38,8 +41,8 @@ class Run:
     note: str = ""
 
 
-def setup(countries: int, provinces: int, groups: int) -> Iterator[str]:
-    """The files of the world that the peers make, from the same generator."""
+def set_up(game: Path, countries: int, provinces: int, groups: int) -> None:
+    """Copies the game, with the world that the peers make from the same generator."""
     state = 1
 
     def below(count: int) -> int:
@@ -48,25 +51,35 @@ def setup(countries: int, provinces: int, groups: int) -> Iterator[str]:
         return state % count
 
     def country(c: int) -> str:
-        tax, at_war = below(50) / 100, "no" if below(4) else "yes"
-        return f"c{c} = {{ tax_rate = {tax} at_war = {at_war} capital = p{below(provinces)} }}"
+        return f"c{c},{below(50) / 100},{'no' if below(4) else 'yes'},p{below(provinces)}"
 
     def province(p: int) -> str:
-        numbers = f"dev = {below(10) + 1} wage = {(below(400) + 100) / 100}"
-        return f"p{p} = {{ {numbers} owner = c{below(countries)} destination = p{below(provinces)} }}"
+        return f"p{p},{below(10) + 1},{(below(400) + 100) / 100},c{below(countries)},p{below(provinces)}"
 
     def pop(g: int) -> str:
-        numbers = f"size = {below(1000) + 1} wealth = {below(10_000) / 100} literacy = {below(100) / 100}"
+        numbers = f"{below(1000) + 1},{below(10_000) / 100},{below(100) / 100}"
         job, place = (g % 3, g // 3) if g < 3 * provinces else (below(3), below(provinces))
-        return f"g{g} = {{ {numbers} job = {JOBS[job]} location = p{place} }}"
+        return f"g{g},{numbers},{JOBS[job]},p{place}"
 
-    for row, count in (country, countries), (province, provinces), (pop, groups):
-        for some in batched(range(count), ROWS_IN_FILE, strict=False):
-            yield "\n".join([f"{row.__name__} = {{", *map(row, some), "}"])
+    shutil.copytree(HERE / "game", game, dirs_exist_ok=True)
+    for row, count, header in (
+        (country, countries, "id,tax_rate,at_war,capital"),
+        (province, provinces, "id,dev,wage,owner,destination"),
+        (pop, groups, "id,size,wealth,literacy,job,location"),
+    ):
+        for number, some in enumerate(batched(range(count), ROWS_IN_FILE, strict=False)):
+            sheet = game / "setup" / f"{number:03}" / f"{row.__name__}.csv"
+            sheet.parent.mkdir(parents=True, exist_ok=True)
+            sheet.write_text("\n".join([header, *map(row, some), ""]))
 
 
 def output(*command: object) -> str:
     return subprocess.run(list(map(str, command)), check=True, stdout=subprocess.PIPE, text=True).stdout
+
+
+def like_a_player(bsm: Path) -> list[str]:
+    """Most players' processors have AVX2 and no more, so that is what is measured."""
+    return ["--instruction-set=avx2"] if "avx2" in output(bsm, "run", "--help") else []
 
 
 def run_peer(*command: object) -> Run:
@@ -98,18 +111,19 @@ def measure(
 
     task = (workload, *sizes, DAYS)
     lua = HERE / "peer.lua"
+    run_game = partial(run_bsm, bsm, bundle)
     contenders = {
-        "bsm": partial(run_bsm, bsm, bundle, "--threads=1"),
+        "bsm": partial(run_game, "--threads=1", *like_a_player(bsm)),
         "C++": partial(run_peer, build / "bench" / "bsm_bench_peer", *task),
         "LuaJIT": partial(run_peer, "luajit", lua, *task, "ffi"),
     }
     if not options.quick:
         contenders["LuaJIT -joff"] = partial(run_peer, "luajit", "-joff", lua, *task)
         contenders["Lua 5.4"] = partial(run_peer, "lua", lua, *task)
-        if "avx2" in output(bsm, "run", "--help"):
-            contenders["bsm AVX2"] = partial(run_bsm, bsm, bundle, "--threads=1", "--instruction-set=avx2")
-        contenders["bsm by row"] = partial(run_bsm, bsm, bundle, "--threads=1", "--instruction-set=none")
-        contenders["bsm 2 threads"] = partial(run_bsm, bsm, bundle, "--threads=2")
+        if "avx512" in output(bsm, "run", "--help"):
+            contenders["bsm AVX-512"] = partial(run_game, "--threads=1", "--instruction-set=avx512")
+        contenders["bsm by row"] = partial(run_game, "--threads=1", "--instruction-set=none")
+        contenders["bsm 2 threads"] = partial(run_game, "--threads=2", *like_a_player(bsm))
     # In turns, so that a slow spell of the machine does not fall on one of them alone.
     rounds = [{name: run() for name, run in contenders.items()} for _ in range(options.rounds)]
     if len({run.result for runs in rounds for run in runs.values()}) != 1:
@@ -122,10 +136,8 @@ def compare(build: Path, world: str, options: argparse.Namespace) -> None:
     print(f"\n{world} world: milliseconds on the best day, and that time divided by bsm's on one thread")
     ratios: dict[str, list[float]] = {}
     with tempfile.TemporaryDirectory() as folder:
-        game = Path(shutil.copytree(HERE / "game", folder, dirs_exist_ok=True))
-        (game / "setup").mkdir()
-        for number, text in enumerate(setup(*WORLDS[world])):
-            (game / "setup" / f"{number:03}.bsm").write_text(text)
+        game = Path(folder)
+        set_up(game, *WORLDS[world])
         for workload in workloads:
             runs = measure(build, game, workload, WORLDS[world], options)
             if workload == workloads[0]:
@@ -133,11 +145,11 @@ def compare(build: Path, world: str, options: argparse.Namespace) -> None:
             own = runs["bsm"]
             cells = "".join(f"{run.ms:9.3f} {run.ms / own.ms:5.1f}x" for run in runs.values())
             print(f"{workload:10}{cells}  {own.note}".rstrip(), flush=True)
-            for name, run in runs.items():
-                ratios.setdefault(name, []).extend([run.ms / own.ms] if workload in ROW_PARALLEL else [])
-    if ratios["bsm"]:
-        means = "".join(f"{statistics.geometric_mean(each):15.1f}x" for each in ratios.values())
-        print(f"{'mean':10}{means}  (geometric, of the row-parallel workloads)")
+            ratios[workload] = [run.ms / own.ms for run in runs.values()]
+    for kind, members in (KINDS | {"all": WORKLOADS}).items():
+        if rows := [ratios[workload] for workload in members if workload in ratios]:
+            means = "".join(f"{statistics.geometric_mean(each):15.2f}x" for each in zip(*rows, strict=True))
+            print(f"{'mean':10}{means}  (geometric: {kind})")
 
 
 def main() -> None:

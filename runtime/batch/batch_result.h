@@ -21,9 +21,11 @@ struct BatchResult {
   static constexpr size_t kMostKeptAside = 64;
   static constexpr size_t kMostColumns = 512;
 
-  /// The new values of one field, for the lanes that have `written` it on their own rows.
+  /// The new values of one field, for the lanes that have `written` it on their own rows, or on their
+  /// SharedRow.
   struct Shadow {
     FieldId field;
+    bool isShared = false;
     Buffer cells;
     Mask written;
     /// The cells of the other lanes have been filled in with their old values.
@@ -75,6 +77,10 @@ struct BatchResult {
   Buffer sum;
   /// What each lane of a query has returned, in cells of its type's size.
   Buffer values;
+  /// Each lane's SharedRow, if the plan has one.
+  Buffer sharedRows;
+  /// It is the same for all, so only the last write counts.
+  bool isCarried = false;
   llvm::SmallVector<Shadow, 4> shadows;
   llvm::SmallVector<Postponed, 2> postponed;
   /// In the order that they were made.

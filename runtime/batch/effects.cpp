@@ -13,16 +13,27 @@ BatchResult::Shadow* Executor::findShadow(FieldId field) {
   return found == result_.shadows.end() ? nullptr : found;
 }
 
-const void* Executor::wholeShadow(BatchResult::Shadow& shadow) {
-  if (!std::exchange(shadow.isWhole, true)) {
-    const Column& column = world_.column(shadow.field);
-    Group group{Group::Kind::Batch, rows_.count};
-    const Frame rest{group, {}, Mask::range(0, rows_.count) - shadow.written};
-    Lanes old({.size = column.size});
-    gatherField(rest, old, shadow.field, *ownRows_);
-    kernels_.blend(shadow.cells.get(), old, rest.active);
-  }
+void* Executor::writable(BatchResult::Shadow& shadow) {
+  if (!shadow.cells.isWritable())
+    if (const Buffer shared = std::exchange(shadow.cells, pool_.take()))
+      std::memcpy(shadow.cells.get(), shared.get(), rows_.count * world_.column(shadow.field).size);
   return shadow.cells.get();
+}
+
+const Executor::Buffer& Executor::wholeShadow(BatchResult::Shadow& shadow) {
+  if (std::exchange(shadow.isWhole, true))
+    return shadow.cells;
+  if (const Mask unwritten = Mask::range(0, rows_.count) - shadow.written; unwritten.any()) {
+    Group group{Group::Kind::Batch, rows_.count};
+    Lanes old({.size = world_.column(shadow.field).size});
+    gatherField({group, {}, unwritten}, old, shadow.field,
+                shadow.isShared ? Lanes({result_.sharedRows.get(), 0, sizeof(Slot)}) : *ownRows_);
+    if (shadow.cells)
+      kernels_.blend(writable(shadow), old, unwritten);
+    else
+      shadow.cells = settle(old, rows_.count);
+  }
+  return shadow.cells;
 }
 
 bool Executor::store(Frame& frame, const Instruction& i) {
@@ -33,35 +44,47 @@ bool Executor::store(Frame& frame, const Instruction& i) {
     return false;
   if (isAdditive(field))
     return add(frame, i);
-  assert((rows.isOwnRow ? job_.plan->access.ownWrites : job_.plan->access.otherWrites).contains(field));
-  if (!rows.isOwnRow)
+  Mask lanes = frame.active;
+  const bool isShared = job_.plan->shared.fields.contains(field);
+  if (isShared)
+    lanes -= emptyRows(frame, rows, typeOf(frame, i.b).table());
+  else if (!rows.isOwnRow)
     return job_.plan->mayPostpone(field) && postpone(frame, i);
-  if (!job_.plan->mayStore(field))
+  else if (!job_.plan->mayStore(field))
     return false;
 
-  Lanes old;
-  if (i.op == Opcode::AddTo)
+  Lanes value = frame.registers[i.a];
+  if (i.op == Opcode::AddTo) {
+    Lanes old;
     load(frame, old, field, rows);
+    defer(frame, kernels_.compute(Opcode::Add, writable(value, rows_.count, /*keep=*/false), old,
+                                  frame.registers[i.a], lanes));
+  }
   BatchResult::Shadow* shadow = findShadow(field);
   if (!shadow)
-    shadow = &result_.shadows.emplace_back(field, pool_.take());
-  if (i.op == Opcode::AddTo)
-    defer(frame, kernels_.compute(Opcode::Add, shadow->cells.as(), old, frame.registers[i.a], frame.active));
+    shadow = &result_.shadows.emplace_back(field, isShared);
+  const Mask inUse = shadow->isWhole ? Mask::range(0, rows_.count) : shadow->written;
+  if (value.cells && !(inUse - lanes).any())
+    shadow->cells = settle(value, rows_.count);
   else
-    kernels_.blend(shadow->cells.get(), frame.registers[i.a], frame.active);
-  shadow->written |= frame.active;
+    kernels_.blend(writable(*shadow), value, lanes);
+  shadow->written |= lanes;
   if (const Column& column = world_.column(field);
-      rows.firstSlot != kNoRow && kernels_.count(frame.active) > kFewLanes)
+      rows.firstSlot != kNoRow && kernels_.count(lanes) > kFewLanes)
     readAhead_.want(column.address(rows.firstSlot + rows_.count), rows_.count * column.size);
   return true;
 }
 
-/// A column may be written before a lane commits, and a register before it ends.
 Executor::Lanes Executor::copyOf(const Frame& frame, Register value) {
-  Lanes copy = frame.registers[value].view();
+  Lanes copy = frame.registers[value];
   if (copy.cells)
-    makeWritable(copy, frame.group.count, /*keep=*/true);
+    settle(copy, frame.group.count);
   return copy;
+}
+
+Executor::Buffer Executor::cellsOf(const Frame& frame, Register value) {
+  Lanes copy = frame.registers[value];
+  return settle(copy, frame.group.count);
 }
 
 bool Executor::postpone(Frame& frame, const Instruction& i) {
@@ -89,12 +112,24 @@ void Executor::passOver(Frame& frame, const EntryPoint& entry) {
 }
 
 void Executor::chargeWork(Frame& frame) {
-  int64_t* work = counter(result_.work, frame.group.count);
-  kernels_.compute(Opcode::Add, work, {work}, {nullptr, 1}, frame.active);
+  if (frame.active != work_.lanes) {
+    settleWork();
+    work_.lanes = frame.active;
+  }
+  ++work_.owed;
   // One is left for entering the rule itself.
-  const int64_t most = state_.limits().work;
-  defer(frame, compare(Opcode::IfLessEqual, {nullptr, most}, {work}, frame.active));
+  if (const int64_t limit = state_.limits().work; ++work_.most >= limit) {
+    settleWork();
+    defer(frame, compare(Opcode::IfLessEqual, {nullptr, limit}, {result_.work.get()}, frame.active));
+  }
   job_.fuel -= kernels_.count(frame.active);
+}
+
+void Executor::settleWork() {
+  if (const int64_t owed = std::exchange(work_.owed, 0)) {
+    int64_t* work = counter(result_.work, rows_.count);
+    kernels_.compute(Opcode::Add, work, {work}, {nullptr, owed}, work_.lanes);
+  }
 }
 
 bool Executor::fire(Frame& frame, const Instruction& i) {
@@ -111,7 +146,7 @@ bool Executor::fire(Frame& frame, const Instruction& i) {
   const std::optional<Stopwatch> clock = costs_ ? std::optional(Stopwatch()) : std::nullopt;
   Group& group = frame.group;
   Frame callee = makeFrame(group, entry.body, frame.active);
-  callee.registers[kRoot] = frame.registers[i.a].view();
+  callee.registers[kRoot] = frame.registers[i.a];
   callee.level = level;
   callee.inAction = entry.kind == EntryPoint::Kind::Action;
   passOver(callee, entry);
@@ -135,7 +170,7 @@ bool Executor::repeat(Frame& frame, const Instruction& i) {
   defer(frame, compare(Opcode::IfLessEqual, {nullptr, Fixed::whole(state_.limits().loop).raw}, rounds,
                        frame.active));
   chargeWork(frame);
-  arithmetic(frame, Opcode::Add, i.a, rounds, {nullptr, Fixed::kScale});
+  arithmetic(frame, Opcode::Add, i.a, rounds, Lanes({nullptr, Fixed::kScale}));
   return true;
 }
 

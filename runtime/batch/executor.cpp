@@ -35,11 +35,9 @@ BatchResult Executor::runEntry(const Job& job, EntryId id, Cursor::Run rows) {
   frame.inAction = entry.kind == EntryPoint::Kind::Action;
   passOver(frame, entry);
   result_.started = frame.active;
-  run(frame, function.begin, function.end);
-  if (entry.isQuery()) {
-    makeWritable(frame.result, rows.count, /*keep=*/true);
-    result_.values = std::move(frame.result.storage);
-  }
+  runBody(frame, function.begin, function.end);
+  if (entry.isQuery())
+    result_.values = settle(frame.result, rows.count);
   return finish(group);
 }
 
@@ -57,19 +55,20 @@ BatchResult Executor::runFold(const Job& job, FunctionId function, const Instruc
   frame.registers[fold->a].isOwnRow = true;
   ownRows_ = &frame.registers[fold->a];
   frame.sum = fold->c;
-  run(frame, region.begin, region.end);
+  runBody(frame, region.begin, region.end);
   // A member that ends the scan is left for the interpreter.
-  group.deferred = result_.started - frame.active;
-  if (Lanes& sum = frame.registers[fold->c]; sum.cells || sum.uniform != 0) {
-    writable(sum, group.count, /*keep=*/true);
-    result_.sum = std::move(sum.storage);
-  }
+  group.deferred |= result_.started - frame.active;
+  if (Lanes& sum = completeSum(frame); sum.cells)
+    result_.sum = settle(sum, group.count);
   return finish(group);
 }
 
 void Executor::begin(const Job& job, Cursor::Run rows) {
   job_ = job;
   rows_ = rows;
+  work_ = {};
+  saved_.clear();
+  offered_.clear();
   drawn_ = offering_ = chargedSinceRanking_ = {};
   assert(dayOfEffort_ == state_.day && "hasEffortLeft() comes first");
   spend(rows.count);
@@ -100,11 +99,10 @@ void Executor::chargeSteps(Frame& frame, int64_t steps) {
 }
 
 BatchResult Executor::finish(Group& group) {
+  settleWork();
   result_.deferred = job_.fuel < 0 ? result_.started : group.deferred;
   result_.members = std::move(group.members);
   result_.steps = std::move(group.steps);
-  saved_.clear();
-  offered_.clear();
   readAhead_.fetchTheRest();
   return std::exchange(result_, {});
 }
@@ -118,6 +116,7 @@ Executor::Frame Executor::makeFrame(Group& group, FunctionId function, const Mas
        llvm::zip_first(frame.registers, initial, bundle_.functions[function].registers)) {
     lanes.uniform = value;
     lanes.size = cellSize(declared.type);
+    lanes.isUnset = declared.type.isNumeric();
   }
   return frame;
 }
@@ -162,13 +161,14 @@ uint32_t Executor::execute(Frame& frame, uint32_t position) {
   // so that each depends on those before it.
   const bool inBatch = frame.group.kind == Group::Kind::Batch;
   const bool isEvaluation = inBatch && !job_.saved;
-  if (!isLoad(i.op))
+  if (frame.watch)
+    frame.watch(frame, i);
+  else if (!isLoad(i.op))
     readAhead_.fetch(ReadAhead::kLinesForInstruction);
   uint32_t next = position + 1;
   const Overloaded handlers{
       [&](ArithmeticOpcodes) {
-        arithmetic(frame, i.op, i.a, r(i.b),
-                   info(i.op).operands[2] == Operand::None ? Values() : Values(r(i.c)));
+        arithmetic(frame, i.op, i.a, r(i.b), r(info(i.op).operands[2] == Operand::None ? i.b : i.c));
       },
       [&](LoadOpcodes) { load(frame, r(i.a), FieldId(i.x), r(i.b)); },
       [&](ComparisonOpcodes) { park(frame, i.y, compare(i.op, r(i.a), r(i.b), frame.active)); },
@@ -238,10 +238,10 @@ void Executor::defer(Frame& frame, const Mask& lanes) {
   frame.active -= lanes;
 }
 
-void Executor::refuse(Frame& frame, const Instruction& i, std::string_view why) {
-  if (const size_t lanes = kernels_.count(frame.active); lanes > result_.hindrance.rows)
-    result_.hindrance = {why, bundle_.codeSites[&i - bundle_.code.data()], lanes};
-  defer(frame, frame.active);
+void Executor::refuse(Frame& frame, const Instruction& i, std::string_view why, const Mask& lanes) {
+  if (const size_t count = kernels_.count(lanes); count > result_.hindrance.rows)
+    result_.hindrance = {why, bundle_.codeSites[&i - bundle_.code.data()], count};
+  defer(frame, lanes);
 }
 
 void Executor::park(Frame& frame, uint32_t target, const Mask& lanes) {
@@ -258,7 +258,7 @@ void Executor::park(Frame& frame, uint32_t target, const Mask& lanes) {
 }
 
 void Executor::makeWritable(Lanes& lanes, size_t count, bool keep) {
-  if (!lanes.storage)
+  if (!lanes.storage.isWritable())
     lanes.storage = pool_.take();
   void* cells = lanes.storage.get();
   if (keep && !lanes.cells)
@@ -268,26 +268,38 @@ void Executor::makeWritable(Lanes& lanes, size_t count, bool keep) {
   refer(lanes, cells);
 }
 
-/// Keeps what parked lanes hold in the register. A load need not: see BatchFit::OverwritesParked.
+const Executor::Buffer& Executor::settle(Lanes& lanes, size_t count) {
+  if (!lanes.cells || lanes.cells != lanes.storage.get())
+    makeWritable(lanes, count, /*keep=*/true);
+  return lanes.storage;
+}
+
+/// Parked lanes may need what they hold. A load need not ask: see BatchFit::OverwritesParked.
+bool Executor::keepsOthers(const Frame& frame, Register value) {
+  return !frame.parked.empty() && !frame.registers[value].isUnset;
+}
+
 int64_t* Executor::target(Frame& frame, Register value) {
-  return writable(frame.registers[value], frame.group.count,
-                  /*keep=*/!frame.parked.empty() || value == frame.sum);
+  return writable(frame.registers[value], frame.group.count, keepsOthers(frame, value));
 }
 
 void Executor::refer(Lanes& lanes, const void* cells, int64_t uniform) {
   lanes.cells = cells;
   lanes.uniform = uniform;
-  lanes.isOwnRow = false;
+  lanes.isOwnRow = lanes.isUnset = false;
   lanes.firstSlot = kNoRow;
 }
 
-void Executor::assign(Frame& frame, Register to, Values from) {
-  if (!from.cells && frame.parked.empty())
-    setUniform(frame.registers[to], from.uniform);
-  else if (from.size == sizeof(int64_t))
-    kernels_.blend(target(frame, to), from, frame.active);
-  else
+void Executor::share(Lanes& to, const Lanes& from) {
+  to.storage = from.storage;
+  refer(to, from.cells, from.uniform);
+}
+
+void Executor::assign(Frame& frame, Register to, const Lanes& from) {
+  if (keepsOthers(frame, to))
     blend(frame.registers[to], from, frame.active, frame.group.count);
+  else
+    share(frame.registers[to], from);
 }
 
 void Executor::blend(Lanes& to, Values from, const Mask& lanes, size_t count) {
@@ -295,14 +307,39 @@ void Executor::blend(Lanes& to, Values from, const Mask& lanes, size_t count) {
   kernels_.blend(writable(to, count, /*keep=*/true), from, lanes);
 }
 
-void Executor::arithmetic(Frame& frame, Opcode op, Register to, Values b, Values c) {
-  // A lane's share of a sum is tested before each change. Whoever collects the shares tests the last.
+void Executor::arithmetic(Frame& frame, Opcode op, Register to, Values b, const Lanes& c) {
   if (to == frame.sum)
-    requireSafe(frame, b);
-  if (b.cells || c.cells || to == frame.sum)
-    return defer(frame, kernels_.compute(op, target(frame, to), b, c, frame.active));
+    return addToSum(frame, op, c);
+  if (const Values operand = c; b.cells || c.cells)
+    return defer(frame, kernels_.compute(op, target(frame, to), b, operand, frame.active));
   const fixed::Result result = compute(op, {b.uniform}, {c.uniform});
-  result ? assign(frame, to, {nullptr, result->raw}) : defer(frame, frame.active);
+  result ? assign(frame, to, Lanes({nullptr, result->raw})) : defer(frame, frame.active);
+}
+
+void Executor::addToSum(Frame& frame, Opcode op, const Lanes& amount) {
+  Lanes& sum = frame.registers[frame.sum];
+  const bool isFirst = !frame.summed.any();
+  if (isFirst && op == Opcode::Add && amount.cells) {
+    share(sum, amount);
+    frame.isSumComplete = false;
+  } else {
+    const Values before = completeSum(frame);
+    // A lane's share of a sum is tested before each change. Whoever collects the shares tests the last.
+    requireSafe(frame, before);
+    defer(frame, kernels_.compute(op, writable(sum, frame.group.count, /*keep=*/true), before, amount,
+                                  frame.active));
+  }
+  frame.summed |= frame.active;
+}
+
+Executor::Lanes& Executor::completeSum(Frame& frame) {
+  Lanes& sum = frame.registers[frame.sum];
+  if (!std::exchange(frame.isSumComplete, true) && frame.summed != Mask::range(0, frame.group.count)) {
+    Lanes complete;
+    blend(complete, sum, frame.summed, frame.group.count);
+    sum = std::move(complete);
+  }
+  return sum;
 }
 
 void Executor::requireSafe(Frame& frame, const Values& sum) {
@@ -336,13 +373,13 @@ void Executor::gather(const Frame& frame, Lanes& to, const void* cells, const La
     readAhead_.want(first + count * to.size, count * to.size);
 }
 
-void Executor::inherit(const Frame& frame, Lanes& to, const void* cells) {
+void Executor::inherit(const Frame& frame, Lanes& to, const Buffer& cells) {
   const Group& group = frame.group;
-  void* out = writable(to, group.count, /*keep=*/false);
   if (group.origins)
-    kernels_.gather(out, {cells, 0, to.size}, group.origins, frame.active, group.count);
-  else
-    std::memcpy(out, cells, group.count * to.size);
+    return kernels_.gather(writable(to, group.count, /*keep=*/false), {cells.get(), 0, to.size},
+                           group.origins, frame.active, group.count);
+  to.storage = cells;
+  refer(to, cells.get());
 }
 
 void Executor::gatherField(const Frame& frame, Lanes& to, FieldId field, const Lanes& rows) {
@@ -355,7 +392,12 @@ void Executor::gatherField(const Frame& frame, Lanes& to, FieldId field, const L
 }
 
 void Executor::load(Frame& frame, Lanes& to, FieldId field, const Lanes& rows) {
-  if (BatchResult::Shadow* shadow = rows.isOwnRow ? findShadow(field) : nullptr)
+  BatchResult::Shadow* shadow = findShadow(field);
+  // What many lanes read of their parents, they are likely to use again.
+  if (const SharedRow& shared = job_.plan->shared; !shadow && shared.link && shared.fields.contains(field) &&
+                                                   kernels_.count(frame.active) > rows_.count / 2)
+    shadow = &result_.shadows.emplace_back(field, /*isShared=*/true);
+  if (shadow && (rows.isOwnRow || shadow->isShared))
     inherit(frame, to, wholeShadow(*shadow));
   else if (world_.isStored(field))
     gatherField(frame, to, field, rows);
@@ -384,7 +426,7 @@ void Executor::call(Frame& frame, const Instruction& i) {
   const std::array arguments = argumentsOf(i);
   for (Register parameter = 0; parameter < kParameterCount; ++parameter)
     if (function.registers[parameter].type == typeOf(frame, arguments[parameter]))
-      callee.registers[parameter] = frame.registers[arguments[parameter]].view();
+      callee.registers[parameter] = frame.registers[arguments[parameter]];
   runCallee(frame, i, callee);
   frame.active = callee.returned;
   frame.registers[i.a] = std::move(callee.result);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "runtime/batch/batch_result.h"
+#include "runtime/batch/claims.h"
 #include "runtime/batch/hindrances.h"
 #include "runtime/batch/kernels.h"
 #include "runtime/batch/plan.h"
@@ -77,15 +78,12 @@ private:
     bool isOwnRow = false;
     /// If the lanes hold consecutive slots, the first of them; otherwise kNoRow.
     Slot firstSlot = kNoRow;
+    /// It has not been written, so no lane needs what it holds.
+    bool isUnset = false;
 
     Lanes() = default;
     explicit Lanes(const Values& values) : Values(values) {}
-    Lanes view() const {
-      Lanes same(static_cast<const Values&>(*this));
-      same.isOwnRow = isOwnRow;
-      same.firstSlot = firstSlot;
-      return same;
-    }
+    explicit Lanes(Buffer numbers) : Values{numbers.get()}, storage(std::move(numbers)) {}
   };
 
   /// One set of lanes: the batch's own, the members of a scan inside it, or the rows of a whole table.
@@ -113,11 +111,16 @@ private:
     llvm::SmallVector<std::pair<uint32_t, Mask>, 4> parked;
     /// The register in which a Fold's lanes add up their share, or 0.
     Register sum = 0;
+    /// The lanes that have added to it. Until completeSum(), the others may hold anything, and count as 0.
+    Mask summed;
+    bool isSumComplete = true;
     Mask returned;
     Lanes result;
     /// For `action_depth`: the level of the running event or action, and which of the two it is.
     uint64_t level = 0;
     bool inAction = false;
+    /// If set, it is called before each instruction.
+    llvm::function_ref<void(const Frame&, const Instruction&)> watch;
   };
 
   /// A region's results for every row of a parent table, by slot. Where a million pops each ask for the
@@ -166,8 +169,11 @@ private:
   /// Runs one instruction, and gives the position of the next.
   uint32_t execute(Frame& frame, uint32_t position);
   static void defer(Frame& frame, const Mask& lanes);
-  /// Defers the active lanes, at an instruction that a batch cannot run for them.
-  void refuse(Frame& frame, const Instruction& instruction, std::string_view why);
+  /// Defers lanes, by default the active ones, for an instruction that a batch cannot run for them.
+  void refuse(Frame& frame, const Instruction& instruction, std::string_view why, const Mask& lanes);
+  void refuse(Frame& frame, const Instruction& instruction, std::string_view why) {
+    refuse(frame, instruction, why, frame.active);
+  }
   static void park(Frame& frame, uint32_t target, const Mask& lanes);
   /// Gives the register cells of its own to write. With `keep`, they start as its present values.
   template <typename Cell = int64_t>
@@ -176,13 +182,20 @@ private:
     return lanes.storage.as<Cell>();
   }
   void makeWritable(Lanes& lanes, size_t count, bool keep);
+  /// Puts its values in its storage, unless they are there. A column may change before a lane commits.
+  const Buffer& settle(Lanes& lanes, size_t count);
+  /// Whether a write to the register must leave the other lanes as they are.
+  static bool keepsOthers(const Frame& frame, Register value);
   int64_t* target(Frame& frame, Register value);
   /// Points a register at cells that it does not own. If `cells` is null, every lane holds `uniform`.
   static void refer(Lanes& lanes, const void* cells, int64_t uniform = 0);
   static void setUniform(Lanes& lanes, int64_t value) { refer(lanes, nullptr, value); }
-  void assign(Frame& frame, Register to, Values from);
+  static void share(Lanes& to, const Lanes& from);
+  void assign(Frame& frame, Register to, const Lanes& from);
   void blend(Lanes& to, Values from, const Mask& lanes, size_t count);
-  void arithmetic(Frame& frame, Opcode op, Register to, Values b, Values c);
+  void arithmetic(Frame& frame, Opcode op, Register to, Values b, const Lanes& c);
+  void addToSum(Frame& frame, Opcode op, const Lanes& amount);
+  Lanes& completeSum(Frame& frame);
   /// Defers the lanes in which a sum has left the range of kSafeSum.
   void requireSafe(Frame& frame, const Values& sum);
   Mask compare(Opcode op, const Values& a, const Values& b, const Mask& active) const;
@@ -190,7 +203,7 @@ private:
   void gather(const Frame& frame, Lanes& to, const void* cells, const Lanes& rows);
   /// `cells` has one for each lane of the batch. Each member of a scan gets that of the lane whose scan it is
   /// in.
-  void inherit(const Frame& frame, Lanes& to, const void* cells);
+  void inherit(const Frame& frame, Lanes& to, const Buffer& cells);
   /// The same as gather(), for a column that may be sparse.
   void gatherField(const Frame& frame, Lanes& to, FieldId field, const Lanes& rows);
   void load(Frame& frame, Lanes& to, FieldId field, const Lanes& rows);
@@ -209,15 +222,29 @@ private:
 
   // effects.cpp. Each that gives a bool gives whether a batch can do it.
   BatchResult::Shadow* findShadow(FieldId field);
-  const void* wholeShadow(BatchResult::Shadow& shadow);
+  void* writable(BatchResult::Shadow& shadow);
+  const Buffer& wholeShadow(BatchResult::Shadow& shadow);
   bool store(Frame& frame, const Instruction& instruction);
   bool postpone(Frame& frame, const Instruction& instruction);
+  /// The register's values, in cells that stay as they are.
   Lanes copyOf(const Frame& frame, Register value);
+  /// The same, even if all lanes hold one value.
+  Buffer cellsOf(const Frame& frame, Register value);
   bool fire(Frame& frame, const Instruction& instruction);
   /// Takes the lanes out of `frame.active` on which the event is passed over.
   void passOver(Frame& frame, const EntryPoint& entry);
   void chargeWork(Frame& frame);
+  void settleWork();
   bool repeat(Frame& frame, const Instruction& instruction);
+
+  // shared_rows.cpp
+  class Forecast;
+  /// Runs the code of the batch's own lanes.
+  void runBody(Frame& frame, uint32_t first, uint32_t end);
+  void runClaiming(Frame& frame, uint32_t first, uint32_t end);
+  void runCarrying(Frame& frame, uint32_t first, uint32_t end);
+  /// The lanes that have written a field of their SharedRow.
+  Mask sharedWriters() const;
 
   // keyed.cpp
   /// The position of each lane's cell among the field's.
@@ -295,6 +322,7 @@ private:
 
   int64_t effortLeft_ = 0;
   int64_t dayOfEffort_ = -1;
+  Claims claims_;
 
   // The batch in hand.
   Job job_;
@@ -304,6 +332,13 @@ private:
   const Lanes* ownRows_ = nullptr;
   BatchResult result_;
   unsigned callDepth_ = 0;
+  /// Work is added up only when it goes to other lanes than the last, which in a loop is seldom.
+  struct {
+    Mask lanes;
+    int64_t owed = 0;
+    /// No lane has done more.
+    int64_t most = 0;
+  } work_;
   std::vector<SavedLanes> saved_;
   std::vector<OfferedLanes> offered_;
   /// The lanes that have made any of `offered_`.

@@ -41,7 +41,7 @@ public:
       flush();
     }
     if (sums_)
-      executor_.arithmetic(outer_, Opcode::Add, start_.c, outer_.registers[start_.c], {sums_.get()});
+      executor_.arithmetic(outer_, Opcode::Add, start_.c, outer_.registers[start_.c], Lanes(sums_));
   }
 
 private:
@@ -94,7 +94,7 @@ private:
     inner.sum = start_.c;
 
     Lanes origins({owners_.get(), 0, sizeof(Slot)});
-    if (!region_.inputs.empty() || region_.readsNames) {
+    if (!region_.inputs.empty() || region_.readsNames || executor_.job_.plan->shared.isCarried()) {
       Slot* owner = owners_.as<Slot>();
       for (const Segment& segment : segments_)
         owner = std::fill_n(owner, owners_.as<Slot>() + segment.end - owner, segment.owner);
@@ -114,13 +114,12 @@ private:
     count_ = 0;
   }
 
-  void collect(const Frame& inner) {
+  void collect(Frame& inner) {
     const Mask stopped = Mask::range(0, count_) - inner.active;
-    const Values shares = inner.registers[start_.c];
+    const Values shares = executor_.completeSum(inner);
     const int64_t* nested = inner.group.members.as();
     const int64_t most = executor_.state_.limits().scan;
-    int64_t* sums =
-        shares.cells || shares.uniform != 0 ? executor_.counter(sums_, outer_.group.count) : nullptr;
+    int64_t* sums = shares.cells ? executor_.counter(sums_, outer_.group.count) : nullptr;
     const int64_t* ownSteps = inner.group.steps.as();
     int64_t* steps = ownSteps ? executor_.counter(outer_.group.steps, outer_.group.count) : nullptr;
     size_t stop = stopped.next(0);
@@ -143,7 +142,7 @@ private:
       if (sums) {
         uint64_t sum = sums[owner];
         for (size_t lane = first; lane < end; ++lane)
-          unsafe |= excessOf(sum += shares.at<int64_t>(lane));
+          unsafe |= excessOf(sum += shares.as<int64_t>()[lane]);
         sums[owner] = sum;
       }
       const bool faults = unsafe != 0 || charges_[owner] > most;
@@ -192,7 +191,7 @@ void Executor::fold(Frame& frame, const Instruction& start) {
   }
   // Shares are added up apart from the number that they start from, which could hide an overflow on the way.
   if (region.changesSum)
-    requireSafe(frame, frame.registers[start.c]);
+    requireSafe(frame, start.c == frame.sum ? completeSum(frame) : frame.registers[start.c]);
   // One pass over the members' columns saves a cache miss for each member, which is most of a short body's
   // time. It is also one thread's work, so a long body gets it only if owners come up again.
   constexpr size_t kShortBody = 16;

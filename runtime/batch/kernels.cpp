@@ -11,178 +11,88 @@
   (~(HWY_AVX3 | HWY_AVX2 | HWY_SSE2 | HWY_NEON_WITHOUT_AES | HWY_EMU128 | HWY_SCALAR))
 #include <hwy/foreach_target.h>
 // foreach_target.h must come first.
+#include "runtime/batch/lane_loops.h"
 #include "runtime/batch/vector_math.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace bsm::HWY_NAMESPACE {
 namespace {
 
-size_t count(const Mask& lanes) {
-  size_t total = 0;
-  HWY_UNROLL(16)
-  for (const uint64_t word : lanes.words)
-    total += hwy::PopCount(word);
-  return total;
-}
+/// So many vectors are tested at once, before any is stored.
+template <Opcode op>
+constexpr size_t kVectorsInBlock = staysWhole(op) ? 8 : 4;
 
-/// For each four bits, four lanes of all ones or all zeros.
-alignas(kCacheLine) constexpr auto kLanesOfBits = [] {
-  std::array<std::array<int64_t, 4>, 16> table{};
-  for (size_t bits = 0; bits < table.size(); ++bits)
-    for (size_t lane = 0; lane < table[bits].size(); ++lane)
-      table[bits][lane] = -static_cast<int64_t>(bits >> lane & 1);
-  return table;
-}();
-
-/// For the vector that starts `offset` lanes into a word.
-HWY_INLINE auto maskAt(auto tag, const uint64_t& word, size_t offset) {
-  if constexpr (hn::MaxLanes(decltype(tag)()) >= 8)
-    return hn::LoadMaskBits(tag, reinterpret_cast<const uint8_t*>(&word) + offset / 8);
-  const uint64_t rest = word >> offset;
-  if constexpr (std::is_same_v<hn::TFromD<decltype(tag)>, int64_t> && hn::MaxLanes(decltype(tag)()) <= 4)
-    return hn::MaskFromVec(hn::Load(tag, kLanesOfBits[rest % kLanesOfBits.size()].data()));
-  return hn::LoadMaskBits(tag, reinterpret_cast<const uint8_t*>(&rest));
-}
-
-/// Calls `visit` for each of the `total` active lanes. They are listed first, with few branches, since a loop
-/// over a word's bits ends where the processor cannot foresee.
-HWY_INLINE void forEachListed(const Mask& active, size_t total, auto visit) {
-  constexpr hn::ScalableTag<uint32_t> kTag;
-  constexpr size_t kAtOnce = 4;
-  std::array<uint32_t, kLanes + kWordLanes> list;
-  uint32_t* end = list.data();
-  auto lanes = hn::Iota(kTag, 0);
-  for (size_t word = 0; word < Mask::kWords; ++word) {
-    uint64_t bits = active.words[word];
-    if (total > kFewLanes && HWY_TARGET == HWY_AVX3) {
-      HWY_UNROLL(4)
-      for (size_t offset = 0; offset < kWordLanes; offset += hn::MaxLanes(kTag)) {
-        const auto mask = maskAt(kTag, active.words[word], offset);
-        hn::StoreU(hn::Compress(lanes, mask), kTag, end);
-        end += hn::CountTrue(kTag, mask);
-        lanes = hn::Add(lanes, hn::Set(kTag, hn::MaxLanes(kTag)));
-      }
-      continue;
-    }
-    uint32_t* to = std::exchange(end, end + hwy::PopCount(bits));
-    do {
-      HWY_UNROLL(4)
-      for (size_t each = 0; each < kAtOnce; ++each, bits &= bits - 1)
-        *to++ = word * kWordLanes + std::countr_zero(bits);
-    } while (bits != 0);
-  }
-  HWY_UNROLL(4)
-  for (size_t position = 0; position < total; ++position)
-    visit(list[position]);
-}
-
-/// Calls `use` with a function that loads a vector of `values` from a lane on.
-template <typename Cell>
-HWY_INLINE auto withLoader(const Values& values, auto use) {
-  using Tag = hn::ScalableTag<Cell>;
-  if (values.cells)
-    return use([cells = values.as<Cell>()](size_t lane) HWY_ATTR { return hn::LoadU(Tag(), cells + lane); });
-  return use([uniform = static_cast<Cell>(values.uniform)](size_t)
-                 HWY_ATTR { return hn::Set(Tag(), uniform); });
-}
-
-/// Gives the active lanes in the masks that `run(lane, active)` gives, for each vector of each word that has
-/// an active lane.
-template <typename Cell>
-HWY_INLINE Mask forEachVector(const Mask& active, auto run) {
-  constexpr hn::ScalableTag<Cell> kTag;
-  Mask result;
-  for (size_t word = 0; word < Mask::kWords; ++word) {
-    if (active.words[word] == 0)
-      continue;
-    HWY_UNROLL(8)
-    for (size_t offset = 0; offset < kWordLanes; offset += hn::MaxLanes(kTag)) {
-      const size_t lane = word * kWordLanes + offset;
-      const auto mask = maskAt(kTag, active.words[word], offset);
-      const auto found = hn::And(mask, run(lane, mask));
-      if constexpr (hn::MaxLanes(kTag) >= 8)
-        hn::StoreMaskBits(kTag, found, reinterpret_cast<uint8_t*>(&result.words[word]) + offset / 8);
-      else
-        result.words[word] |= hn::BitsFromMask(kTag, found) << offset;
-    }
-  }
-  return result;
-}
-
-/// The same, for `run(lane, active, vector of a, vector of b)`.
-template <typename Cell>
-HWY_INLINE Mask forEachVector(const Values& a, const Values& b, const Mask& active, auto run) {
-  return withLoader<Cell>(a, [&](auto loadA) HWY_ATTR {
-    return withLoader<Cell>(b, [&](auto loadB) HWY_ATTR {
-      return forEachVector<Cell>(active, [=](size_t lane, auto mask)
-                                             HWY_ATTR { return run(lane, mask, loadA(lane), loadB(lane)); });
-    });
-  });
-}
-
-/// Masked stores are slow before AVX-512.
-template <typename Cell>
-HWY_INLINE void storeWhere(auto mask, auto values, Cell* out) {
-  constexpr hn::ScalableTag<Cell> kTag;
-  if constexpr (HWY_TARGET == HWY_AVX3)
-    hn::BlendedStore(values, mask, kTag, out);
-  else
-    hn::StoreU(hn::IfThenElse(mask, values, hn::LoadU(kTag, out)), kTag, out);
-}
-
-/// For one word of lanes, from `first` on. Gives those that it has left. One that `isFull` needs no masks.
+/// For the lanes from `first` on whose bits are in `active`. False if it has stored nothing, for doubts. One
+/// that `isFull` needs no masks.
 template <Opcode op, Reach reach, bool isFull>
-HWY_INLINE uint64_t computeWord(int64_t* out, auto loadB, auto loadC, size_t first, const uint64_t active) {
-  uint64_t left = 0;
-  HWY_UNROLL(4)
-  for (size_t offset = 0; offset < kWordLanes; offset += hn::MaxLanes(kInts)) {
-    const size_t lane = first + offset;
-    const Bits wanted = isFull ? hn::Not(hn::MaskFalse(kInts)) : maskAt(kInts, active, offset);
-    Bits exact = wanted;
-    const Ints result = computeVector<op, reach>(loadB(lane), loadC(lane), exact);
-    if (isFull && HWY_LIKELY(hn::AllTrue(kInts, exact))) {
-      hn::StoreU(result, kInts, out + lane);
-      continue;
-    }
-    storeWhere(exact, result, out + lane);
-    left |= hn::BitsFromMask(kInts, hn::AndNot(exact, wanted)) << offset;
+HWY_INLINE bool computeBlock(int64_t* out, auto loadB, auto loadC, size_t first, uint64_t active) {
+  constexpr size_t kStep = hn::MaxLanes(kInts);
+  Doubts doubts{hn::Not(hn::MaskFalse(kInts)), hn::Zero(kReals), hn::Zero(kInts)};
+  Ints results[kVectorsInBlock<op>]; // NOLINT(modernize-avoid-c-arrays): std::array lacks the target's
+                                     // attributes
+  HWY_UNROLL(8)
+  for (size_t vector = 0; vector < kVectorsInBlock<op>; ++vector) {
+    const size_t lane = first + vector * kStep;
+    if constexpr (!isFull)
+      doubts.wanted = maskOf(kInts, active >> (vector * kStep));
+    results[vector] = computeVector<op, reach>(loadB(lane), loadC(lane), doubts);
+    if constexpr (!isFull)
+      results[vector] = hn::IfThenElse(doubts.wanted, results[vector], hn::LoadU(kInts, out + lane));
   }
-  return left;
+  if (HWY_UNLIKELY(doubts.any()))
+    return false;
+  HWY_UNROLL(8)
+  for (size_t vector = 0; vector < kVectorsInBlock<op>; ++vector)
+    hn::StoreU(results[vector], kInts, out + first + vector * kStep);
+  return true;
 }
 
-/// Gives the lanes that it has left.
+/// For one word of lanes. Gives those that it has left.
+template <Opcode op, Reach reach, bool isFull>
+HWY_INLINE uint64_t computeWord(int64_t* out, auto loadB, auto loadC, size_t first, uint64_t active) {
+  constexpr size_t kBlockLanes = kVectorsInBlock<op> * hn::MaxLanes(kInts);
+  uint64_t left = 0;
+  HWY_UNROLL(1)
+  for (size_t offset = 0; offset < kWordLanes; offset += kBlockLanes)
+    if (!computeBlock<op, reach, isFull>(out, loadB, loadC, first + offset, active >> offset))
+      left |= UINT64_MAX >> (kWordLanes - kBlockLanes) << offset;
+  return left & active;
+}
+
+/// Takes the lanes that it has computed out of `left`.
 template <Opcode op, Reach reach>
-HWY_INLINE Mask computeVectors(int64_t* out, const Values& b, const Values& c, const Mask& active) {
-  return withLoader<int64_t>(b, [&](auto loadB) HWY_ATTR {
-    return withLoader<int64_t>(c, [&](auto loadC) HWY_ATTR {
-      Mask left;
-      for (size_t word = 0; word < Mask::kWords; ++word) {
-        const uint64_t lanes = active.words[word];
-        if (reach == Reach::Narrow && lanes == UINT64_MAX)
-          left.words[word] = computeWord<op, reach, true>(out, loadB, loadC, word * kWordLanes, lanes);
-        else if (lanes != 0)
-          left.words[word] = computeWord<op, reach, false>(out, loadB, loadC, word * kWordLanes, lanes);
-      }
-      return left;
-    });
+HWY_INLINE void computeVectors(int64_t* out, const Values& b, const Values& c, Mask& left) {
+  withLoaders<int64_t>(b, c, [&, out](auto loadB, auto loadC) HWY_ATTR {
+    HWY_UNROLL(1)
+    for (size_t word = 0; word < Mask::kWords; ++word) {
+      uint64_t& lanes = left.words[word];
+      if (reach == Reach::Narrow && lanes == UINT64_MAX)
+        lanes = computeWord<op, reach, true>(out, loadB, loadC, word * kWordLanes, lanes);
+      else if (lanes != 0)
+        lanes = computeWord<op, reach, false>(out, loadB, loadC, word * kWordLanes, lanes);
+      // Where many numbers are too large, so will the rest be.
+      if (reach == Reach::Narrow && hwy::PopCount(lanes) > kWordLanes / 2)
+        return;
+    }
   });
 }
 
 /// Each way takes the lanes that the quicker one before it has left.
 template <Opcode op>
 HWY_NOINLINE Mask computeLanes(int64_t* out, const Values& b, const Values& c, const Mask& active) {
-  using enum Opcode;
+  // Vectors take as long for a few lanes as for all.
+  constexpr size_t kFew = staysWhole(op) ? kFewLanes : 5 * kFewLanes / 2;
   Mask left = active;
   if constexpr (!isFunction(op))
-    if (count(active) > kFewLanes)
-      left = computeVectors<op, Reach::Narrow>(out, b, c, active);
-  if (!left.any())
-    return left;
-  if constexpr (!isFunction(op) && !Among<Add, Subtract, Larger, Smaller>::has(op))
-    if (count(left) > kFewLanes)
-      left = computeVectors<op, Reach::Wide>(out, b, c, left);
+    if (count(active) > kFew)
+      computeVectors<op, Reach::Narrow>(out, b, c, left);
+  if (count(left) == 0)
+    return {};
+  if constexpr (HWY_NATIVE_FMA && !isFunction(op) && !staysWhole(op))
+    if (count(left) > kFew)
+      computeVectors<op, Reach::Wide>(out, b, c, left);
   Mask faults;
-  forEachListed(left, count(left), [&](size_t lane) HWY_ATTR {
+  forEachListed(left, count(left), [&faults, out, b, c](size_t lane) HWY_ATTR {
     if (const fixed::Result result = compute(Is<op>(), {b.at<int64_t>(lane)}, {c.at<int64_t>(lane)}))
       out[lane] = result->raw;
     else
@@ -200,18 +110,18 @@ HWY_NOINLINE Mask compareLanes(const Values& a, const Values& b, const Mask& act
     });
     return taken;
   }
-  return forEachVector<Cell>(a, b, active, [](size_t, auto, auto left, auto right) HWY_ATTR {
-    if constexpr (op == Opcode::IfEqual) {
-      return hn::Eq(left, right);
-    } else if constexpr (op == Opcode::IfNotEqual) {
-      return hn::Ne(left, right);
-    } else if constexpr (op == Opcode::IfLess) {
-      return hn::Lt(left, right);
-    } else {
-      static_assert(op == Opcode::IfLessEqual);
-      return hn::Le(left, right);
-    }
+  // Not every instruction set has the other two, which are the opposites of these.
+  const Mask found = withLoaders<Cell>(a, b, [&](auto loadA, auto loadB) HWY_ATTR {
+    return lanesWhere<Cell>(active, [=](size_t lane) HWY_ATTR {
+      if constexpr (op == Opcode::IfLess)
+        return hn::Lt(loadA(lane), loadB(lane));
+      else if constexpr (op == Opcode::IfLessEqual)
+        return hn::Gt(loadA(lane), loadB(lane));
+      else
+        return hn::Eq(loadA(lane), loadB(lane));
+    });
   });
+  return op == Opcode::IfLess || op == Opcode::IfEqual ? found : active - found;
 }
 
 template <Opcode op>
@@ -240,9 +150,10 @@ void blend(void* memory, const Values& from, const Mask& active) {
     if (const size_t total = count(active); total <= kFewLanes)
       return forEachListed(active, total, [=](size_t lane) HWY_ATTR { out[lane] = from.at<Cell>(lane); });
     withLoader<Cell>(from, [&](auto load) HWY_ATTR {
+      constexpr hn::ScalableTag<Cell> kTag;
       forEachVector<Cell>(active, [=](size_t lane, auto mask) HWY_ATTR {
-        storeWhere(mask, load(lane), out + lane);
-        return mask;
+        // Masked stores are slow before AVX-512.
+        hn::StoreU(hn::IfThenElse(mask, load(lane), hn::LoadU(kTag, out + lane)), kTag, out + lane);
       });
     });
   });
@@ -266,7 +177,8 @@ void gather(void* memory, const Values& from, const Slot* rows, const Mask& acti
     const auto fetch = [=, cells = from.as<Cell>()](size_t lane)
                            HWY_ATTR { static_cast<volatile Cell*>(memory)[lane] = cells[rows[lane]]; };
     if (const size_t total = count(active); total < lanes / 4 * 3) {
-      fill(memory, sizeof(Cell), 0, 0, lanes);
+      if constexpr (!std::is_same_v<Cell, int64_t>)
+        fill(memory, sizeof(Cell), 0, 0, lanes);
       return forEachListed(active, total, fetch);
     }
     HWY_UNROLL(16)
@@ -275,29 +187,35 @@ void gather(void* memory, const Values& from, const Slot* rows, const Mask& acti
   });
 }
 
-void locate(Slot* out, const Values& rows, const Values& keys, uint32_t stride, Slot last, size_t lanes) {
-  withLoader<Slot>(rows, [&](auto loadRows) HWY_ATTR {
-    withLoader<Slot>(keys, [&](auto loadKeys) HWY_ATTR {
-      constexpr hn::ScalableTag<Slot> kTag;
-      for (size_t lane = 0; lane < hwy::RoundUpTo(lanes, kWordLanes); lane += hn::MaxLanes(kTag)) {
-        const auto cells = hn::MulAdd(loadKeys(lane), hn::Set(kTag, stride), loadRows(lane));
-        hn::Store(hn::Min(cells, hn::Set(kTag, last)), kTag, out + lane);
-      }
+void put(void* cells, const Slot* rows, const Values& from, const Mask& active) {
+  withCellType(from.size, [&]<typename Cell>(Cell) HWY_ATTR {
+    forEachListed(active, count(active), [=, values = from.as<Cell>()](size_t lane) HWY_ATTR {
+      static_cast<Cell*>(cells)[rows[lane]] = values[lane];
     });
+  });
+}
+
+void locate(Slot* out, const Values& rows, const Values& keys, uint32_t stride, Slot last, size_t lanes) {
+  withLoaders<Slot>(rows, keys, [=](auto loadRows, auto loadKeys) HWY_ATTR {
+    constexpr hn::ScalableTag<Slot> kTag;
+    for (size_t lane = 0; lane < hwy::RoundUpTo(lanes, kWordLanes); lane += hn::MaxLanes(kTag)) {
+      const auto cells = hn::MulAdd(loadKeys(lane), hn::Set(kTag, stride), loadRows(lane));
+      hn::Store(hn::Min(cells, hn::Set(kTag, last)), kTag, out + lane);
+    }
   });
 }
 
 uint64_t scatter(int64_t* sums, const Slot* rows, const int64_t* shares, const Mask& active) {
   Ints sizes = hn::Zero(kInts);
-  const Mask wanted = forEachVector<int64_t>(active, [&](size_t lane, Bits mask) HWY_ATTR {
-    const Ints some = hn::IfThenElseZero(mask, hn::LoadU(kInts, shares + lane));
-    sizes = hn::Or(sizes, hn::Abs(some));
-    return hn::Ne(some, hn::Zero(kInts));
+  forEachVector<int64_t>(active, [&](size_t lane, Bits mask) HWY_ATTR {
+    // The highest bit that differs from the one below it is above the number's size.
+    const Ints some = hn::LoadU(kInts, shares + lane);
+    sizes = hn::Or(sizes, hn::IfThenElseZero(mask, hn::Xor(some, hn::Add(some, some))));
   });
   const auto add = [=](size_t lane)
                        HWY_ATTR { reinterpret_cast<uint64_t*>(sums)[rows[lane]] += shares[lane]; };
-  if (const size_t total = count(wanted); total < kLanes / 4 * 3 || count(active) < kLanes) {
-    forEachListed(wanted, total, add);
+  if (const size_t total = count(active); total < kLanes) {
+    forEachListed(active, total, add);
   } else {
     HWY_UNROLL(8)
     for (size_t lane = 0; lane < kLanes; ++lane)
@@ -334,8 +252,8 @@ constexpr std::string_view kName = HWY_TARGET == HWY_AVX3   ? "avx512"
 
 } // namespace
 
-constexpr Kernels kKernels{kName,  count,   computeAny, compareAny, blend,          gather,
-                           locate, scatter, fill,       startDraws, drawPercentiles};
+constexpr Kernels kKernels{kName, count,  computeAny, compareAny, blend,      gather,
+                           put,   locate, scatter,    fill,       startDraws, drawPercentiles};
 
 } // namespace bsm::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();

@@ -16,7 +16,7 @@ bool hasTooManyCells(const World& world, FieldId field) {
 Executor::Lanes Executor::locate(const Frame& frame, FieldId field, const Values& rows, const Values& keys) {
   const Column& column = world_.column(field);
   Lanes cells({.size = sizeof(Slot)});
-  const Slot last = column.isKeyed() ? column.cellOf(0, world_.keySlots(field)) - 1 : UINT32_MAX;
+  const Slot last = column.cellOf(0, world_.keySlots(field)) - 1;
   kernels_.locate(writable<Slot>(cells, frame.group.count, /*keep=*/false), rows, keys, column.stride, last,
                   frame.group.count);
   return cells;
@@ -60,10 +60,8 @@ bool Executor::storeKeyed(Frame& frame, const Instruction& i) {
   if (!job_.plan->mayStore(field) || result_.keyedShadows.size() >= BatchResult::kMostColumns)
     return false;
 
-  Buffer cells = pool_.take();
-  if (i.op == Opcode::StoreKeyed) {
-    kernels_.blend(cells.get(), frame.registers[i.a], frame.active);
-  } else {
+  Buffer cells = i.op == Opcode::StoreKeyed ? cellsOf(frame, i.a) : pool_.take();
+  if (i.op == Opcode::AddToKeyed) {
     Lanes old;
     if (!loadKeyed(frame, old, i))
       return false;
@@ -100,10 +98,9 @@ bool Executor::add(Frame& frame, const Instruction& i) {
     lanes = (isKeyed ? lanesWithKey(frame, i) : frame.active) -
             emptyRows(frame, rows, typeOf(frame, i.b).table());
   }
-  Lanes cells = locate(frame, field, rows, isKeyed ? Values(frame.registers[i.c]) : Values());
-  Lanes copy = frame.registers[i.a].view();
-  makeWritable(copy, frame.group.count, /*keep=*/true);
-  result_.additions.push_back({field, lanes, std::move(cells.storage), std::move(copy.storage)});
+  result_.additions.push_back(
+      {field, lanes, isKeyed ? locate(frame, field, rows, frame.registers[i.c]).storage : cellsOf(frame, i.b),
+       cellsOf(frame, i.a)});
   return true;
 }
 

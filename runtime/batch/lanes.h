@@ -4,6 +4,8 @@
 
 #include "runtime/world/column.h"
 
+#include <llvm/ADT/IntrusiveRefCntPtr.h>
+
 #include <algorithm>
 #include <array>
 #include <bit>
@@ -50,6 +52,13 @@ struct Mask {
         return from + std::countr_zero(rest);
     return kLanes;
   }
+  /// kLanes if it is empty.
+  size_t last() const {
+    for (size_t word = kWords; word-- > 0;)
+      if (words[word] != 0)
+        return word * kWordLanes + std::bit_width(words[word]) - 1;
+    return kLanes;
+  }
   /// The first lane for which `test` holds, or kLanes.
   size_t findIf(auto test) const {
     for (size_t word = 0; word < kWords; ++word)
@@ -59,7 +68,16 @@ struct Mask {
     return kLanes;
   }
   void forEach(auto visit) const {
-    findIf([&](size_t lane) { return visit(lane), false; });
+    for (size_t first = 0; first < kLanes; first += kWordLanes) {
+      uint64_t rest = words[first / kWordLanes];
+      if (rest == UINT64_MAX) {
+        for (size_t lane = first; lane < first + kWordLanes; ++lane)
+          visit(lane);
+      } else {
+        for (; rest != 0; rest &= rest - 1)
+          visit(first + std::countr_zero(rest));
+      }
+    }
   }
 
   /// The lanes for which `test` holds.
@@ -108,32 +126,52 @@ struct Values {
 
 /// Lends out room for a cell in each lane. What came back last goes out first, since it is in the cache.
 class LanePool {
-  struct GiveBack {
+  struct alignas(kCacheLine) Block {
+    /// With one to spare, so that lanes can be compared with the next. That also keeps the same lane of
+    /// different blocks out of one cache set.
+    std::array<std::byte, (kLanes + 1) * sizeof(int64_t)> cells;
     LanePool* pool;
-    void operator()(void* cells) const { pool->unused_.push_back(cells); }
+    unsigned owners;
+
+    // NOLINTBEGIN(readability-identifier-naming): IntrusiveRefCntPtr calls these.
+    void Retain() { ++owners; }
+    void Release() {
+      if (--owners == 0)
+        pool->unused_.push_back(this);
+    }
+    // NOLINTEND(readability-identifier-naming)
   };
 
 public:
-  /// Holds whatever it held before.
-  struct Buffer : std::unique_ptr<void, GiveBack> {
+  /// Holds whatever it held before. A copy shares its cells, and then neither may write them.
+  class Buffer {
+  public:
+    Buffer() = default;
+    explicit Buffer(Block* block) : block_(block) {}
+
+    explicit operator bool() const { return block_ != nullptr; }
+    bool isWritable() const { return block_ && block_->owners == 1; }
+    void* get() const { return block_ ? block_->cells.data() : nullptr; }
     template <typename Cell = int64_t>
     Cell* as() const {
       return static_cast<Cell*>(get());
     }
+
+  private:
+    llvm::IntrusiveRefCntPtr<Block> block_;
   };
 
   Buffer take() {
-    if (unused_.empty())
-      unused_.push_back(blocks_.emplace_back(std::make_unique<Block>())->data());
-    return {{unused_.pop_back_val(), GiveBack{this}}};
+    if (unused_.empty()) {
+      unused_.push_back(blocks_.emplace_back(std::make_unique<Block>()).get());
+      unused_.back()->pool = this;
+    }
+    return Buffer(unused_.pop_back_val());
   }
 
 private:
-  /// The extra line keeps the same lane of different blocks out of one cache set.
-  struct alignas(kCacheLine) Block : std::array<std::byte, kLanes * sizeof(int64_t) + kCacheLine> {};
-
   std::vector<std::unique_ptr<Block>> blocks_;
-  llvm::SmallVector<void*, 0> unused_;
+  llvm::SmallVector<Block*, 0> unused_;
 };
 
 } // namespace bsm

@@ -80,8 +80,8 @@ void Executor::walkInLockstep(Frame& frame, const Instruction& start, const Regi
   std::vector<Cursor> cursors(frame.group.count);
   frame.active.forEach([&](size_t lane) { cursors[lane] = Cursor(world_, id, owners.at<Slot>(lane)); });
   setUniform(member, kNoRow);
-  Slot* members = writable<Slot>(member, frame.group.count, /*keep=*/true);
   while (goesOn()) {
+    Slot* members = writable<Slot>(member, frame.group.count, /*keep=*/true);
     park(frame, region.end + 1,
          frame.active.where([&](size_t lane) { return (members[lane] = cursors[lane].next()) == kNoRow; }));
     chargeMembers(frame, 1);

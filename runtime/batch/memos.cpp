@@ -94,12 +94,10 @@ bool Executor::sweep(const Frame& outer, const Instruction& start, Memo& memo) {
   // For each owner whose scan is cut short, the member that does it.
   std::vector<Slot> lastMembers;
   const bool swept = runOnTable(outer, start, start.a, [&](Frame& frame, Slot first) {
-    const size_t count = frame.group.count;
     const Slot* ownerOf = links + first;
-    if (Lanes& shares = frame.registers[start.c]; shares.cells || shares.uniform != 0) {
-      const int64_t* cells = writable(shares, count, /*keep=*/true);
+    if (const int64_t* shares = frame.registers[start.c].as<int64_t>()) {
       readAhead_.fetch(ReadAhead::kLinesForGather);
-      largestShare |= kernels_.scatter(memo.values.data(), ownerOf, cells, frame.active);
+      largestShare |= kernels_.scatter(memo.values.data(), ownerOf, shares, frame.active & frame.summed);
     }
     if (frame.group.members)
       kernels_.scatter(memo.members.data(), ownerOf, frame.group.members.as(), frame.active);

@@ -29,7 +29,7 @@ void Executor::loadSaved(Frame& frame, const Instruction& i) {
   const Type type = typeOf(frame, i.a);
   const Group& group = frame.group;
   Lanes& to = frame.registers[i.a];
-  const SavedLanes* found = findSaved(i.x);
+  SavedLanes* found = findSaved(i.x);
   const bool isOfThisGroup = found && found->group == &group;
   // The rows of a table stand for every lane and every caller, whose names may differ.
   if (!isOfThisGroup && group.kind != Group::Kind::Batch && !group.origins &&
@@ -47,10 +47,9 @@ void Executor::loadSaved(Frame& frame, const Instruction& i) {
   if (!found->values.cells) {
     setUniform(to, found->values.uniform);
   } else if (isOfThisGroup) {
-    refer(to, found->values.cells);
-    makeWritable(to, group.count, /*keep=*/true);
+    share(to, found->values);
   } else if (isOfBatch) {
-    inherit(frame, to, found->values.cells);
+    inherit(frame, to, settle(found->values, found->group->count));
   } else {
     return refuse(frame, i, hindrance::kInOrder);
   }
@@ -69,8 +68,8 @@ void Executor::runCallee(const Frame& caller, const Instruction& call, Frame& ca
     --pass;
   const size_t before = saved_.size();
   for (const Instruction& each : std::span(pass, &call))
-    saved_.push_back({each.x, typeOf(caller, each.a), &caller.group, Mask::range(0, kLanes),
-                      caller.registers[each.a].view()});
+    saved_.push_back(
+        {each.x, typeOf(caller, each.a), &caller.group, Mask::range(0, kLanes), caller.registers[each.a]});
   const Function& function = bundle_.functions[callee.function];
   run(callee, function.begin, function.end);
   saved_.erase(saved_.begin() + before, saved_.begin() + before + (&call - pass));

@@ -1,4 +1,4 @@
-// compute() on vectors, for the lanes whose numbers allow it. Like kernels.cpp, which includes it, this is
+// compute() on vectors, for the numbers that allow it. Like kernels.cpp, which includes it, this is
 // compiled once for each instruction set.
 
 #if defined(BSM_VECTOR_MATH) == defined(HWY_TARGET_TOGGLE)
@@ -23,8 +23,13 @@ using Ints = hn::Vec<decltype(kInts)>;
 using Reals = hn::Vec<decltype(kReals)>;
 using Bits = hn::Mask<decltype(kInts)>;
 
-/// How large the products may be: those that one double holds, or two.
+/// How large the products may be: those that one double holds, or two. Two need fused multiplies.
 enum class Reach : uint8_t { Narrow, Wide };
+
+/// Whether it is worked out without doubles.
+constexpr bool staysWhole(Opcode op) {
+  return Among<Opcode::Add, Opcode::Subtract, Opcode::Larger, Opcode::Smaller, Opcode::Abs>::has(op);
+}
 
 /// Whether one instruction turns 64-bit integers into doubles.
 inline constexpr bool kConverts = !HWY_ARCH_X86 || HWY_TARGET <= HWY_AVX3;
@@ -34,6 +39,7 @@ inline constexpr double kRounder = 0x1.8p52;
 HWY_INLINE Ints ints(int64_t value) { return hn::Set(kInts, value); }
 HWY_INLINE Reals reals(double value) { return hn::Set(kReals, value); }
 
+/// Exact for what gives less than 2^51. Any other number gives at least that much, or no number.
 HWY_INLINE Reals toReals(Ints value) {
   if constexpr (kConverts)
     return hn::ConvertTo(kReals, value);
@@ -48,33 +54,40 @@ HWY_INLINE Ints toInts(Reals value) {
                  hn::BitCast(kInts, reals(kRounder)));
 }
 
-/// Where b and c are both in [-2^50, 2^50).
-HWY_INLINE Bits fitDoubles(Ints b, Ints c) {
-  constexpr int64_t kBound = int64_t{1} << 50;
-  const Ints shifted = hn::Or(hn::Add(b, ints(kBound)), hn::Add(c, ints(kBound)));
-  return hn::Eq(hn::And(shifted, ints(-2 * kBound)), hn::Zero(kInts));
-}
+/// Gathers the reasons to doubt the results of a few vectors, so that one test serves for them all.
+struct Doubts {
+  /// The lanes of the vector in hand that matter.
+  Bits wanted;
+  Reals squares;
+  Ints signs;
 
-HWY_INLINE void requireBelow(Reals value, Reals bound, Bits& exact) {
-  exact = hn::And(exact, hn::RebindMask(kInts, hn::Lt(hn::Abs(value), bound)));
-}
+  HWY_INLINE void unlessSmall(Reals value) {
+    const Reals some = hn::IfThenElseZero(hn::RebindMask(kReals, wanted), value);
+    squares = hn::MulAdd(some, some, squares);
+  }
+  HWY_INLINE void ifNegative(Ints value) { signs = hn::Or(signs, hn::IfThenElseZero(wanted, value)); }
 
-/// Once it is cut toward zero, fixed::scale() for a divisor that is not negative, in the lanes that it leaves
-/// in `exact`.
+  /// False only if all that had to be small was below 2^51, and nothing was negative.
+  HWY_INLINE bool any() const {
+    return !hn::AllTrue(kReals, hn::Lt(squares, reals(0x1p102))) ||
+           !hn::AllFalse(kInts, hn::IsNegative(signs));
+  }
+};
+
+/// Once it is cut toward zero, fixed::scale(). With a wide reach, the divisor must not be negative.
 template <Reach reach, bool byScale>
-HWY_INLINE Reals scale(Reals a, Reals b, Reals divisor, Bits& exact) {
+HWY_INLINE Reals scale(Reals a, Reals b, Reals divisor, Doubts& doubts) {
   const Reals high = hn::Mul(a, b);
   // This reciprocal is rounded up, so that a whole quotient is not cut to the one below.
   const Reals rough = byScale ? hn::Mul(high, reals(1.0 / Fixed::kScale)) : hn::Div(high, divisor);
   if constexpr (reach == Reach::Narrow) {
-    constexpr double kBound = 0x1p51;
-    requireBelow(high, byScale ? reals(kBound) : hn::Min(reals(kBound), hn::Mul(divisor, reals(kBound))),
-                 exact);
+    // A factor that toReals() has spoilt makes this too large, and such a divisor rightly gives 0.
+    doubts.unlessSmall(high);
     return rough;
   }
   // The estimate is at most one too far from zero. The remainder, which fused multiplies find without
   // rounding, tells when.
-  requireBelow(rough, reals(HWY_NATIVE_FMA ? 0x1p49 : 0), exact);
+  doubts.unlessSmall(hn::Mul(rough, reals(4)));
   const Reals low = hn::MulSub(a, b, high);
   const Reals estimate = hn::Sub(hn::Add(rough, reals(kRounder)), reals(kRounder));
   const Reals remainder = hn::Add(hn::NegMulAdd(estimate, divisor, high), low);
@@ -84,39 +97,45 @@ HWY_INLINE Reals scale(Reals a, Reals b, Reals divisor, Bits& exact) {
 
 /// The opcodes that divide, on whole numbers held as doubles.
 template <Opcode op, Reach reach>
-HWY_INLINE Reals computeReals(Reals b, Reals c, Bits& exact) {
+HWY_INLINE Reals computeReals(Reals b, Reals c, Doubts& doubts) {
   using enum Opcode;
   static_assert(Among<Multiply, Divide, Modulo, Round, Floor, Ceiling, Truncate>::has(op));
   const Reals one = reals(Fixed::kScale);
   if constexpr (op == Opcode::Multiply)
-    return scale<reach, true>(b, c, one, exact);
+    return scale<reach, true>(b, c, one, doubts);
+  if constexpr (op == Opcode::Divide && reach == Reach::Narrow)
+    return scale<reach, false>(b, one, c, doubts);
   if constexpr (op == Opcode::Divide)
-    return scale<reach, false>(b, hn::CopySignToAbs(one, c), hn::Abs(c), exact);
+    return scale<reach, false>(b, hn::CopySignToAbs(one, c), hn::Abs(c), doubts);
   if constexpr (op == Opcode::Modulo)
-    return hn::NegMulAdd(hn::Trunc(scale<reach, false>(b, reals(1), hn::Abs(c), exact)), hn::Abs(c), b);
-  const Reals whole = hn::Mul(hn::Trunc(scale<reach, true>(b, reals(1), one, exact)), one);
+    return hn::NegMulAdd(hn::Trunc(scale<reach, false>(b, reals(1), hn::Abs(c), doubts)), hn::Abs(c), b);
+  const Reals whole = hn::Mul(hn::Trunc(scale<reach, true>(b, reals(1), one, doubts)), one);
   const auto away = op == Opcode::Floor     ? hn::Lt(b, whole)
                     : op == Opcode::Ceiling ? hn::Gt(b, whole)
                                             : hn::Ge(hn::Abs(hn::Sub(b, whole)), reals(Fixed::kScale / 2.0));
   return op == Opcode::Truncate ? whole : hn::MaskedAddOr(whole, away, whole, hn::CopySignToAbs(one, b));
 }
 
-/// Takes the lanes whose result is not compute()'s out of `exact`.
+/// Gives what compute() does, unless it adds to the doubts.
 template <Opcode op, Reach reach>
-HWY_INLINE Ints computeVector(Ints b, Ints c, Bits& exact) {
+HWY_INLINE Ints computeVector(Ints b, Ints c, Doubts& doubts) {
   if constexpr (op == Opcode::Larger || op == Opcode::Smaller) {
     return op == Opcode::Larger ? hn::Max(b, c) : hn::Min(b, c);
-  } else if constexpr (op == Opcode::Add || op == Opcode::Subtract || op == Opcode::Abs) {
+  } else if constexpr (staysWhole(op)) {
     const Ints result = op == Opcode::Add ? hn::Add(b, c) : op == Opcode::Abs ? hn::Abs(b) : hn::Sub(b, c);
-    const Ints wrongSign =
-        op == Opcode::Abs ? result : hn::And(hn::Xor(b, result), hn::Xor(c, op == Opcode::Add ? result : b));
-    exact = hn::AndNot(hn::IsNegative(wrongSign), exact);
+    doubts.ifNegative(
+        op == Opcode::Abs ? result : hn::And(hn::Xor(b, result), hn::Xor(c, op == Opcode::Add ? result : b)));
     return result;
   } else {
-    // A number that the conversion rounds makes a narrow product too large, or a quotient 0.
-    if constexpr (reach == Reach::Wide || !kConverts)
-      exact = hn::And(exact, fitDoubles(b, c));
-    return toInts(computeReals<op, reach>(toReals(b), toReals(c), exact));
+    const Reals result = computeReals<op, reach>(toReals(b), toReals(c), doubts);
+    if constexpr (reach == Reach::Wide || op == Opcode::Modulo) {
+      doubts.unlessSmall(toReals(b));
+      doubts.unlessSmall(toReals(c));
+    }
+    // This also catches a division by zero.
+    if constexpr (op != Opcode::Multiply)
+      doubts.unlessSmall(result);
+    return toInts(result);
   }
 }
 

@@ -94,7 +94,9 @@ SystemRunner::Worker& SystemRunner::workerFor(unsigned thread, const Writes& wri
     workers_[thread] = std::make_unique<Worker>(state_, linkage_, options_);
   Worker& worker = *workers_[thread];
   if (!writes.totalled.empty() && !std::exchange(worker.hasAdditions, true)) {
-    worker.additions.begin(state_.world, writes.totalled);
+    const size_t rows =
+        state_.world.rows(writes.system->scope).liveCount / writes.system->spreadOn(state_.day);
+    worker.additions.begin(state_.world, writes.totalled, rows / workers_.size());
     if (writes.moves)
       worker.portionAdditions.begin(state_.world, writes.totalled);
   }

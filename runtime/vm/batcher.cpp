@@ -65,7 +65,10 @@ size_t Batcher::runRows(Cursor& rows, uint64_t& spent, uint64_t allowance) {
   const uint64_t revision = vm_.world_.revision();
   // Each deferred lane costs a commit, which takes as long as several short rows.
   const size_t deferred = kernels_.count(batch.deferred);
-  const bool goesOn = plan.isIndependent && deferred * (plan.scans ? 2 : 5) <= run.count;
+  const bool goesOn = plan.isIndependent && deferred * (plan.scans         ? 2
+                                                        : plan.shared.link ? 24
+                                                                           : 5) <=
+                                                run.count;
   noteHindrance(batch.hindrance, deferred);
   size_t lane = 0;
   do {
@@ -117,7 +120,7 @@ size_t Batcher::runMembers(uint32_t position, Interpreter::RunningScan& scan, in
   const Region& region = memberExecutor_.regionOf(function, fold);
   if (region.changesSum && excessOf(registers[fold->c]) != 0)
     return kNever;
-  const Plan& plan = planOf(memberExecutor_, fold, region, fold->a);
+  const Plan& plan = planOf(memberExecutor_, fold, vm_.bundle_.functions[function], region, fold->a);
   memberExecutor_.forget();
   for (;;) {
     const Cursor::Run run = scan.cursor.peek(scan.pace.lanes());

@@ -45,6 +45,8 @@ private:
   /// Runs the postponed instructions of those lanes, and gives the first whose it could not.
   /// `evaluated` are the lanes' rows, if each is an evaluation.
   size_t replay(const BatchResult& batch, size_t first, size_t end, const Cursor::Run* evaluated);
+  /// The same, for a system's batch that has postponed one Move and nothing else.
+  size_t replayMoves(const BatchResult::Postponed& moves, size_t first, size_t end, Cursor::Run rows);
   bool canReplay(std::span<const BatchResult::Postponed> postponed, size_t lane) const;
   /// The first lane of [first, end) that adds to a cell so large that the order could matter, or `end`.
   size_t firstUnsafeAddition(const BatchResult& batch, size_t first, size_t end) const;

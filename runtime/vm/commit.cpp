@@ -58,13 +58,13 @@ size_t Batcher::firstUnsafeAddition(const BatchResult& batch, size_t first, size
   return end;
 }
 
-void Batcher::applyAdditions(const BatchResult& batch, const Mask& committed) {
+[[gnu::flatten]] void Batcher::applyAdditions(const BatchResult& batch, const Mask& committed) {
   for (const BatchResult::Addition& addition : batch.additions) {
     const Mask lanes = addition.lanes & committed;
     const Slot* cells = addition.cells.as<Slot>();
     const int64_t* amounts = addition.amounts.as();
     if (Totals* totals = vm_.additions ? vm_.additions->of(addition.field) : nullptr) {
-      lanes.forEach([=](size_t lane) { totals->add(cells[lane], amounts[lane]); });
+      totals->addAll([&](auto add) { lanes.forEach([=](size_t lane) { add(cells[lane], amounts[lane]); }); });
     } else {
       int64_t* column = vm_.world_.open(addition.field).cells<int64_t>();
       lanes.forEach([=](size_t lane) { column[cells[lane]] += amounts[lane]; });
@@ -73,24 +73,30 @@ void Batcher::applyAdditions(const BatchResult& batch, const Mask& committed) {
 }
 
 void Batcher::applyShadows(const BatchResult& batch, Cursor::Run rows, const Mask& committed) {
-  const auto write = [&](const Column& column, const Values& keys, const void* cells, const Mask& lanes) {
+  const auto write = [&](const Column& column, Cursor::Run to, const Values& keys, const void* cells,
+                         const Mask& lanes) {
     const Values values{cells, 0, column.size};
-    if (rows.slots || keys.cells || rows.count % kWordLanes != 0)
+    if (keys.cells || (!to.slots && to.count % kWordLanes != 0))
       lanes.forEach(
-          [&](size_t lane) { column.put(column.cellOf(rows[lane], keys.at<Slot>(lane)), values[lane]); });
+          [&](size_t lane) { column.put(column.cellOf(to[lane], keys.at<Slot>(lane)), values[lane]); });
+    else if (to.slots)
+      kernels_.put(column.address(column.cellOf(kNoRow, keys.uniform)), to.slots, values, lanes);
     else
-      kernels_.blend(column.address(column.cellOf(rows.first, keys.uniform)), values, lanes);
+      kernels_.blend(column.address(column.cellOf(to.first, keys.uniform)), values, lanes);
   };
   for (const BatchResult::KeyedShadow& shadow : batch.keyedShadows)
-    write(vm_.world_.open(shadow.field), shadow.keys, shadow.cells.get(), shadow.written & committed);
+    write(vm_.world_.open(shadow.field), rows, shadow.keys, shadow.cells.get(), shadow.written & committed);
   for (const BatchResult::Shadow& shadow : batch.shadows) {
     const Column& column = vm_.world_.column(shadow.field);
+    const Cursor::Run to = shadow.isShared ? Cursor::Run{batch.sharedRows.as<Slot>(), 0, rows.count} : rows;
     const Values values{shadow.cells.get(), 0, column.size};
-    const Mask lanes = shadow.written & committed;
+    Mask lanes = shadow.written & committed;
+    if (shadow.isShared && batch.isCarried && lanes.any())
+      lanes = Mask::range(lanes.last(), lanes.last() + 1);
     if (column.isGuarded())
-      lanes.forEach([&](size_t lane) { vm_.world_.set(shadow.field, rows[lane], values[lane]); });
+      lanes.forEach([&](size_t lane) { vm_.world_.set(shadow.field, to[lane], values[lane]); });
     else
-      write(vm_.world_.open(shadow.field), {}, values.cells, lanes);
+      write(vm_.world_.open(shadow.field), to, {}, values.cells, lanes);
   }
 }
 
@@ -141,10 +147,29 @@ bool Batcher::canReplay(std::span<const BatchResult::Postponed> postponed, size_
   });
 }
 
+size_t Batcher::replayMoves(const BatchResult::Postponed& moves, size_t first, size_t end, Cursor::Run rows) {
+  const Effects effects{vm_};
+  const Operation* move = moves.operation;
+  const auto [sources, places, people] = moves.operands;
+  MoveRequest request{.table = TableId(move->x), .site = vm_.siteOf(move)};
+  return std::min(end, (moves.lanes & Mask::range(first, end)).findIf([&](size_t lane) {
+    if (vm_.portion->requests >= vm_.limits_.moveRequests)
+      return true;
+    vm_.row_ = rows[lane];
+    request.source = sources.at<Slot>(lane);
+    request.place = places.at<Slot>(lane);
+    request.people = Fixed{people.at<int64_t>(lane)}.toInteger();
+    effects.request(move, request);
+    return false;
+  }));
+}
+
 [[gnu::flatten]] size_t Batcher::replay(const BatchResult& batch, size_t first, size_t end,
                                         const Cursor::Run* evaluated) {
   if (batch.postponed.empty())
     return end;
+  if (batch.postponed.size() == 1 && batch.postponed[0].operation->op == Opcode::Move)
+    return replayMoves(batch.postponed[0], first, end, *evaluated);
   const Effects effects{vm_};
   std::array<int64_t, kMostBatchRegisters> r;
   const auto run = [&]<Opcode op>(Is<op>, const BatchResult::Postponed& each, size_t lane) {

@@ -4,6 +4,8 @@
 
 #include <doctest/doctest.h>
 
+#include <map>
+
 using namespace bsm;
 using namespace bsm::test;
 
@@ -71,6 +73,37 @@ chooses = { scope = province  every = 1  effect = {
     random_resident = { limit = { job != worker }  root = { add_tax = prev.size } }
     ordered_country = { order_by = { value = gold  modulo = 7  multiply = root.dev }  add_score = 1 }
 } }
+)";
+
+/// Rules that read and write one row besides their own: a parent, or the same for all.
+constexpr std::string_view kSharedRows = R"(
+claims = { scope = pop  every = 1  effect = {
+    if = { limit = { location.tax > wealth }  add_mood = location.tax  location = { subtract_tax = root.wealth } }
+    else = { location = { add_tax = { value = root.size  divide = { value = root.size  modulo = 400 } }  set_coastal = yes } }
+    if = { limit = { location.coastal = yes }  add_mood = { every_country = { add = root.location.tax } } }
+} }
+claims_seldom = { scope = pop  every = 1  trigger = { size < 30  location.dev < 50 }  effect = { location = { add_dev = 20 } } }
+claims_in_a_scan = { every = 1  effect = {
+    every_pop = { if = { limit = { location.roads < 9 }  location = { add_roads = 1 }  add_mood = location.roads } }
+} }
+carries = { every = 1  effect = {
+    every_pop = {
+        set_mood = { value = world.n  multiply = 0.5  add = wealth  if = { limit = { job = farmer }  subtract = size } }
+        world = { set_n = prev.mood }
+    }
+} }
+carries_two = { scope = pop  every = 1  effect = {
+    world = { add_m = 1 }
+    if = { limit = { size > 490 }  world = { set_total = root.wealth } }
+    else = { world = { set_total = { value = total  add = root.size  max = 9000  multiply = 0.99 } } }
+    add_mood = { value = world.m  location = { every_resident = { add = world.total } } }
+} }
+carries_seldom = { scope = pop  every = 1  trigger = { wealth > world.n }  effect = { world = { set_n = root.wealth } } }
+spends = { scope = country  every = 1  effect = {
+    set_gold = 30000
+    every_pop = { limit = { root.gold > wealth }  add_mood = 1  root = { subtract_gold = prev.wealth } }
+} }
+overflows = { scope = pop  every = 1  effect = { world = { set_total = { value = total  multiply = 1.02  add = root.size } } } }
 )";
 
 constexpr std::string_view kTradeSchema = R"(
@@ -212,6 +245,24 @@ TEST_CASE("runtime: nor do they, or threads, in a game of keyed fields") {
       games.emplace_back(compiled.optimised, GameOptions{.seed = seed, .threads = threads});
     requireAlike(compiled, games);
   }
+}
+
+TEST_CASE("runtime: nor do they where rows take turns at a row that they share") {
+  std::map<std::string, uint64_t> batched;
+  for (uint64_t seed = 6000; seed < 6000 + gameCount(4); ++seed) {
+    CAPTURE(seed);
+    GameFiles files =
+        randomGame(seed, {.faults = seed % 2 == 0, .provinces = 2000, .groups = 2000, .smallRules = 4});
+    files["actions/shared.bsm"] = kSharedRows;
+    const CompiledGame compiled(files);
+    requireAlikeEveryWay(compiled, seed, /*days=*/3);
+    Game game(compiled.optimised, {.seed = seed, .measureScripts = true});
+    compiled.step(game);
+    for (const auto& [entry, cost] : llvm::zip(game.bundle().entries, game.costs()))
+      batched[entry.name] += cost.batched;
+  }
+  for (const char* rule : {"claims", "claims_seldom", "claims_in_a_scan", "carries", "carries_two", "spends"})
+    CHECK_MESSAGE(batched[rule] > 1000, std::string(rule));
 }
 
 TEST_CASE("runtime: nor do they where rows write each other, and numbers are near the largest") {

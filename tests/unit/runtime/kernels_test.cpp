@@ -37,13 +37,16 @@ TEST_CASE("runtime: a kernel gives what compute() does in the active lanes, and 
   std::array<int64_t, kLanes> out{};
   size_t faults = 0;
   size_t wrong = 0;
-  for (int round = 0; round < 200; ++round) {
+  for (int round = 0; round < 600; ++round) {
     Mask active;
     for (size_t lane = 0; lane < kLanes; ++lane) {
       std::tie(b[lane], c[lane]) = awkwardPair(random);
       // Small ones, as most are, so that whole vectors are exact.
-      if (round % 4 == 1 && random() % 16 != 0)
+      if (round % 3 == 1 && random() % 64 != 0)
         std::tie(b[lane], c[lane]) = std::pair(b[lane] % 10'000'000, c[lane] % 10'000'000);
+      // Or of sizes that need two doubles.
+      if (round % 3 == 2 && random() % 64 != 0)
+        std::tie(b[lane], c[lane]) = std::pair(b[lane] % 100'000'000'000, c[lane] % 100'000'000);
       active.add(lane, random() % 32 < (round % 8 == 0 ? 1U : round % 2 == 0 ? 28U : 32U));
     }
     for (const Kernels* kernels : availableKernels()) {

@@ -135,8 +135,8 @@ TEST_CASE("runtime: the rows of a spread rule are those whose serial leaves the 
 TEST_CASE("runtime: totals are exact, however they are shared out") {
   std::mt19937_64 random(1);
   std::array<Totals, 3> shares;
-  for (Totals& share : shares)
-    share.resize(1000);
+  for (size_t share = 0; share < shares.size(); ++share)
+    shares[share].resize(1000, /*additions=*/share % 2 * 1000);
   std::map<size_t, fixed::Wide> expected;
   for (int round = 0; round < 3000; ++round) {
     const size_t cell = random() % 100 * 10;
@@ -147,7 +147,12 @@ TEST_CASE("runtime: totals are exact, however they are shared out") {
   shares[1].take(shares[2]);
   shares[0].take(shares[1]);
   std::map<size_t, fixed::Wide> found;
-  for (const Totals& share : shares)
-    share.forEach([&](size_t cell, fixed::Wide total) { found[cell] += total; });
+  for (const Totals& share : shares) {
+    share.forEachBlock([&](size_t first, Totals::Block sums) {
+      for (size_t offset = 0; offset < sums.size(); ++offset)
+        if (const fixed::Wide total = share.totalOf(first + offset, sums[offset]); total != 0)
+          found[first + offset] += total;
+    });
+  }
   CHECK((found == expected));
 }
