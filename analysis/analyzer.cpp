@@ -40,9 +40,8 @@ void Analyzer::analyze(const Workspace& workspace) {
   if (workspace.mod())
     linting.emplace(std::ref(findMistakes));
 
-  model_.reset();
   summaries_.update(workspace.program(), workspace.sources());
-  model_.emplace(summaries_);
+  model_ = std::make_unique<cost::CostModel>(summaries_, model_.get());
   Findings findings(*model_, settings);
   for (const Warning* warning : allWarnings())
     findings.run(warning->kind, warning->check);

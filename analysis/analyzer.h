@@ -21,7 +21,7 @@ public:
 private:
   games::Linter linter_;
   cost::Summaries summaries_;
-  std::optional<cost::CostModel> model_;
+  std::unique_ptr<cost::CostModel> model_;
   Diagnostics diagnostics_;
 };
 

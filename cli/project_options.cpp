@@ -12,16 +12,12 @@
 #endif
 
 namespace bsm {
-namespace {
 
-/// glibc grows a thread's heap by a system call for each page, which would take a tenth of a check.
 void growHeapInLargeSteps() {
 #ifdef __GLIBC__
   mallopt(M_TOP_PAD, 64 << 20);
 #endif
 }
-
-} // namespace
 
 std::string cacheFolder() {
   if (std::optional<std::string> given = llvm::sys::Process::GetEnv("BSM_CACHE_DIR"))

@@ -19,6 +19,9 @@ void addGameOptions(CLI::App& command, ProjectOptions& options);
 /// Where this user keeps what is learnt from games; empty for nowhere.
 std::string cacheFolder();
 
+/// glibc would grow a thread's heap by a system call for each page, and give back at once what an edit frees.
+void growHeapInLargeSteps();
+
 /// Loads and checks a project. It is never freed, which for a large mod would take a tenth of the run.
 Workspace& checkUntilExit(const ProjectOptions& options);
 

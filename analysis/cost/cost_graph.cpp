@@ -24,24 +24,71 @@ double distance(const Context& a, const Context& b) {
 
 } // namespace
 
-CostGraph::CostGraph(const RuleGraph& graph, std::span<const Root> starts)
+CostGraph::CostGraph(const RuleGraph& graph, std::span<const Root> starts, const CostGraph* earlier)
     : rules(graph), lastOutlines_(graph.summaries.program().rules.size()) {
   // Growing the steps would copy them, and take fresh pages each time.
-  steps.reserve(kStepsOfRule * rules.summaries.program().calleesFirst.size());
+  steps.reserve(earlier ? earlier->steps.capacity()
+                        : kStepsOfRule * rules.summaries.program().calleesFirst.size());
   outlines.reserve(rules.summaries.program().calleesFirst.size());
   for (const auto& [rule, context] : starts)
     roots.push_back(outlineOf(rule, context));
   for (OutlineId id(0); outlines.has(id); ++id.index) {
-    if (const OutlineId ahead(id.index + kOutlinesFetchedAhead); outlines.has(ahead))
+    if (const OutlineId ahead(id.index + kOutlinesFetchedAhead); !earlier && outlines.has(ahead))
       prefetch(ruleOf(ahead));
     outlines[id].first = StepId(steps.size());
-    const Outline outline = outlines[id];
-    addOutline(
-        rules, outline.rule, outline.context,
-        [&](RuleId rule, Context context) { return outlineOf(rule, context); }, steps);
+    records_.push_back({rules.summaries.versionOf(outlines[id].rule), answers_.size(), targets_.size()});
+    if (!earlier || !copyOutline(outlines[id], *earlier))
+      makeOutline(outlines[id]);
   }
+  records_.push_back({0, answers_.size(), targets_.size()});
   costs = evaluate(*this);
   order = components(true);
+}
+
+void CostGraph::makeOutline(Outline outline) {
+  addOutline(
+      rules.summaries, outline.rule, outline.context,
+      [&](Question question) { return answers_.emplace_back(question, question.answerIn(rules)).answer; },
+      [&](RuleId rule, Context context) {
+        targets_.push_back({rule, context});
+        return outlineOf(rule, context);
+      },
+      steps);
+}
+
+/// False if the earlier graph lacks it, or it would now come out otherwise.
+bool CostGraph::copyOutline(Outline outline, const CostGraph& earlier) {
+  const OutlineId old = earlier.find(outline.rule, outline.context);
+  if (!old || earlier.records_[old.index].version != records_.back().version)
+    return false;
+  const Record& record = earlier.records_[old.index];
+  const std::span answers(earlier.answers_.data() + record.firstAnswer,
+                          earlier.answers_.data() + earlier.records_[old.index + 1].firstAnswer);
+  if (llvm::any_of(answers,
+                   [&](const Answer& known) { return known.question.answerIn(rules) != known.answer; }))
+    return false;
+  llvm::append_range(answers_, answers);
+
+  // Wraps round if the steps now stand earlier.
+  const uint32_t shift = outline.first.index - earlier.outlines[old].first.index;
+  size_t nextTarget = record.firstTarget;
+  for (const StepId id : earlier.stepsOf(old)) {
+    Step& step = steps.emplace_back(earlier.steps[id]);
+    for (StepId* other : {&step.parent, &step.end, &step.matches, &step.self.scan, &step.prev.scan})
+      other->index += *other ? shift : 0;
+    if (step.target) {
+      const Root& target = targets_.emplace_back(earlier.targets_[nextTarget++]);
+      step.target = outlineOf(target.rule, target.context);
+    }
+  }
+  return true;
+}
+
+OutlineId CostGraph::find(RuleId rule, const Context& context) const {
+  OutlineId id = lastOutlines_.has(rule) ? lastOutlines_[rule] : OutlineId();
+  while (id && outlines[id].context != context)
+    id = outlines[id].earlier;
+  return id;
 }
 
 OutlineId CostGraph::outlineOf(RuleId rule, Context context) {

@@ -40,7 +40,9 @@ public:
     Context context;
   };
 
-  CostGraph(const RuleGraph& graph, std::span<const Root> starts);
+  /// `earlier` is a graph of the same Summaries before an edit. Its outlines are copied where they still
+  /// hold.
+  CostGraph(const RuleGraph& graph, std::span<const Root> starts, const CostGraph* earlier = nullptr);
 
   const Cost& costOf(OutlineId id) const { return costs[outlines[id].first]; }
   const Rule& ruleOf(OutlineId id) const { return rules.summaries.program().rule(outlines[id].rule); }
@@ -65,9 +67,29 @@ public:
   Components order;
 
 private:
+  /// What an outline was made of. Its answers and targets end where those of the next begin.
+  struct Record {
+    uint64_t version;
+    size_t firstAnswer;
+    size_t firstTarget;
+  };
+  struct Answer {
+    Question question;
+    uint64_t answer;
+  };
+
   OutlineId outlineOf(RuleId rule, Context context);
+  void makeOutline(Outline outline);
+  bool copyOutline(Outline outline, const CostGraph& earlier);
+  /// None if this graph has no such outline.
+  OutlineId find(RuleId rule, const Context& context) const;
 
   IdVector<RuleId, OutlineId> lastOutlines_;
+  /// One for each outline, and one that ends the last.
+  std::vector<Record> records_;
+  std::vector<Answer> answers_;
+  /// For each step that has a target, what outlineOf() was given.
+  std::vector<Root> targets_;
 };
 
 } // namespace bsm::cost

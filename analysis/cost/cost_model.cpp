@@ -31,9 +31,9 @@ double allowedShare(const Summaries& summaries, const EntryPoint& entry) {
 
 } // namespace
 
-CostModel::CostModel(const Summaries& summaries)
-    : rules(summaries), graph(rules, rootsOf(rules)), visits(findVisits(graph)),
-      timed_(findTimedRules(graph)) {}
+CostModel::CostModel(const Summaries& summaries, const CostModel* earlier)
+    : rules(summaries), graph(rules, rootsOf(rules), earlier ? &earlier->graph : nullptr),
+      visits(findVisits(graph)), timed_(findTimedRules(graph)) {}
 
 EntryCost CostModel::lineOf(const EntryPoint& entry, OutlineId outline) const {
   const Cost& cost = graph.costOf(outline);

@@ -27,7 +27,8 @@ struct EntryCost {
 /// The cost model of a program. It is good until the program or the summaries change.
 class CostModel {
 public:
-  explicit CostModel(const Summaries& summaries);
+  /// `earlier` is the model of the same summaries before an edit, and only saves time.
+  explicit CostModel(const Summaries& summaries, const CostModel* earlier = nullptr);
   CostModel(const CostModel&) = delete;
 
   /// The entry points that are in reported files or lead to a scan in one, in load order. Then the

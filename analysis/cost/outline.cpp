@@ -10,13 +10,14 @@ namespace {
 
 using Kind = Step::Kind;
 using Mode = node::Scan::Mode;
+using Asked = Question::Kind;
 
 double orCampaign(double days) { return days > 0 ? days : kCampaignDays; }
 
 class Outliner {
 public:
-  Outliner(const RuleGraph& rules, OutlineOf outlineOf, IdVector<StepId, Step>& steps)
-      : rules_(rules), summaries_(rules.summaries), program_(summaries_.program()), policy_(program_.policy),
+  Outliner(const Summaries& summaries, Ask ask, OutlineOf outlineOf, IdVector<StepId, Step>& steps)
+      : summaries_(summaries), program_(summaries_.program()), policy_(program_.policy), ask_(ask),
         outlineOf_(outlineOf), steps_(steps) {}
 
   void outline(RuleId id, const Context& context) {
@@ -201,12 +202,12 @@ private:
 
   void add(const Node& node, const node::Fire& fire, Place place) {
     value(fire.days, place);
-    if (program_.rule(fire.rule).scope == kWorld)
+    if (ask_({Asked::RunsOnWorld, fire.rule.index}))
       place.self = {{Anchor::Kind::Fixed}, 1};
     const Link::Kind kind = summaries_.linkOf(node).kind;
     if (kind == Link::Kind::AtOnce)
       return run(Kind::Fire, node, fire.rule, place, fire.share);
-    if (!rules_.isSelfArming(fire.rule))
+    if (!ask_({Asked::IsSelfArming, fire.rule.index}))
       run(Kind::Timer, node, fire.rule, place, fire.share);
     if (kind == Link::Kind::MaybeTimer) {
       // Only the bound takes it to run at once.
@@ -342,7 +343,7 @@ private:
 
   void arm(const Guard& guard, Body body, Place place) {
     // An effect's `if` on a flag is how mods switch their own jobs on, often for every row.
-    if (place.inCondition || !guard.gateFlag || rules_.isSeldom(guard.gateFlag))
+    if (place.inCondition || !guard.gateFlag || ask_({Asked::IsSeldom, guard.gateFlag}))
       place.pass(guard, policy_);
     else
       place.passSwitch(guard, policy_);
@@ -358,14 +359,14 @@ private:
     addFlagsSet(summaries_, effects, set);
     for (const FlagState& tested : guard.flags)
       for (const FlagState& state : set)
-        if (state.key == tested.oppositeKey() && !rules_.isWritten(tested.key))
+        if (state.key == tested.oppositeKey() && !ask_({Asked::IsWritten, tested.key}))
           place.limitRate(state.global ? 1 : place.self.rows,
                           std::min(orCampaign(state.days), orCampaign(tested.days)));
   }
 
   void run(Kind kind, const Node& node, RuleId rule, const Place& place, double pastTrigger = 1) {
     if (kind != Kind::Timer)
-      relinks_ |= rules_.atOnce(rule).relinks;
+      relinks_ |= ask_({Asked::RelinksAtOnce, rule.index});
     const Context context{place.self.rows, kind == Kind::Call ? place.root.rows : 0, place.runsPerDay,
                           pastTrigger, place.self.gate};
     const OutlineId target = outlineOf_(rule, context);
@@ -385,10 +386,10 @@ private:
     return std::clamp(summaries_.constantOf(percent).value_or(100) / 100, 0.0, 1.0);
   }
 
-  const RuleGraph& rules_;
   const Summaries& summaries_;
   const Program& program_;
   const CostPolicy& policy_;
+  Ask ask_;
   OutlineOf outlineOf_;
   IdVector<StepId, Step>& steps_;
   /// What the statements since the start of the innermost scan may relink.
@@ -400,9 +401,20 @@ private:
 
 } // namespace
 
-void addOutline(const RuleGraph& rules, RuleId id, const Context& context, OutlineOf outlineOf,
+uint64_t Question::answerIn(const RuleGraph& rules) const {
+  switch (kind) {
+  case Kind::IsSeldom: return rules.isSeldom(subject);
+  case Kind::IsWritten: return rules.isWritten(subject);
+  case Kind::IsSelfArming: return rules.isSelfArming(RuleId(subject));
+  case Kind::RunsOnWorld: return rules.summaries.program().rule(RuleId(subject)).scope == kWorld;
+  case Kind::RelinksAtOnce: return rules.atOnce(RuleId(subject)).relinks;
+  }
+  llvm_unreachable("every question has an answer");
+}
+
+void addOutline(const Summaries& summaries, RuleId id, const Context& context, Ask ask, OutlineOf outlineOf,
                 IdVector<StepId, Step>& steps) {
-  Outliner(rules, outlineOf, steps).outline(id, context);
+  Outliner(summaries, ask, outlineOf, steps).outline(id, context);
 }
 
 } // namespace bsm::cost

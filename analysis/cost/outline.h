@@ -36,8 +36,8 @@ struct Times {
   double odds = 1;
 };
 
-/// What to believe of so many members, of which so many are likely. The odds are guesses, so a flag or the first
-/// three tests on the way take nothing off.
+/// What to believe of so many members, of which so many are likely. The odds are guesses, so a flag or the
+/// first three tests on the way take nothing off.
 inline double believed(double members, double likely) {
   constexpr double kBenefitOfDoubt = 5;
   return std::min(members, kBenefitOfDoubt * likely);
@@ -113,8 +113,20 @@ struct Step {
 /// Gives the outline of a rule in a context, which need not be made yet.
 using OutlineOf = llvm::function_ref<OutlineId(RuleId, Context)>;
 
-/// Appends the steps of a rule, parents first. The first is of kind Rule.
-void addOutline(const RuleGraph& rules, RuleId id, const Context& context, OutlineOf outlineOf,
+/// All that an outline can depend on, besides its context, its rule and what that calls.
+struct Question {
+  enum class Kind : uint8_t { IsSeldom, IsWritten, IsSelfArming, RunsOnWorld, RelinksAtOnce };
+  Kind kind;
+  /// The key of a flag state, or the index of a rule.
+  uint64_t subject;
+
+  uint64_t answerIn(const RuleGraph& rules) const;
+};
+using Ask = llvm::function_ref<uint64_t(Question)>;
+
+/// Appends the steps of a rule, parents first. The first is of kind Rule. It calls `outlineOf` once for each
+/// step that has a target, in their order.
+void addOutline(const Summaries& summaries, RuleId id, const Context& context, Ask ask, OutlineOf outlineOf,
                 IdVector<StepId, Step>& steps);
 
 } // namespace bsm::cost

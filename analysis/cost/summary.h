@@ -92,6 +92,8 @@ public:
   const Sources& sources() const { return *sources_; }
   const Summary& operator[](RuleId id) const { return summaries_[id]; }
 
+  /// Changes whenever the rule does, or anything that it calls.
+  uint64_t versionOf(RuleId id) const { return versions_[id].round; }
   /// The longest chain of calls beneath the rule.
   uint32_t heightOf(RuleId id) const { return versions_[id].height; }
 

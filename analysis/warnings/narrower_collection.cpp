@@ -165,6 +165,8 @@ void check(Findings& findings) {
   for (const RuleId id : findings.program.allRules()) {
     const Rule& rule = findings.program.rule(id);
     for (const Node* node : findings.summaries[id].scans) {
+      if (!findings.sources[node->range.file].reported)
+        continue;
       const node::Scan::Narrower* narrower = node->as<node::Scan>()->parts->narrower;
       std::optional<Diagnostic> found =
           narrower ? describe(findings, *node, *narrower) : byLink(findings, rule, *node);

@@ -14,7 +14,10 @@ CommandBody lspCommand(CLI::App& command) {
       "  bsm lsp --game ck3    for mods of Crusader Kings III");
   command.add_flag("--stdio", "Accepted, since some editors pass it; there is no other transport");
   addGameOptions(command, *options);
-  return [options] { return lsp::serve(*options) ? ExitCode::Done : ExitCode::ContentAtFault; };
+  return [options] {
+    growHeapInLargeSteps();
+    return lsp::serve(*options) ? ExitCode::Done : ExitCode::ContentAtFault;
+  };
 }
 
 } // namespace bsm
