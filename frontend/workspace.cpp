@@ -15,6 +15,7 @@
 #include "frontend/syntax/csv.h"
 #include "support/failure.h"
 #include "support/files.h"
+#include "support/parallel.h"
 
 #include <llvm/ADT/StringExtras.h>
 
@@ -135,23 +136,24 @@ void Workspace::State::loadFiles() {
 }
 
 void Workspace::State::learnGame() {
-  if (std::exchange(lessonChanged, false) || !loaded->knowledge) {
-    loaded->knowledge = games::obtainKnowledge(loaded->project, store, options.cacheFolder);
-    loaded->names = games::NameIndex();
-    loaded->costRules.reset();
-  }
-  loaded->mod.emplace(loaded->project, store, loaded->definitions, *loaded->knowledge).names = &loaded->names;
-  loaded->names.update(*loaded->mod);
+  if (!std::exchange(lessonChanged, false) && loaded->knowledge)
+    return;
+  loaded->knowledge = games::obtainKnowledge(loaded->project, store, options.cacheFolder);
+  loaded->names = games::NameIndex();
+  loaded->costRules.reset();
 }
 
 void Workspace::State::checkModOfExistingGame() {
   const Project& project = loaded->project;
   games::GameIndexer indexer(project, store);
-  const std::vector<uint32_t> changedNames = loaded->definitions.update(project, store, indexer);
-  learnGame();
+  std::vector<uint32_t> changedNames;
+  runSideBySide([&] { changedNames = loaded->definitions.update(project, store, indexer); },
+                [&] { learnGame(); });
+  games::Mod& mod = loaded->mod.emplace(project, store, loaded->definitions, *loaded->knowledge);
+  mod.names = &loaded->names;
   if (!loaded->costRules)
     loaded->costRules.emplace(project);
-  loaded->costRules->update(*loaded->mod, changedNames);
+  runSideBySide([&] { loaded->costRules->update(mod, changedNames); }, [&] { loaded->names.update(mod); });
   loaded->costRules->program.findings = project.findings;
   findForeignHeaders(project, store, loaded->costRules->program.findings);
   // Excluding a file hides its errors only here, where nothing is built from it.

@@ -123,6 +123,10 @@ void forEachInParallel(size_t count, llvm::function_ref<void(size_t)> work) {
   });
 }
 
+void runSideBySide(llvm::function_ref<void()> first, llvm::function_ref<void()> second) {
+  ThreadTeam(2).run(2, [&](size_t job, unsigned) { (job == 0 ? first : second)(); });
+}
+
 void forEachOnNewStacks(size_t count, size_t threads, size_t stackBytes,
                         llvm::function_ref<void(size_t)> work) {
   const auto onAnyThread = [&](size_t job, unsigned) { work(job); };

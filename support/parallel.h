@@ -27,7 +27,10 @@ private:
 /// Runs `count` jobs, on all cores if there are enough to share out.
 void forEachInParallel(size_t count, llvm::function_ref<void(size_t)> work);
 
-/// Runs them on at most `threads` new threads with stacks of that size, while this one waits.
+/// Runs two jobs at once.
+void runSideBySide(llvm::function_ref<void()> first, llvm::function_ref<void()> second);
+
+/// Runs `count` jobs on at most `threads` new threads with stacks of that size, while this one waits.
 void forEachOnNewStacks(size_t count, size_t threads, size_t stackBytes,
                         llvm::function_ref<void(size_t)> work);
 

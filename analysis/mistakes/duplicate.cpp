@@ -1,5 +1,4 @@
 #include "analysis/mistakes/mistake.h"
-#include "frontend/games/index/overrides.h"
 #include "frontend/games/stored/digests.h"
 
 #include <llvm/Support/Path.h>
@@ -103,8 +102,8 @@ void checkTexts(llvm::StringRef language, bool replacing, Report& report) {
 }
 
 void checkDuplicates(Report& report) {
-  forEachReportedDefinition(report.mod,
-                            [&](const Definition& definition) { checkDefinition(definition, report); });
+  report.names.contests.forEach(report.mod,
+                                [&](const Definition& definition) { checkDefinition(definition, report); });
   for (const std::string& language : report.mod.project.lint.languages)
     for (const bool replacing : {false, true})
       checkTexts(language, replacing, report);

@@ -2,6 +2,7 @@
 #include "support/text.h"
 
 #include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/Endian.h>
 
 namespace bsm::games {
 namespace {
@@ -21,12 +22,21 @@ struct Damage {
   size_t garbled = llvm::StringRef::npos;
 };
 
+size_t skipAscii(llvm::StringRef text, size_t at) {
+  constexpr uint64_t kHighBits = 0x8080808080808080;
+  while (at + 8 <= text.size() && (llvm::support::endian::read64le(text.data() + at) & kHighBits) == 0)
+    at += 8;
+  while (at < text.size() && llvm::isASCII(text[at]))
+    ++at;
+  return at;
+}
+
 Damage findDamage(llvm::StringRef text) {
   Damage damage;
   size_t commentEnd = 0;
   for (size_t at = 0; at < text.size(); ++at) {
-    if (llvm::isASCII(text[at]))
-      continue;
+    if (at = skipAscii(text, at); at == text.size())
+      break;
     const llvm::StringRef rest = text.drop_front(at);
     const size_t size = characterSize(rest);
     if (size == 1)

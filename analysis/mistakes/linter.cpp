@@ -44,6 +44,17 @@ std::vector<Finding> checkText(const Mod& mod, const ProjectFile& file) {
   return findings;
 }
 
+std::vector<Finding> checkMod(const Mod& mod) {
+  std::vector<Finding> findings;
+  Report report(mod, findings);
+  for (const Mistake* mistake : kMistakes) {
+    report.rule = mistake->kind;
+    if (mistake->checkMod)
+      mistake->checkMod(report);
+  }
+  return findings;
+}
+
 } // namespace
 
 struct Linter::File {
@@ -74,18 +85,15 @@ Diagnostics Linter::check(const Mod& mod, const std::function<bool(Diagnostic&)>
         std::exchange(files_[at].revision, revision) != revision)
       edited.push_back(at);
   }
-  forEachInParallel(stale.size(),
-                    [&](size_t at) { files_[stale[at]].findings = checkFile(mod, all[stale[at]]); });
-  forEachInParallel(edited.size(),
-                    [&](size_t at) { files_[edited[at]].ofText = checkText(mod, all[edited[at]]); });
-
+  const auto checkFiles = [&] {
+    forEachInParallel(stale.size(),
+                      [&](size_t at) { files_[stale[at]].findings = checkFile(mod, all[stale[at]]); });
+    forEachInParallel(edited.size(),
+                      [&](size_t at) { files_[edited[at]].ofText = checkText(mod, all[edited[at]]); });
+  };
   std::vector<Finding> ofMod;
-  Report report(mod, ofMod);
-  for (const Mistake* mistake : kMistakes) {
-    report.rule = mistake->kind;
-    if (mistake->checkMod)
-      mistake->checkMod(report);
-  }
+  runSideBySide([&] { ofMod = checkMod(mod); }, checkFiles);
+
   std::vector<const Finding*> findings;
   for (const File& file : files_) {
     llvm::append_range(findings, llvm::make_pointer_range(file.findings));

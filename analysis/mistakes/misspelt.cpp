@@ -12,7 +12,8 @@ bool looksLikeScript(llvm::StringRef word) {
 
 std::string twinOf(llvm::StringRef word, const Mod& mod) {
   const auto isUsed = [&](llvm::StringRef other) {
-    return mod.knowledge.identifiers.contains(Name(other)) || mod.names->timesWritten(Name(other)) > 0;
+    const Name name(other);
+    return mod.names->gameWrites(name) || mod.names->timesWritten(name) > 0;
   };
   const bool strange = mod.names->timesWritten(Name(word)) == 1 && hasStrangeSyllable(word, mod);
   return nearMiss(word, Slips::Swaps, [&](llvm::StringRef other) {

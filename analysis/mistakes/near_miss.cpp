@@ -5,34 +5,45 @@ namespace bsm::games {
 std::string nearMiss(llvm::StringRef word, Slips slips, llvm::function_ref<bool(llvm::StringRef)> fits) {
   constexpr size_t kShortest = 4;
   constexpr size_t kLongest = 100;
+  const auto differ = [](char a, char b) { return llvm::toLower(a) != llvm::toLower(b); };
   if (word.size() < kShortest || word.size() > kLongest || !llvm::isASCII(word))
     return {};
-  const Name written(word);
-  std::string tried;
-  const auto attempt = [&](size_t at, size_t removed, llvm::StringRef added) {
-    tried.assign(word.take_front(at)).append(added).append(word.drop_front(at + removed));
-    return Name(tried) != written && fits(tried);
-  };
-  for (size_t at = 0; at + 1 < word.size(); ++at)
-    if (const char pair[] = {word[at + 1], word[at]};
-        !(llvm::isDigit(pair[0]) && llvm::isDigit(pair[1])) && attempt(at, 2, {pair, 2}))
+  std::string tried = word.str();
+  for (size_t at = 0; at + 1 < word.size(); ++at) {
+    std::swap(tried[at], tried[at + 1]);
+    if (differ(word[at], word[at + 1]) && !llvm::all_of(word.substr(at, 2), llvm::isDigit) && fits(tried))
       return tried;
+    std::swap(tried[at], tried[at + 1]);
+  }
   if (slips == Slips::Swaps)
     return {};
+
+  const auto fitsWithout = [&](size_t at, size_t removed) {
+    return fits(tried.assign(word).erase(at, removed));
+  };
+  std::string longer;
   for (size_t at = 0; at <= word.size(); ++at) {
     const bool isLetter = at < word.size() && !llvm::isDigit(word[at]);
-    if (isLetter && attempt(at, 1, ""))
+    if (isLetter && fitsWithout(at, 1))
       return tried;
+    tried.assign(word);
+    longer.assign(word).insert(at, 1, '_');
     const bool upper = llvm::isUpper(word[std::min(at, word.size() - 1)]);
-    for (const char letter : llvm::StringRef("_abcdefghijklmnopqrstuvwxyz"))
-      if (const char added = upper ? llvm::toUpper(letter) : letter;
-          attempt(at, 0, {&added, 1}) || (isLetter && attempt(at, 1, {&added, 1})))
+    for (const char letter : llvm::StringRef("_abcdefghijklmnopqrstuvwxyz")) {
+      longer[at] = upper ? llvm::toUpper(letter) : letter;
+      if (fits(longer))
+        return longer;
+      if (!isLetter || !differ(word[at], letter))
+        continue;
+      tried[at] = longer[at];
+      if (fits(tried))
         return tried;
+    }
   }
   // A long word may have two letters too many, but not at a word's start: `unlearn`, `female`.
   constexpr size_t kLong = 14;
   for (size_t at = 1; word.size() >= kLong && at + 2 < word.size(); ++at)
-    if (llvm::all_of(word.substr(at - 1, 3), llvm::isLower) && attempt(at, 2, ""))
+    if (llvm::all_of(word.substr(at - 1, 3), llvm::isLower) && fitsWithout(at, 2))
       return tried;
   return {};
 }

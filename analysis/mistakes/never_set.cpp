@@ -5,7 +5,7 @@ namespace {
 
 /// The games set names in more ways than can be listed, so any other word of that spelling is taken to.
 bool mayBeSet(Name name, const Mod& mod) {
-  return mod.knowledge.identifiers.contains(name) ||
+  return mod.names->gameWrites(name) ||
          mod.names->timesWritten(name) > mod.names->count(name, Mention::Is::Read);
 }
 

@@ -1,5 +1,4 @@
 #include "analysis/mistakes/mistake.h"
-#include "frontend/games/index/overrides.h"
 #include "frontend/profile/built_in.h"
 #include "support/suggest.h"
 
@@ -92,8 +91,8 @@ void checkAllOverrides(Report& report) {
         file.path().contains('/'))
       checkSpelling(file, report);
   if (!report.knowledge.profile.files.prefixes.empty())
-    forEachReportedDefinition(report.mod,
-                              [&](const Definition& definition) { checkOverrides(definition, report); });
+    report.names.contests.forEach(report.mod,
+                                  [&](const Definition& definition) { checkOverrides(definition, report); });
 }
 
 const DiagnosticKind kOverrideKind{

@@ -46,18 +46,24 @@ public:
       add(std::move(file));
       return true;
     };
-    if (!project_.isOutlined(index))
-      listPackage(package.root, enters, isGameFileName, project_, store_, take);
+    if (project_.isOutlined(index))
+      loadOutlines(take);
     else
-      for (auto& [path, outline] : project_.names->outlines)
-        if (take(path))
-          store_.loadBuiltIn(store_.path(project_.files.back().id), std::exchange(outline, {}));
+      listPackage(package.root, enters, isGameFileName, project_, store_, take);
     if (package.isWholeGame && project_.files.size() == before)
       throw Failure("the base {} has no scripts; give the folder of the installed game, or of a mod",
                     displayPath(package.root));
   }
 
 private:
+  void loadOutlines(llvm::function_ref<bool(const std::string&)> take) {
+    std::vector<std::pair<FileId, std::string>> texts;
+    for (auto& [path, outline] : project_.names->outlines)
+      if (take(path))
+        texts.emplace_back(project_.files.back().id, std::move(outline));
+    store_.loadBuiltIn(std::move(texts));
+  }
+
   bool mayHoldFiles(const std::string& folder, const Package& package) const {
     const size_t root = rules_.rootOf(folder);
     if (root == rules_.roots.size())

@@ -3,6 +3,7 @@
 #include "frontend/read/folder_index.h"
 #include "support/failure.h"
 #include "support/files.h"
+#include "support/parallel.h"
 
 #include <llvm/Support/xxhash.h>
 #include <zlib.h>
@@ -59,7 +60,8 @@ NamesFile decodeNamesFile(std::string_view bytes) {
     return std::move(found->second);
   };
   NamesFile file{.learnt = take(kLearntSection)};
-  forEachSection(file, [&](const char* name, auto& value) { take(name).read(value); });
+  runSideBySide([&] { forEachSection(file, [&](const char* name, auto& value) { take(name).read(value); }); },
+                [&] { file.learnt.inflate(); });
   return file;
 }
 
@@ -77,9 +79,12 @@ void NamesSection::pack(std::string payload) {
     bytes = std::move(payload);
 }
 
+void NamesSection::inflate() {
+  if (size != 0)
+    *this = {0, unpack()};
+}
+
 std::string NamesSection::unpack() const {
-  if (size == 0)
-    return bytes;
   std::string payload(std::min(size, kMostInflation * bytes.size()), '\0');
   uLongf unpacked = payload.size();
   if (uncompress(reinterpret_cast<Bytef*>(payload.data()), &unpacked,

@@ -18,11 +18,13 @@ struct NamesSection {
   void write(const auto& value) { pack(ArchiveWriter::encode(value)); }
   /// Throws Failure.
   void read(auto&& value) const {
-    const std::string payload = unpack();
-    ArchiveReader reader = ArchiveReader::ofPart(kNamesFormat, payload);
+    const std::string inflated = size == 0 ? "" : unpack();
+    ArchiveReader reader = ArchiveReader::ofPart(kNamesFormat, size == 0 ? bytes : inflated);
     reader(value);
     reader.finish();
   }
+  /// Does ahead of time what read() would. Throws Failure.
+  void inflate();
 
 private:
   void pack(std::string payload);

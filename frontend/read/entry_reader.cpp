@@ -41,13 +41,16 @@ Items EntryReader::children(const SyntaxNode& block) {
 }
 
 void EntryReader::appendChildren(const SyntaxNode& block, Items& items) {
-  for (const SyntaxNode& node : block.children()) {
-    if (node.kind == SyntaxKind::Optional && node.isBare() && arguments) {
-      if (includesOptional(node))
-        appendChildren(node, items);
-    } else if (!node.definesConstant) {
-      readInto(items.emplace_back(), node);
-    }
+  for (const SyntaxNode& node : block.children())
+    appendChild(node, items);
+}
+
+void EntryReader::appendChild(const SyntaxNode& node, Items& items) {
+  if (node.kind == SyntaxKind::Optional && node.isBare() && arguments) {
+    if (includesOptional(node))
+      appendChildren(node, items);
+  } else if (!node.definesConstant) {
+    readInto(items.emplace_back(), node);
   }
 }
 

@@ -49,6 +49,8 @@ public:
   Item read(const SyntaxNode& node);
   /// Entries and bare values alike. An optional part is put in or left out, as the arguments say.
   Items children(const SyntaxNode& block);
+  /// Appends what one of a block's nodes comes to in children().
+  void appendChild(const SyntaxNode& node, Items& items);
   /// The entries of a block; bare values are reported.
   Items entries(const SyntaxNode& block);
   Items fileEntries() { return entries(tree_.root()); }

@@ -85,9 +85,18 @@ const ParsedFile& FileStore::load(const std::string& path) {
 
 const ParsedFile& FileStore::loadBuiltIn(const std::string& name, std::string_view text) {
   const FileId id = idOf(name);
-  if (!files_[id].parsed || sources[id].text() != text)
-    parse(id, text, ++revisions_);
+  loadBuiltIn({{id, std::string(text)}});
   return (*this)[id];
+}
+
+void FileStore::loadBuiltIn(std::vector<std::pair<FileId, std::string>> texts) {
+  std::erase_if(texts, [&](const auto& file) {
+    return files_[file.first].parsed && sources[file.first].text() == file.second;
+  });
+  const uint64_t firstRevision = std::exchange(revisions_, revisions_ + texts.size()) + 1;
+  forEachInParallel(texts.size(), [&](size_t index) {
+    parse(texts[index].first, std::exchange(texts[index].second, {}), firstRevision + index);
+  });
 }
 
 void FileStore::parse(FileId id, std::optional<std::string_view> text, uint64_t revision) {

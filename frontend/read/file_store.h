@@ -38,6 +38,8 @@ public:
   const ParsedFile& load(const std::string& path);
   /// Loads text that is on no disk, such as a built-in profile.
   const ParsedFile& loadBuiltIn(const std::string& name, std::string_view text);
+  /// The same for many, in parallel.
+  void loadBuiltIn(std::vector<std::pair<FileId, std::string>> texts);
   /// Frees all other files.
   void keepOnly(std::span<const FileId> ids);
 

@@ -81,6 +81,32 @@ private:
   size_t ofBases_ = 0;
 };
 
+void forEachReportedRule(const Mod& mod, llvm::function_ref<void(const Definition&)> visit) {
+  const auto isReported = [](const Declaration* part) { return part->origin->reported; };
+  for (const DefinitionId id : mod.definitions.inLoadOrder)
+    if (const Definition& definition = mod.definitions[id];
+        (isNamedRule(definition.content) || definition.content == Content::Event) &&
+        (llvm::any_of(definition.parts, isReported) || llvm::any_of(definition.overridden, isReported)))
+      visit(definition);
+}
+
+/// The files of each folder of other definitions that a reported file is in.
+std::vector<std::vector<const ProjectFile*>> reportedFolders(const Mod& mod) {
+  llvm::MapVector<Name, std::vector<const ProjectFile*>> byFolder;
+  for (const ProjectFile& file : mod.project.files)
+    if (holdsOtherDefinitions(file, mod.project.profile->files))
+      byFolder[rivalsOf(file, mod.knowledge)].push_back(&file);
+  std::vector<std::vector<const ProjectFile*>> folders;
+  for (auto& [folder, files] : byFolder)
+    if (llvm::any_of(files, std::mem_fn(&ProjectFile::reported)))
+      folders.push_back(std::move(files));
+  return folders;
+}
+
+bool isContested(const Definition& definition) {
+  return definition.parts.size() + definition.overridden.size() > 1 || definition.declaration().prefix;
+}
+
 } // namespace
 
 void takePrefix(Declaration& declaration, const FileRules& rules) {
@@ -119,20 +145,40 @@ Name rivalsOf(const ProjectFile& file, const Knowledge& knowledge) {
 }
 
 void forEachReportedDefinition(const Mod& mod, llvm::function_ref<void(const Definition&)> visit) {
-  const auto isReported = [](const Declaration* part) { return part->origin->reported; };
-  for (const DefinitionId id : mod.definitions.inLoadOrder)
-    if (const Definition& definition = mod.definitions[id];
-        (isNamedRule(definition.content) || definition.content == Content::Event) &&
-        (llvm::any_of(definition.parts, isReported) || llvm::any_of(definition.overridden, isReported)))
-      visit(definition);
+  forEachReportedRule(mod, visit);
+  for (const std::vector<const ProjectFile*>& files : reportedFolders(mod))
+    FolderDefinitions(mod, files).visitEach(visit);
+}
 
-  llvm::MapVector<Name, std::vector<const ProjectFile*>> byFolder;
-  for (const ProjectFile& file : mod.project.files)
-    if (holdsOtherDefinitions(file, mod.project.profile->files))
-      byFolder[rivalsOf(file, mod.knowledge)].push_back(&file);
-  for (const auto& [folder, files] : byFolder)
-    if (llvm::any_of(files, std::mem_fn(&ProjectFile::reported)))
-      FolderDefinitions(mod, files).visitEach(visit);
+void Contests::update(const Mod& mod) {
+  if (folders_.empty())
+    for (std::vector<const ProjectFile*>& files : reportedFolders(mod))
+      folders_.push_back({std::move(files)});
+  for (Rivals& folder : folders_) {
+    uint64_t revision = 0;
+    for (const ProjectFile* file : folder.files)
+      revision = std::max(revision, mod.store[file->id].revision);
+    if (std::exchange(folder.revision, revision) == revision)
+      continue;
+    folder.contested.clear();
+    folder.declarations.clear();
+    FolderDefinitions(mod, folder.files).visitEach([&](const Definition& definition) {
+      if (!isContested(definition))
+        return;
+      Definition& kept = folder.contested.emplace_back(definition);
+      for (const Declaration*& part : llvm::concat<const Declaration*>(kept.parts, kept.overridden))
+        part = &folder.declarations.emplace_front(*part);
+    });
+  }
+}
+
+void Contests::forEach(const Mod& mod, llvm::function_ref<void(const Definition&)> visit) const {
+  forEachReportedRule(mod, [&](const Definition& definition) {
+    if (isContested(definition))
+      visit(definition);
+  });
+  for (const Rivals& folder : folders_)
+    llvm::for_each(folder.contested, visit);
 }
 
 } // namespace bsm::games

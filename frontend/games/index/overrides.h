@@ -22,4 +22,24 @@ Name rivalsOf(const ProjectFile& file, const Knowledge& knowledge);
 /// Visits each name that a reported file defines at its top level, in any folder, with all that defines it.
 void forEachReportedDefinition(const Mod& mod, llvm::function_ref<void(const Definition&)> visit);
 
+/// Those of the reported definitions that stand more than once, or have a prefix. It serves one list of
+/// files, and after an edit reads only the folder that the edit is in.
+class Contests {
+public:
+  void update(const Mod& mod);
+  void forEach(const Mod& mod, llvm::function_ref<void(const Definition&)> visit) const;
+
+private:
+  struct Rivals {
+    std::vector<const ProjectFile*> files;
+    /// The latest of theirs.
+    uint64_t revision = 0;
+    std::vector<Definition> contested;
+    /// What those point to.
+    std::forward_list<Declaration> declarations;
+  };
+
+  std::vector<Rivals> folders_;
+};
+
 } // namespace bsm::games

@@ -7,6 +7,8 @@
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/Endian.h>
 
+#include <array>
+
 namespace bsm::games {
 
 /// A word by its hash, in any letter case. A game has a million words, and none is ever copied or compared.
@@ -61,7 +63,17 @@ template <typename T>
 using NameMap = llvm::DenseMap<Name, T>;
 using NameSet = llvm::DenseSet<Name>;
 
-inline bool isNameLetter(char c) { return llvm::isAlnum(c) || c == '_' || (c & 0x80) != 0; }
+/// By a table, since a branch at each `_` would be mispredicted.
+inline bool isNameLetter(char c) {
+  static constexpr std::array<bool, 256> kLetters = [] {
+    std::array<bool, 256> letters{};
+    for (const auto [first, last] :
+         {std::pair<int, int>{'0', '9'}, {'A', 'Z'}, {'_', '_'}, {'a', 'z'}, {0x80, 0xFF}})
+      std::fill(letters.begin() + first, letters.begin() + last + 1, true);
+    return letters;
+  }();
+  return kLetters[static_cast<unsigned char>(c)];
+}
 
 /// Also a date, and a number with a unit: `1836.1.1`, `2.5f`, `50%`.
 inline bool isNumeric(llvm::StringRef word) {

@@ -59,9 +59,10 @@ std::unique_ptr<Knowledge> learn(const Project& project, const FileStore& store)
   }
   lessons.callees = calleesIn(lessons, *knowledge);
 
-  const size_t jobs = knowledge->fromGame ? 2 : 1;
-  ThreadTeam(jobs).run(
-      jobs, [&](size_t job, unsigned) { (job == 0 ? learnShapes : learnWords)(lessons, *knowledge); });
+  if (knowledge->fromGame)
+    runSideBySide([&] { learnShapes(lessons, *knowledge); }, [&] { learnWords(lessons, *knowledge); });
+  else
+    learnShapes(lessons, *knowledge);
   const Evidence evidence = gatherEvidence(lessons, *knowledge);
   learnScopes(evidence, *knowledge);
   learnNames(lessons, evidence, *knowledge);

@@ -47,6 +47,7 @@ void NameIndex::update(const Mod& mod) {
   const bool first = files.empty();
   if (first)
     addGame(mod);
+  contests.update(mod);
   // Any file may put in an inline script or a shared constant.
   uint64_t shared = 0;
   for (const ProjectFile& file : all)
@@ -98,6 +99,15 @@ void NameIndex::addGame(const Mod& mod) {
   knowledge_ = &mod.knowledge;
   languages_ = std::min<size_t>(languages.size(), 32);
   files.resize(mod.project.files.size());
+  for (const Name name : mod.knowledge.identifiers)
+    seen_.add(fingerprintOf(name));
+  if (mod.knowledge.fromGame)
+    for (const Name name : mod.knowledge.defined.keys())
+      seen_.add(fingerprintOf(name));
+  size_t outlinedTexts = 0;
+  for (const Knowledge::Outlined& file : mod.knowledge.outlined.values())
+    outlinedTexts += file.texts.size();
+  gameTexts_.reserve(outlinedTexts);
   for (const ProjectFile& file : mod.project.files) {
     const size_t language = std::ranges::find(languages, std::string_view(file.language)) - languages.begin();
     if (file.hidden) {
@@ -142,6 +152,7 @@ void NameIndex::add(const FileNames& names, int sign, NameMap<int64_t>& changes)
     }
     auto& known = mentions[mention.name];
     if (sign > 0) {
+      seen_.add(fingerprintOf(mention.name));
       known.push_back(mention);
     } else {
       *llvm::find_if(known, [&](const Mention& other) {
@@ -155,8 +166,10 @@ void NameIndex::add(const FileNames& names, int sign, NameMap<int64_t>& changes)
         sign *
         int64_t{static_cast<uint32_t>(llvm::hash_combine(mention.name.hash, mention.is, mention.kind.index))};
   }
-  for (const auto& [name, times] : names.words)
+  for (const auto& [name, times] : names.words) {
+    seen_.add(fingerprintOf(name));
     change(words_, name, int64_t{sign} * times);
+  }
   for (const Name syllable : names.syllables)
     change(syllables_, syllable, sign);
   for (const auto& [name, made] : names.reached)
@@ -181,24 +194,29 @@ void NameIndex::findOpenPatterns(const Mod& mod, const llvm::DenseSet<Definition
 }
 
 bool NameIndex::defines(Name name, llvm::ArrayRef<KindId> kinds) const {
+  if (!mayHave(name))
+    return false;
   const auto fits = [&](KindId kind) { return kinds.empty() || llvm::is_contained(kinds, kind); };
-  if (const auto game = knowledge_->defined.find(name);
-      knowledge_->fromGame && game != knowledge_->defined.end())
+  const auto& ofGame = knowledge_->defined;
+  if (const auto game = knowledge_->fromGame ? ofGame.find(name) : ofGame.end(); game != ofGame.end())
     for (const Knowledge::Defined& defined : game->second)
       if (fits(defined.kind) && !hidden_.contains(defined.file))
         return true;
-  const auto found = mentions.find(name);
-  return found != mentions.end() && llvm::any_of(found->second, [&](const Mention& mention) {
-           return mention.is == Mention::Is::Definition && (!mention.kind || fits(mention.kind));
-         });
+  return llvm::any_of(mentionsOf(name), [&](const Mention& mention) {
+    return mention.is == Mention::Is::Definition && (!mention.kind || fits(mention.kind));
+  });
+}
+
+llvm::ArrayRef<Mention> NameIndex::mentionsOf(Name name) const {
+  const auto found = mayHave(name) ? mentions.find(name) : mentions.end();
+  return found == mentions.end() ? llvm::ArrayRef<Mention>() : found->second;
 }
 
 std::optional<size_t> NameIndex::languageWithout(Name key) const {
   uint64_t found = gameTexts_.lookup(key);
-  if (const auto own = mentions.find(key); own != mentions.end())
-    for (const Mention& mention : own->second)
-      found |=
-          mention.is == Mention::Is::Text && mention.kind.index < languages_ ? 1U << mention.kind.index : 0;
+  for (const Mention& mention : mentionsOf(key))
+    found |=
+        mention.is == Mention::Is::Text && mention.kind.index < languages_ ? 1U << mention.kind.index : 0;
   const size_t lacking = std::countr_one(found);
   return lacking < languages_ ? std::optional(lacking) : std::nullopt;
 }
@@ -206,8 +224,7 @@ std::optional<size_t> NameIndex::languageWithout(Name key) const {
 size_t NameIndex::count(Name name, Mention::Is is) const {
   if (is == Mention::Is::Read)
     return reads_.lookup(name);
-  const auto found = mentions.find(name);
-  return found == mentions.end() ? 0 : std::ranges::count(found->second, is, &Mention::is);
+  return std::ranges::count(mentionsOf(name), is, &Mention::is);
 }
 
 bool NameIndex::isMade(llvm::StringRef word) const {

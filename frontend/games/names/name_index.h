@@ -1,7 +1,9 @@
 #pragma once
 
+#include "frontend/games/index/overrides.h"
 #include "frontend/games/names/file_names.h"
 #include "frontend/games/names/signatures.h"
+#include "support/name_filter.h"
 
 namespace bsm::games {
 
@@ -26,8 +28,11 @@ public:
   std::optional<size_t> languageWithout(Name key) const;
   bool gameHasTexts() const { return !gameTexts_.empty(); }
   size_t count(Name name, Mention::Is is) const;
+  bool gameWrites(Name identifier) const {
+    return mayHave(identifier) && knowledge_->identifiers.contains(identifier);
+  }
   /// How often the mods write an identifier, and how many of their words have a syllable.
-  uint32_t timesWritten(Name identifier) const { return words_.lookup(identifier); }
+  uint32_t timesWritten(Name identifier) const { return mayHave(identifier) ? words_.lookup(identifier) : 0; }
   uint32_t wordsWith(Name syllable) const { return syllables_.lookup(syllable); }
   /// Whether arguments or templates make the word, or may.
   bool isMade(llvm::StringRef word) const;
@@ -37,8 +42,12 @@ public:
   /// Definitions and texts.
   NameMap<llvm::SmallVector<Mention, 1>> mentions;
   Signatures signatures;
+  Contests contests;
 
 private:
+  static uint32_t fingerprintOf(Name name) { return name.hash >> 31; }
+  bool mayHave(Name name) const { return seen_.mayHold(fingerprintOf(name)); }
+  llvm::ArrayRef<Mention> mentionsOf(Name name) const;
   void addGame(const Mod& mod);
   NameSet changedRules(const Mod& mod, bool& cameOrWent);
   void add(const FileNames& names, int sign, NameMap<int64_t>& changes);
@@ -58,6 +67,9 @@ private:
   std::vector<uint64_t> rules_;
   NameMap<Scopes> firedScopes_;
   uint64_t sharedRevision_ = 0;
+  /// The game's identifiers and names, and all that `mentions` and `words_` have held. The search for a near
+  /// miss tries a thousand words that are in none of them, and this answers from the processor's cache.
+  NameFilter<256 << 10> seen_;
 };
 
 } // namespace bsm::games

@@ -38,6 +38,7 @@ Entry Expander::read(const ParsedFile& file, const SyntaxNode& node, const std::
   nodesLeft_ += kLeastNodes + kGrowth * node.size;
   Reading& reading = readings_.emplace_back(file, unused_);
   reading.reader.muted = true;
+  reading.isPlain = !llvm::StringRef(file.tree.text).slice(node.keyBegin, node.valueEnd).contains('$');
   if (arguments) {
     reading.arguments = *arguments;
     reading.reader.arguments = &reading.arguments;
@@ -57,7 +58,23 @@ void Expander::clear() {
 }
 
 void Expander::append(Reading& reading, const SyntaxNode& block, Entries& entries) {
-  for (const Item& item : reading.reader.children(block)) {
+  const SyntaxTree& tree = reading.file.tree;
+  for (const SyntaxNode& node : block.children()) {
+    const llvm::StringRef key = tree.key(node);
+    const llvm::StringRef value = node.isScalar() ? tree.value(node) : "";
+    // Nearly every entry is just as it is written.
+    if (reading.isPlain && node.kind != SyntaxKind::Optional && !node.isError() && !key.starts_with('@') &&
+        !value.starts_with('@') && !isIncludeWord(key))
+      entries.emplace_back(Item{&node, key, value}, &reading);
+    else
+      appendExpanded(reading, node, entries);
+  }
+}
+
+void Expander::appendExpanded(Reading& reading, const SyntaxNode& node, Entries& entries) {
+  Items items;
+  reading.reader.appendChild(node, items);
+  for (const Item& item : items) {
     // A long word takes as much memory as several nodes.
     constexpr size_t kBytesOfANode = 64;
     if (reading.includedAt)
@@ -67,6 +84,11 @@ void Expander::append(Reading& reading, const SyntaxNode& block, Entries& entrie
     else if (const Entry entry = finish(item, reading); !include(entry, entries))
       entries.push_back(entry);
   }
+}
+
+bool Expander::isIncludeWord(llvm::StringRef key) const {
+  return llvm::any_of(shared_.includeWords,
+                      [&](llvm::StringRef word) { return key.equals_insensitive(word); });
 }
 
 Entry Expander::finish(const Item& item, Reading& reading) const {
@@ -83,8 +105,7 @@ Entry Expander::finish(const Item& item, Reading& reading) const {
 
 /// `word = name`, or `word = { script = name  KEY = argument }`.
 bool Expander::include(const Entry& entry, Entries& entries) {
-  if (llvm::none_of(shared_.includeWords,
-                    [&](llvm::StringRef word) { return entry.key.equals_insensitive(word); }))
+  if (!isIncludeWord(entry.key))
     return false;
   Entries given;
   for (const Item& item : entry.reading->reader.children(*entry.node))

@@ -33,6 +33,8 @@ struct Reading {
   /// For an inline script: the entry that put it in, and what that was read by.
   const SyntaxNode* includedAt = nullptr;
   Reading* includer = nullptr;
+  /// It is no inline script, and the text that it reads has no `$`.
+  bool isPlain = false;
 };
 
 /// An Item that knows its file. A word that still holds a `$PARAMETER$` is unresolved.
@@ -67,6 +69,8 @@ public:
 
 private:
   void append(Reading& reading, const SyntaxNode& block, Entries& entries);
+  void appendExpanded(Reading& reading, const SyntaxNode& node, Entries& entries);
+  bool isIncludeWord(llvm::StringRef key) const;
   Entry finish(const Item& item, Reading& reading) const;
   bool include(const Entry& entry, Entries& entries);
 

@@ -147,15 +147,15 @@ void Resolver::resolveValue(Statement& statement) {
   const llvm::StringRef word = statement.value;
   if (word.empty() || statement.valueUnresolved || !llvm::isAlpha(word[0]) || parseFlag(word))
     return;
-  const size_t firstEnd = word.find_if_not(isNameLetter);
-  if (firstEnd != llvm::StringRef::npos && word.contains(' ') && !word.contains('('))
+  const size_t firstEnd = std::ranges::find_if_not(word, isNameLetter) - word.begin();
+  const bool isOneName = firstEnd == word.size();
+  if (!isOneName && word.contains(' ') && !word.contains('('))
     return;
-  const Step first = readStep(word.take_until([](char c) { return c == '.' || c == '('; }), /*first=*/true,
-                              firstEnd == llvm::StringRef::npos);
+  const Step first = readStep(isOneName ? word : word.take_until([](char c) { return c == '.' || c == '('; }),
+                              /*first=*/true, isOneName);
   const bool hasPrefix =
       !first.data.empty() && statement.node->kind == SyntaxKind::Word && word[firstEnd] == ':';
-  if ((first.is == Step::Is::Unknown && !hasPrefix) ||
-      (first.is == Step::Is::Literal && firstEnd == llvm::StringRef::npos))
+  if ((first.is == Step::Is::Unknown && !hasPrefix) || (first.is == Step::Is::Literal && isOneName))
     return;
   const std::span<const Step> path = followPath(word, statement.valueRange(), statement.scope);
   // The id of an event or a text may start as a link does: `faith.1`, `war.ended`.

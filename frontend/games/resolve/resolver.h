@@ -50,7 +50,8 @@ private:
   const Knowledge& knowledge_;
   Expander expander_;
   Callees callees_;
-  llvm::BumpPtrAllocator arena_;
+  /// Its first slab is kept, and holds most definitions.
+  llvm::BumpPtrAllocatorImpl<llvm::MallocAllocator, 64 << 10> arena_;
 
   // Of the definition that is being resolved.
   Place place_;

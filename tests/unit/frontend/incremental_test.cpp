@@ -31,6 +31,9 @@ std::string describe(const Workspace& workspace, Analyzer& analyzer) {
       text += formatted("  {} {}\n", place(note.range), note.message);
   }
   const Program& program = workspace.program();
+  for (const cost::EntryCost& line : analyzer.costs().entries())
+    text += formatted("{} {} {} {}\n", program.rule(line.entry->rule).name, line.workPerRun(),
+                      line.workPerDay().value_or(-1), line.membersBound.value_or(-1));
   const RuleText rules(program);
   for (const RuleId id : program.allRules()) {
     text += rules.of(id) + place(program.rule(id).range);
@@ -185,6 +188,21 @@ const GameFiles kOpenMod{
                      "e.2 = { type = country_event immediate = { again = yes } }\n"},
 };
 
+/// What a rule costs here rests on other files than those that it calls: on who sets its flags, and on
+/// whether the event that it fires is a pulse. Laws are not among the rules, and contest their names.
+const GameFiles kDistantCauses{
+    {"common/on_actions/a.txt",
+     "on_monthly_pulse_country = { effect = {\n"
+     "if = { limit = { has_variable = chosen } every_state = { x = y } }\n"
+     "if = { limit = { NOT = { has_variable = done } } set_variable = done every_country = { x = y } }\n"
+     "trigger_event = { id = e.1 days = 5 } } }\n"},
+    {"common/decisions/d.txt", "d = { when_taken = {\nset_variable = chosen\nremove_variable = done\n} }\n"},
+    {"events/e.txt", "e.1 = { type = country_event immediate = { every_state = { x = y }\n"
+                     "trigger_event = { id = e.1 days = 9 }\n} }\n"},
+    {"common/laws/a.txt", "law_a = { x = 1 }\nlaw_b = { x = 1 }\nlaw_a = { x = 2 }\n"},
+    {"common/laws/b.txt", "law_b = { x = 3 }\nREPLACE:law_c = { x = 4 }\n"},
+};
+
 } // namespace
 
 TEST_CASE("after each edit of a game, checking again gives what a clean check does") {
@@ -209,8 +227,9 @@ TEST_CASE("after each edit among saved names, checking again gives what a clean 
 }
 
 TEST_CASE("after each edit of a mod for an existing game, checking again gives what a clean check does") {
-  for (uint64_t seed = 0; seed < 12; ++seed)
-    checkEditsAgainstCleanChecks(seed, kOpenMod, "vic3");
+  for (const GameFiles& mod : {kOpenMod, kDistantCauses})
+    for (uint64_t seed = 0; seed < 12; ++seed)
+      checkEditsAgainstCleanChecks(seed, mod, "vic3");
 }
 
 TEST_CASE("an edit rechecks no other file, though a saved name has two types") {
