@@ -16,14 +16,22 @@ public:
     std::fegetenv(&hosts_);
     std::fesetenv(FE_DFL_ENV);
 #ifdef __MINGW64__
-    // MinGW resets only the x87 unit.
     _mm_setcsr(_MM_MASK_MASK);
 #endif
   }
   DefaultFloatEnvironment(const DefaultFloatEnvironment&) = delete;
-  ~DefaultFloatEnvironment() { std::fesetenv(&hosts_); }
+  ~DefaultFloatEnvironment() {
+    std::fesetenv(&hosts_);
+#ifdef __MINGW64__
+    _mm_setcsr(hostsVectorModes_);
+#endif
+  }
 
 private:
+#ifdef __MINGW64__
+  /// MinGW's functions know only the x87 unit.
+  unsigned hostsVectorModes_ = _mm_getcsr();
+#endif
   std::fenv_t hosts_;
 };
 

@@ -97,12 +97,18 @@ def test_linux_and_windows_play_the_same_game(bsm, native_bsm):
     assert checksums(bsm, "--load", "early.sav", "--days", "600") == expected[400:]
 
 
+def test_the_second_sample_ends_alike(bsm, native_bsm):
+    for program, save in [(native_bsm, "linux.sav"), (bsm, "windows.sav")]:
+        run(program, "run", REALM, "--days", "1000", "--save", save)
+    assert Path("windows.sav").read_bytes() == Path("linux.sav").read_bytes()
+
+
 def test_a_wasm_mod_is_bundled_alike_but_not_run(bsm, native_bsm):
     game = ROOT / "tests" / "fixtures" / "game"
     for program, bundle in [(native_bsm, "linux.bsmb"), (bsm, "windows.bsmb")]:
         run(program, "build", game, "--mod", game / "mods" / "host", "-o", bundle)
     assert Path("windows.bsmb").read_bytes() == Path("linux.bsmb").read_bytes()
-    assert "the mod `host` needs wasm" in run(bsm, "run", "windows.bsmb", code=1)
+    assert "the mod `host` needs wasm" in run(bsm, "run", "windows.bsmb", "--days", "1", code=1)
 
 
 def test_the_sample_engine_runs_against_the_library(bsm, native_bsm, windows, programs):

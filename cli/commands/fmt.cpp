@@ -9,7 +9,6 @@
 #include "support/text.h"
 
 #include <llvm/Support/FileSystem.h>
-#include <llvm/Support/Program.h>
 #include <llvm/Support/WithColor.h>
 
 namespace bsm {
@@ -29,10 +28,7 @@ void reportErrors(LoadedFile file) {
 }
 
 ExitCode formatStandardInput(bool check) {
-  std::ignore = llvm::sys::ChangeStdoutToBinary();
-  std::ignore = llvm::sys::ChangeStdinToBinary();
-  const auto input = llvm::MemoryBuffer::getOpenFile(llvm::sys::fs::getStdinHandle(), "-", -1,
-                                                     /*RequiresNullTerminator=*/true, /*IsVolatile=*/true);
+  const auto input = llvm::MemoryBuffer::getSTDIN();
   if (!input)
     throw Failure("cannot read standard input: {}", input.getError().message());
   const std::string_view text = (*input)->getBuffer();

@@ -1,10 +1,10 @@
 if(BSM_WASM)
   file(GLOB sources CONFIGURE_DEPENDS *.cpp)
   list(FILTER sources EXCLUDE REGEX "/no_host\\.cpp$")
-  target_sources(bsm_runtime PRIVATE ${sources})
-  # They stay objects of their own, which the library without Wasmtime can leave out.
-  set_source_files_properties(${sources} TARGET_DIRECTORY bsm_runtime PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
   target_link_libraries(bsm_runtime PRIVATE bsm_wasm_module bsm_wasmtime)
 else()
-  target_sources(bsm_runtime PRIVATE no_host.cpp)
+  set(sources ${CMAKE_CURRENT_SOURCE_DIR}/no_host.cpp)
 endif()
+target_sources(bsm_runtime PRIVATE ${sources})
+# They stay objects of their own, which the library without Wasmtime can leave out.
+set_source_files_properties(${sources} TARGET_DIRECTORY bsm_runtime PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
