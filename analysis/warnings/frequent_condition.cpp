@@ -60,6 +60,8 @@ void check(Findings& findings) {
     const Rule& rule = findings.program.rule(entry.rule);
     const double rows = std::min(entry.rows, guardOf(findings.summaries, rule.entry->allowed, true).rows);
     const double tests = rows / entry.period;
+    if (!findings.isWorthAnEdit(tests))
+      continue;
     findings.claimTrigger(entry.rule);
     Diagnostic& warning =
         findings.warn(keyOf(rule), rule.name,
@@ -88,7 +90,7 @@ unrest.1 = { scope = country  every = 5  trigger = { any_owned_province = { unre
 ```
 
 Fire the event from the effect that makes it true, poll it less often, or have that effect set a flag and test
-the flag. In a mod for an existing game, the second kind is reported from 50 members a day.)"},
+the flag. In a mod for an existing game, the first two kinds are reported from 50 tests or members a day.)"},
     check};
 
 } // namespace bsm

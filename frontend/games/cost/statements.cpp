@@ -78,6 +78,12 @@ bool asksForRareValue(const Statement& test, const CostWords& words) {
   return namesOneOfMany ? !words.is(test.value, Usual) : words.is(test.value, Rare);
 }
 
+/// By the custom of all the games, such a word calls a script, here one of a game that is not loaded.
+bool looksLikeUnseenCall(const Statement& statement) {
+  return !statement.callee && !statement.term->word &&
+         (statement.key.ends_with("_trigger") || statement.key.ends_with("_effect")) && answerOf(statement);
+}
+
 /// Whether most rows pass a test that tells nothing else.
 bool isUsual(const Statement& test, const CostWords& words) {
   const bool denies = answerOf(test) ? answerOf(test) == false : test.node->op == Operator::NotEqual;
@@ -169,6 +175,12 @@ Pruner::Made Pruner::keyword(const Statement& statement, const Word& word, Role 
   case Keyword::Always:
     if (const std::optional<bool> answer = answerOf(statement))
       return node::Always{*answer};
+    break;
+  // `exists = var:debt` asks what `has_variable = debt` does.
+  case Keyword::Exists:
+    if (const std::span<const Step> way = statement.valuePath;
+        way.size() == 1 && way[0].is == Step::Is::Variable && !statement.unresolved())
+      return node::Flag{.use = Use::Test, .name = way[0].data.copy(rule_->arena)};
     break;
   case Keyword::Value: return step(Op::Set);
   case Keyword::Add: return step(Op::Add);
@@ -283,7 +295,8 @@ bool Pruner::namesOuterRow(const Statement& statement) const {
   const Term& key = *statement.term;
   // A name can have a scope written into it: `seen_@ROOT`, `[ROOT.GetName]`.
   return startsOutside(statement.keyPath) || startsOutside(statement.valuePath) || statement.unresolved() ||
-         key.is(Dialect::Trait::OtherScope) || key.is(Dialect::Trait::Template) ||
+         looksLikeUnseenCall(statement) || key.is(Dialect::Trait::OtherScope) ||
+         key.is(Dialect::Trait::Template) ||
          (key.word && key.word->keyword != Keyword::This && originOf(key.word->keyword)) ||
          statement.value.find_first_of("@[(") != llvm::StringRef::npos ||
          statement.key.find_first_of("@(") != llvm::StringRef::npos;
