@@ -1,5 +1,6 @@
 #include "support/parallel.h"
 
+#include "support/stopwatch.h"
 #include "support/thread.h"
 
 #include <llvm/Support/Threading.h>
@@ -42,6 +43,17 @@ private:
   std::vector<std::exception_ptr> failures_;
 };
 
+/// Waking a thread takes longer than many jobs do, so it watches for a moment before it sleeps. `isReady` may
+/// read only atomics.
+void waitUntil(std::condition_variable& signal, std::unique_lock<std::mutex>& lock, auto isReady) {
+  constexpr double kMomentInMs = 0.1;
+  lock.unlock();
+  for (const Stopwatch clock; !isReady() && clock.ms() < kMomentInMs;)
+    continue;
+  lock.lock();
+  signal.wait(lock, isReady);
+}
+
 /// Threads, numbered from 1, that wait to be handed jobs.
 class Helpers {
 public:
@@ -61,21 +73,25 @@ public:
       threads_.emplace_back([this, number = threads_.size() + 1] { serve(number); }, stackBytes_);
     std::unique_lock lock(mutex_);
     jobs_ = &jobs;
-    wanted_ = busy_ = helpers;
+    wanted_ = helpers;
+    busy_ = helpers;
     lock.unlock();
     if (helpers > 0)
       handedOut_.notify_all();
     if (joinsIn)
       jobs.take(0);
     lock.lock();
-    done_.wait(lock, [&] { return busy_ == 0; });
+    // No job is left for a helper that has not yet woken.
+    if (joinsIn)
+      busy_ -= wanted_.exchange(0);
+    waitUntil(done_, lock, [&] { return busy_ == 0; });
     jobs.rethrowFirstFailure();
   }
 
 private:
   void serve(unsigned number) {
     for (std::unique_lock lock(mutex_);;) {
-      handedOut_.wait(lock, [&] { return ending_ || wanted_ > 0; });
+      waitUntil(handedOut_, lock, [&] { return ending_ || wanted_ > 0; });
       if (ending_)
         return;
       --wanted_;
@@ -93,9 +109,9 @@ private:
   std::condition_variable done_;
   Jobs* jobs_ = nullptr;
   /// The turns at `jobs_` that no helper has begun, and those that none has ended.
-  size_t wanted_ = 0;
-  size_t busy_ = 0;
-  bool ending_ = false;
+  std::atomic<size_t> wanted_ = 0;
+  std::atomic<size_t> busy_ = 0;
+  std::atomic<bool> ending_ = false;
   /// Last, so that they are joined before the rest is destroyed.
   std::deque<Thread> threads_;
 };
