@@ -49,7 +49,7 @@ Register FunctionBuilder::allocate(Type type) {
 }
 
 void FunctionBuilder::giveBack(Register value) {
-  forgetIf([&](const Fact& fact) { return fact.row == value; });
+  forgetIf([&](const Fact& fact) { return fact.row == value || fact.key == value; });
   unused_[typeOf(value)].push_back(value);
 }
 
@@ -131,23 +131,24 @@ void FunctionBuilder::jumpIf(Comparison comparison, Register left, Register righ
     jump(target);
 }
 
-Register FunctionBuilder::load(FieldId field, Register row) {
+Register FunctionBuilder::load(FieldId field, Register row, std::optional<Register> key) {
   assert(typeOf(row) == Type::link(builder_.bundle.schema.fields[field].table));
-  if (const Fact* fact = find(row, field))
+  if (const Fact* fact = find(row, field, key))
     return fact->value;
   const Type type = registerType(builder_.bundle.schema.fields[field].type);
   const Register value =
-      canLearn() ? facts_.emplace_back(clock_++, row, field, allocate(type)).value : temporary(type);
+      canLearn() ? facts_.emplace_back(clock_++, row, field, allocate(type), key).value : temporary(type);
   const size_t size = cellSize(type);
-  emit({size == 8   ? Opcode::LoadNumber
+  emit({key         ? Opcode::LoadKeyed
+        : size == 8 ? Opcode::LoadNumber
         : size == 4 ? Opcode::LoadWord
                     : Opcode::LoadByte,
-        value, row, 0, field.index});
+        value, row, key.value_or(0), field.index});
   return value;
 }
 
-void FunctionBuilder::store(Opcode op, FieldId field, Register row, Register value) {
-  emit({op, value, row, 0, field.index});
+void FunctionBuilder::store(Opcode op, FieldId field, Register row, Register value, Register key) {
+  emit({op, value, row, key, field.index});
   forgetField(field);
   // A number's temporary is of this statement, which is done with it. So it can go on holding the field.
   auto* const owned = llvm::find(temporaries_, value);
@@ -173,9 +174,10 @@ void FunctionBuilder::jumpIfEmpty(Register row, Label& target) {
   noteLive(row);
 }
 
-const FunctionBuilder::Fact* FunctionBuilder::find(Register row, FieldId field) const {
+const FunctionBuilder::Fact* FunctionBuilder::find(Register row, FieldId field,
+                                                   std::optional<Register> key) const {
   const auto* found = llvm::find_if(facts_, [&](const Fact& fact) {
-    return fact.holds && fact.row == row && fact.field == field &&
+    return fact.holds && fact.row == row && fact.field == field && fact.key == key &&
            (!field || fact.learntAt >= firstVisibleFact);
   });
   return found == facts_.end() ? nullptr : found;

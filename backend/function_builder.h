@@ -62,9 +62,9 @@ public:
   /// Gives the register that holds the result: `into`, or a constant.
   Register compute(Opcode op, Register into, Register b, Register c = 0);
   void jumpIf(Comparison comparison, Register left, Register right, Label& target);
-  Register load(FieldId field, Register row);
-  /// `op` is a store or AddTo.
-  void store(Opcode op, FieldId field, Register row, Register value);
+  Register load(FieldId field, Register row, std::optional<Register> key = {});
+  /// `op` is a store or an addition. Only a keyed one takes `key`.
+  void store(Opcode op, FieldId field, Register row, Register value, Register key = 0);
 
   void noteLive(Register row);
   bool isKnownLive(Register row) const;
@@ -93,11 +93,12 @@ private:
     /// None for "the row is live".
     FieldId field;
     Register value = 0;
+    std::optional<Register> key;
     bool holds = true;
   };
 
   void release(size_t kept);
-  const Fact* find(Register row, FieldId field) const;
+  const Fact* find(Register row, FieldId field, std::optional<Register> key = {}) const;
   bool canLearn() const;
   void forgetIf(llvm::function_ref<bool(const Fact&)> condition);
   void dropIf(llvm::function_ref<bool(const Fact&)> condition);

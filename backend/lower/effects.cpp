@@ -95,8 +95,7 @@ void Lowering::assign(FieldId field, Register row, Register value, Value key) {
   if (!key)
     return code_.store(storeFor(schema_.fields[field].type), field, row, value);
   Label done;
-  withKey(field, *key, done,
-          [&](Register at) { code_.emit({Opcode::StoreKeyed, value, row, at, field.index}); });
+  withKey(field, *key, done, [&](Register at) { code_.store(Opcode::StoreKeyed, field, row, value, at); });
   code_.bind(done);
 }
 
@@ -104,9 +103,8 @@ void Lowering::addTo(const node::ChangeField& change, Register amount) {
   if (!change.key)
     return code_.store(Opcode::AddTo, change.field, scope_.self, amount);
   Label done;
-  withKey(change.field, *change.key, done, [&](Register at) {
-    code_.emit({Opcode::AddToKeyed, amount, scope_.self, at, change.field.index});
-  });
+  withKey(change.field, *change.key, done,
+          [&](Register at) { code_.store(Opcode::AddToKeyed, change.field, scope_.self, amount, at); });
   code_.bind(done);
 }
 
@@ -137,9 +135,8 @@ void Lowering::effect(const node::ChangeField& change) {
   }
   Label done;
   withKey(change.field, *change.key, done, [&](Register at) {
-    code_.emit({Opcode::LoadKeyed, result, scope_.self, at, change.field.index});
-    compute(result);
-    code_.emit({Opcode::StoreKeyed, result, scope_.self, at, change.field.index});
+    compute(code_.load(change.field, scope_.self, at));
+    code_.store(Opcode::StoreKeyed, change.field, scope_.self, result, at);
   });
   code_.bind(done);
 }

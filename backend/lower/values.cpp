@@ -35,21 +35,18 @@ Register Lowering::keyValue(const Node& key, Type type, Label* ifEmpty) {
 Register Lowering::cell(FieldId field, Register row, Value key, Label* ifEmpty) {
   if (!key)
     return code_.load(field, row);
-  const Register result = code_.temporary(schema_.fields[field].type);
-  const auto load = [&](Register at) { code_.emit({Opcode::LoadKeyed, result, row, at, field.index}); };
-  if (ifEmpty) {
-    load(keyValue(*key, *schema_.fields[field].key, ifEmpty));
-    return result;
-  }
+  const Type type = *schema_.fields[field].key;
   Label noKey;
-  withKey(field, *key, noKey, load);
-  if (noKey.isUsed()) {
-    Label done;
-    code_.jump(done);
-    code_.bind(noKey);
-    code_.copy(result, empty(code_.typeOf(result)));
-    code_.bind(done);
-  }
+  const Register at = keyValue(*key, type, ifEmpty || type.isLink() ? ifEmpty : &noKey);
+  if (!noKey.isUsed())
+    return code_.load(field, row, at);
+  const Register result = code_.temporary(schema_.fields[field].type);
+  code_.emit({Opcode::LoadKeyed, result, row, at, field.index});
+  Label done;
+  code_.jump(done);
+  code_.bind(noKey);
+  code_.copy(result, empty(code_.typeOf(result)));
+  code_.bind(done);
   return result;
 }
 
