@@ -1,7 +1,6 @@
 #pragma once
 
 #include "runtime/batch/batch_result.h"
-#include "runtime/batch/claims.h"
 #include "runtime/batch/hindrances.h"
 #include "runtime/batch/kernels.h"
 #include "runtime/batch/plan.h"
@@ -194,10 +193,6 @@ private:
   void assign(Frame& frame, Register to, const Lanes& from);
   void blend(Lanes& to, Values from, const Mask& lanes, size_t count);
   void arithmetic(Frame& frame, Opcode op, Register to, Values b, const Lanes& c);
-  void addToSum(Frame& frame, Opcode op, const Lanes& amount);
-  Lanes& completeSum(Frame& frame);
-  /// Defers the lanes in which a sum has left the range of kSafeSum.
-  void requireSafe(Frame& frame, const Values& sum);
   Mask compare(Opcode op, const Values& a, const Values& b, const Mask& active) const;
   /// to = cells[rows], where the cells are of the size of `to`.
   void gather(const Frame& frame, Lanes& to, const void* cells, const Lanes& rows);
@@ -288,6 +283,10 @@ private:
 
   // folds.cpp
   class Folder;
+  void addToSum(Frame& frame, Opcode op, const Lanes& amount);
+  Lanes& completeSum(Frame& frame);
+  /// Defers the lanes in which a sum has left the range of kSafeSum.
+  void requireSafe(Frame& frame, const Values& sum);
   void fold(Frame& frame, const Instruction& start);
 
   // memos.cpp
@@ -322,7 +321,6 @@ private:
 
   int64_t effortLeft_ = 0;
   int64_t dayOfEffort_ = -1;
-  Claims claims_;
 
   // The batch in hand.
   Job job_;

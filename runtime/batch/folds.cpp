@@ -176,6 +176,38 @@ private:
   Buffer sums_;
 };
 
+void Executor::addToSum(Frame& frame, Opcode op, const Lanes& amount) {
+  Lanes& sum = frame.registers[frame.sum];
+  const bool isFirst = !frame.summed.any();
+  if (isFirst && op == Opcode::Add && amount.cells) {
+    share(sum, amount);
+    frame.isSumComplete = false;
+  } else {
+    const Values before = completeSum(frame);
+    // A lane's share of a sum is tested before each change. Whoever collects the shares tests the last.
+    requireSafe(frame, before);
+    defer(frame, kernels_.compute(op, writable(sum, frame.group.count, /*keep=*/true), before, amount,
+                                  frame.active));
+  }
+  frame.summed |= frame.active;
+}
+
+Executor::Lanes& Executor::completeSum(Frame& frame) {
+  Lanes& sum = frame.registers[frame.sum];
+  if (!std::exchange(frame.isSumComplete, true) && frame.summed != Mask::range(0, frame.group.count)) {
+    Lanes complete;
+    blend(complete, sum, frame.summed, frame.group.count);
+    sum = std::move(complete);
+  }
+  return sum;
+}
+
+void Executor::requireSafe(Frame& frame, const Values& sum) {
+  if (sum.cells || excessOf(sum.uniform) != 0)
+    defer(frame, compare(Opcode::IfLess, sum, {nullptr, -kSafeSum}, frame.active) |
+                     compare(Opcode::IfLess, {nullptr, kSafeSum}, sum, frame.active));
+}
+
 void Executor::fold(Frame& frame, const Instruction& start) {
   const Region& region = regionOf(frame.function, &start);
   const Collection& collection = bundle_.schema.collections[CollectionId(start.x)];

@@ -80,16 +80,15 @@ HWY_INLINE void computeVectors(int64_t* out, const Values& b, const Values& c, M
 /// Each way takes the lanes that the quicker one before it has left.
 template <Opcode op>
 HWY_NOINLINE Mask computeLanes(int64_t* out, const Values& b, const Values& c, const Mask& active) {
-  // Vectors take as long for a few lanes as for all.
-  constexpr size_t kFew = staysWhole(op) ? kFewLanes : 5 * kFewLanes / 2;
+  constexpr size_t kFew = staysWhole(op) ? 4 : 10;
   Mask left = active;
   if constexpr (!isFunction(op))
-    if (count(active) > kFew)
+    if (!isSparse(active, kFew))
       computeVectors<op, Reach::Narrow>(out, b, c, left);
-  if (count(left) == 0)
+  if (!left.any())
     return {};
   if constexpr (HWY_NATIVE_FMA && !isFunction(op) && !staysWhole(op))
-    if (count(left) > kFew)
+    if (!isSparse(left, kFew))
       computeVectors<op, Reach::Wide>(out, b, c, left);
   Mask faults;
   forEachListed(left, count(left), [&faults, out, b, c](size_t lane) HWY_ATTR {
@@ -103,9 +102,9 @@ HWY_NOINLINE Mask computeLanes(int64_t* out, const Values& b, const Values& c, c
 
 template <Opcode op, typename Cell>
 HWY_NOINLINE Mask compareLanes(const Values& a, const Values& b, const Mask& active) {
-  if (const size_t total = count(active); total <= kFewLanes) {
+  if (isSparse(active)) {
     Mask taken;
-    forEachListed(active, total, [&](size_t lane) HWY_ATTR {
+    forEachListed(active, count(active), [&](size_t lane) HWY_ATTR {
       taken.add(lane, holds(Is<op>(), a.at<Cell>(lane), b.at<Cell>(lane)));
     });
     return taken;
@@ -147,8 +146,9 @@ Mask compareAny(Opcode op, const Values& a, const Values& b, const Mask& active)
 void blend(void* memory, const Values& from, const Mask& active) {
   withCellType(from.size, [&]<typename Cell>(Cell) HWY_ATTR {
     auto* out = static_cast<Cell*>(memory);
-    if (const size_t total = count(active); total <= kFewLanes)
-      return forEachListed(active, total, [=](size_t lane) HWY_ATTR { out[lane] = from.at<Cell>(lane); });
+    if (isSparse(active))
+      return forEachListed(active, count(active),
+                           [=](size_t lane) HWY_ATTR { out[lane] = from.at<Cell>(lane); });
     withLoader<Cell>(from, [&](auto load) HWY_ATTR {
       constexpr hn::ScalableTag<Cell> kTag;
       forEachVector<Cell>(active, [=](size_t lane, auto mask) HWY_ATTR {
@@ -184,14 +184,6 @@ void gather(void* memory, const Values& from, const Slot* rows, const Mask& acti
     HWY_UNROLL(16)
     for (size_t lane = 0; lane < lanes; ++lane)
       fetch(lane);
-  });
-}
-
-void put(void* cells, const Slot* rows, const Values& from, const Mask& active) {
-  withCellType(from.size, [&]<typename Cell>(Cell) HWY_ATTR {
-    forEachListed(active, count(active), [=, values = from.as<Cell>()](size_t lane) HWY_ATTR {
-      static_cast<Cell*>(cells)[rows[lane]] = values[lane];
-    });
   });
 }
 
@@ -252,8 +244,8 @@ constexpr std::string_view kName = HWY_TARGET == HWY_AVX3   ? "avx512"
 
 } // namespace
 
-constexpr Kernels kKernels{kName, count,  computeAny, compareAny, blend,      gather,
-                           put,   locate, scatter,    fill,       startDraws, drawPercentiles};
+constexpr Kernels kKernels{kName,  count,   computeAny, compareAny, blend,          gather,
+                           locate, scatter, fill,       startDraws, drawPercentiles};
 
 } // namespace bsm::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();

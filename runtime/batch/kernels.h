@@ -8,7 +8,7 @@
 
 namespace bsm {
 
-/// Up to this many active lanes are taken one by one, and so touch no memory but their own.
+/// This few active lanes, spread over a batch, are taken one by one, and so touch no memory but their own.
 inline constexpr size_t kFewLanes = kLanes / 16;
 
 /// The loops over lanes, compiled for one instruction set. Each may read, and write back unchanged, the other
@@ -25,8 +25,6 @@ struct Kernels {
   void (*blend)(void* out, const Values& from, const Mask& active);
   /// out = cells[rows] in `count` lanes. One that is not active gets that or 0, or of a number, anything.
   void (*gather)(void* out, const Values& cells, const Slot* rows, const Mask& active, size_t count);
-  /// cells[rows] = from in the active lanes, in order. `from` has cells.
-  void (*put)(void* cells, const Slot* rows, const Values& from, const Mask& active);
   /// out = keys * stride + rows, but at most `last`, in `count` lanes and the rest of their last word.
   void (*locate)(Slot* out, const Values& rows, const Values& keys, uint32_t stride, Slot last, size_t count);
   /// sums[rows] += shares in the active lanes, wrapping round. Gives at least the largest share's size.

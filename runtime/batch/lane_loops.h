@@ -25,6 +25,16 @@ inline size_t count(const Mask& lanes) {
   return total;
 }
 
+/// Whether the words that have any lanes have at most `few` on average. Vectors take as long for those as for
+/// all, so they are quicker one by one.
+inline bool isSparse(const Mask& lanes, size_t few = kFewLanes / Mask::kWords) {
+  size_t words = 0;
+  HWY_UNROLL(16)
+  for (const uint64_t word : lanes.words)
+    words += word != 0;
+  return count(lanes) <= few * words;
+}
+
 /// For each four bits, four lanes of all ones or all zeros.
 alignas(kCacheLine) inline constexpr auto kLanesOfBits = [] {
   std::array<std::array<int64_t, 4>, 16> table{};
@@ -61,7 +71,9 @@ HWY_NOINLINE inline void listLanes(const Mask& active, size_t total, LaneList& l
   uint16_t* end = list.data();
   for (size_t word = 0; word < Mask::kWords; ++word) {
     uint64_t bits = active.words[word];
-    if (bits != 0 && total > kFewLanes && hn::MaxLanes(kTag) == 8) {
+    if (total > kFewLanes && hn::MaxLanes(kTag) == 8) {
+      if (bits == 0)
+        continue;
       auto first = hn::Set(kTag, word * kWordLanes);
       HWY_UNROLL(8)
       for (size_t offset = 0; offset < kWordLanes; offset += 8) {

@@ -12,8 +12,8 @@
 
 namespace bsm {
 
-/// Few enough that a rule's registers stay in the first-level cache.
-inline constexpr size_t kLanes = 512;
+/// Enough to pay for starting an instruction, and few enough that a rule's registers stay in the cache.
+inline constexpr size_t kLanes = 1024;
 inline constexpr size_t kWordLanes = 64;
 
 /// A set of lanes.
@@ -23,14 +23,13 @@ struct Mask {
 
   /// The lanes [first, end).
   static Mask range(size_t first, size_t end) {
-    const auto below = [](size_t lane, size_t start) {
-      return lane <= start                ? 0
-             : lane - start >= kWordLanes ? ~uint64_t{0}
-                                          : (uint64_t{1} << (lane - start)) - 1;
-    };
     Mask mask;
-    for (size_t word = 0; word < kWords; ++word)
-      mask.words[word] = below(end, word * kWordLanes) & ~below(first, word * kWordLanes);
+    if (first >= end)
+      return mask;
+    const size_t last = end - 1;
+    std::fill(&mask.words[first / kWordLanes], &mask.words[last / kWordLanes] + 1, UINT64_MAX);
+    mask.words[first / kWordLanes] <<= first % kWordLanes;
+    mask.words[last / kWordLanes] &= UINT64_MAX >> (kWordLanes - 1 - last % kWordLanes);
     return mask;
   }
 

@@ -6,6 +6,28 @@
 namespace bsm {
 namespace {
 
+/// Of `count` lanes, those whose row an earlier lane in `claiming` has. In a very large table it gives a few
+/// more, as it goes by a slot's low bits.
+Mask findLateLanes(const Slot* rows, const Mask& claiming, size_t count) {
+  constexpr size_t kBits = 64;
+  std::array<uint64_t, 1024> claimed{};
+  Mask late;
+  for (size_t first = 0; first < count; first += kWordLanes) {
+    const uint64_t claims = claiming.words[first / kWordLanes];
+    uint64_t found = 0;
+    for (size_t offset = 0; offset < std::min(kWordLanes, count - first); ++offset) {
+      const Slot row = rows[first + offset];
+      uint64_t& word = claimed[row / kBits % claimed.size()];
+      const uint64_t bit = uint64_t{1} << (row % kBits);
+      if ((word & bit) != 0) [[unlikely]]
+        found |= uint64_t{1} << offset;
+      word |= claims == UINT64_MAX ? bit : bit * (claims >> offset & 1);
+    }
+    late.words[first / kWordLanes] = found;
+  }
+  return late;
+}
+
 /// A step that every lane takes, and the sum of the additions that follow it.
 struct Stage {
   Opcode op;
@@ -179,13 +201,9 @@ void Executor::runClaiming(Frame& frame, uint32_t first, uint32_t end) {
   const Mask linked = frame.active - emptyRows(frame, parents, world_.column(shared.link).type.table());
   run(frame, first, end);
   // There is no telling what the interpreter will write for a deferred lane.
-  const Mask claiming = sharedWriters() | frame.group.deferred;
-  if (!claiming.any())
-    return;
-  const Buffer late = pool_.take();
-  claims_.findLate(late.as<uint8_t>(), parents.as<Slot>(), claiming, rows_.count);
-  refuse(frame, *shared.firstStore, hindrance::kSharedField,
-         compare(Opcode::IfNotEqual, {late.get(), 0, 1}, {}, linked));
+  if (const Mask claiming = sharedWriters() | frame.group.deferred; claiming.any())
+    refuse(frame, *shared.firstStore, hindrance::kSharedField,
+           linked & findLateLanes(parents.as<Slot>(), claiming, rows_.count));
 }
 
 void Executor::runCarrying(Frame& frame, uint32_t first, uint32_t end) {
@@ -202,7 +220,7 @@ void Executor::runCarrying(Frame& frame, uint32_t first, uint32_t end) {
   };
   frame.watch = note;
   run(frame, first, end);
-  frame.watch = nullptr;
+  frame.watch = {};
   if (!sharedWriters().any())
     return;
 

@@ -55,7 +55,8 @@ size_t Batcher::runRows(Cursor& rows, uint64_t& spent, uint64_t allowance) {
   }
   if (record.isResting())
     return kNever;
-  const Cursor::Run run = rows.peek(rowPace_.lanes());
+  // The more lanes there are, the larger the share of them that find their parent claimed.
+  const Cursor::Run run = rows.peek(std::min(rowPace_.lanes(), plan.shared.link ? kLanes / 2 : kLanes));
   const int64_t left = allowance - spent;
   const BatchResult batch =
       rowExecutor_.runEntry({&plan, rowPace_.horizon(), left, static_cast<int64_t>(limits.dayWork),

@@ -75,14 +75,17 @@ size_t Batcher::firstUnsafeAddition(const BatchResult& batch, size_t first, size
 void Batcher::applyShadows(const BatchResult& batch, Cursor::Run rows, const Mask& committed) {
   const auto write = [&](const Column& column, Cursor::Run to, const Values& keys, const void* cells,
                          const Mask& lanes) {
-    const Values values{cells, 0, column.size};
-    if (keys.cells || (!to.slots && to.count % kWordLanes != 0))
-      lanes.forEach(
-          [&](size_t lane) { column.put(column.cellOf(to[lane], keys.at<Slot>(lane)), values[lane]); });
-    else if (to.slots)
-      kernels_.put(column.address(column.cellOf(kNoRow, keys.uniform)), to.slots, values, lanes);
-    else
-      kernels_.blend(column.address(column.cellOf(to.first, keys.uniform)), values, lanes);
+    if (!to.slots && !keys.cells && to.count % kWordLanes == 0)
+      return kernels_.blend(column.address(column.cellOf(to.first, keys.uniform)), {cells, 0, column.size},
+                            lanes);
+    withCellType(column.size, [&]<typename Cell>(Cell) {
+      const auto* from = static_cast<const Cell*>(cells);
+      Cell* out = column.cells<Cell>();
+      if (to.slots && !column.isKeyed())
+        lanes.forEach([=](size_t lane) { out[to.slots[lane]] = from[lane]; });
+      else
+        lanes.forEach([&](size_t lane) { out[column.cellOf(to[lane], keys.at<Slot>(lane))] = from[lane]; });
+    });
   };
   for (const BatchResult::KeyedShadow& shadow : batch.keyedShadows)
     write(vm_.world_.open(shadow.field), rows, shadow.keys, shadow.cells.get(), shadow.written & committed);
@@ -147,19 +150,20 @@ bool Batcher::canReplay(std::span<const BatchResult::Postponed> postponed, size_
   });
 }
 
-size_t Batcher::replayMoves(const BatchResult::Postponed& moves, size_t first, size_t end, Cursor::Run rows) {
+[[gnu::flatten]] size_t Batcher::replayMoves(const BatchResult::Postponed& moves, size_t first, size_t end,
+                                             Cursor::Run rows) {
   const Effects effects{vm_};
   const Operation* move = moves.operation;
-  const auto [sources, places, people] = moves.operands;
-  MoveRequest request{.table = TableId(move->x), .site = vm_.siteOf(move)};
+  const std::array<Values, 3> operands = moves.operands;
+  const TableId table(move->x);
+  const SiteId site = vm_.siteOf(move);
   return std::min(end, (moves.lanes & Mask::range(first, end)).findIf([&](size_t lane) {
     if (vm_.portion->requests >= vm_.limits_.moveRequests)
       return true;
     vm_.row_ = rows[lane];
-    request.source = sources.at<Slot>(lane);
-    request.place = places.at<Slot>(lane);
-    request.people = Fixed{people.at<int64_t>(lane)}.toInteger();
-    effects.request(move, request);
+    const auto& [source, place, people] = operands;
+    effects.request(move, {table, source.at<Slot>(lane), place.at<Slot>(lane), site,
+                           Fixed{people.at<int64_t>(lane)}.toInteger()});
     return false;
   }));
 }

@@ -97,7 +97,8 @@ void Interpreter::begin(Slot row, std::span<const SavedValue> saved, bool resume
   draws_.reset();
   offers_.clear();
   saved_.clear();
-  saved_.unpack(saved, world_);
+  if (!saved.empty())
+    saved_.unpack(saved, world_);
   queuedBefore_ = portion ? portion->queue->size() : 0;
   if (measure_ && !resumed)
     ++costs[entry_].calls;
