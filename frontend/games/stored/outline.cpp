@@ -70,6 +70,8 @@ private:
   std::string bodyOf(const Entry& definition) {
     if (isNamedRule(file_.content))
       return bodyOfRule(definition);
+    if (file_.content == Content::Category)
+      return prefiltersOf(definition);
     std::string body;
     if (file_.content != Content::Event && file_.content != Content::Action)
       return body;
@@ -85,6 +87,22 @@ private:
       else if (parts.has(CostWords::Part::Actions) || parts.has(CostWords::Part::DrawnActions))
         body += formatted(" {} = {{{} }}", key.key, listedNames(key));
     }
+    return body;
+  }
+
+  /// They are empty, and only spare the category's members the advice to get one.
+  std::string prefiltersOf(const Entry& category) {
+    const auto isPrefilter = [&](llvm::StringRef key) {
+      return llvm::any_of(profile_.folders, [&](const Profile::Folder& folder) {
+        return folder.polled && llvm::any_of(folder.polled->blocks, [&](const Profile::PolledBlock& block) {
+                 return key.equals_insensitive(block.timing.prefilter);
+               });
+      });
+    };
+    std::string body;
+    for (const Entry& key : expander_.children(category))
+      if (key.isBlock() && !key.node->isBare() && isPrefilter(key.key))
+        body += formatted(" {} = {{ }}", key.key);
     return body;
   }
 

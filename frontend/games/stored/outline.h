@@ -5,7 +5,8 @@
 namespace bsm::games {
 
 /// What the loader reads in place of one of a game's files: the names that it defines, with empty bodies but
-/// for the type of an event, the on_actions that one lists, and the places that a parameter goes to.
+/// for the type of an event, the on_actions that one lists, whether a category has a prefilter, and the
+/// places that a parameter goes to.
 std::string outlineOf(const ProjectFile& file, const Mod& game);
 
 } // namespace bsm::games
