@@ -13,25 +13,25 @@ bool writes(const FieldAccess& access, FieldId field) {
 
 /// Which row a register holds throughout some code: where a link of the own row leads, or without a link,
 /// whatever it held before.
-struct Source {
+struct HeldRow {
   FieldId link;
   Register row = 0;
 
-  bool operator==(const Source&) const = default;
+  bool operator==(const HeldRow&) const = default;
 };
 
 /// By register. Nothing for the own row, and for one that may hold several.
-std::vector<std::optional<Source>> findSources(const Function& function, std::span<const Instruction> code,
-                                               Register own) {
-  std::vector<std::optional<Source>> sources(function.registers.size());
+std::vector<std::optional<HeldRow>> findSources(const Function& function, std::span<const Instruction> code,
+                                                Register own) {
+  std::vector<std::optional<HeldRow>> sources(function.registers.size());
   for (size_t value = 0; value < sources.size(); ++value)
     if (value != own)
-      sources[value] = Source{.row = static_cast<Register>(value)};
+      sources[value] = HeldRow{.row = static_cast<Register>(value)};
   for (const Instruction& i : code) {
     const auto loaded =
-        i.op == Opcode::LoadWord && i.b == own ? std::optional(Source{FieldId(i.x)}) : std::nullopt;
+        i.op == Opcode::LoadWord && i.b == own ? std::optional(HeldRow{FieldId(i.x)}) : std::nullopt;
     forEachOperand(i, [&](Operand operand, Register value) {
-      if (std::optional<Source>& source = sources[value]; isWritten(operand) && source != loaded)
+      if (std::optional<HeldRow>& source = sources[value]; isWritten(operand) && source != loaded)
         source = source && !source->link ? loaded : std::nullopt;
     });
   }
@@ -44,7 +44,7 @@ SharedRow findSharedRow(const Bundle& bundle, const Function& function, std::spa
   constexpr size_t kMostCarried = 4;
   if (access.rowsAreIndependent())
     return {};
-  const std::vector<std::optional<Source>> sources = findSources(function, code, own);
+  const std::vector<std::optional<HeldRow>> sources = findSources(function, code, own);
   const auto changesWhatIsRead = [&](const Instruction& i) {
     return StoreOpcodes::has(i.op) && sources[i.b] && access.otherReads.contains(FieldId(i.x));
   };
@@ -52,7 +52,7 @@ SharedRow findSharedRow(const Bundle& bundle, const Function& function, std::spa
   if (first == code.end())
     return {};
 
-  const Source source = *sources[first->b];
+  const HeldRow source = *sources[first->b];
   SharedRow shared{{}, source.link, source.row, &*first};
   std::vector<Instruction> rest;
   for (const Instruction& i : code) {
