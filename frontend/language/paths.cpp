@@ -30,7 +30,7 @@ std::optional<RuleChecker::Typed> RuleChecker::resolve(const Spelling& spelling,
 std::optional<RuleChecker::Typed> RuleChecker::literal(const Spelling& spelling, const Word* word,
                                                        std::optional<Type> expected) {
   if (expected && expected->kind == Type::Kind::Enum) {
-    const llvm::StringMap<uint32_t>& values = model_.enumValues[expected->enumId()];
+    const NamePositions& values = model_.enumValues[expected->enumId()];
     if (const auto found = values.find(spelling.word); found != values.end()) {
       in_->mention(spelling.word, Symbol::Kind::EnumValue, schema_.enums[expected->enumId()].name, expected);
       return Typed{node::Choice{found->second}, expected};

@@ -47,11 +47,10 @@ std::optional<uint32_t> CellReader::position(EntryReader& in, const Item& item, 
   } else {
     in.mention(name, Symbol::Kind::EnumValue, model_.schema.enums[type.enumId()].name, type);
   }
-  const llvm::StringMap<uint32_t>& names =
-      type.isLink() ? model_.rows[type.table()] : model_.enumValues[type.enumId()];
+  const NamePositions& names = type.isLink() ? model_.rows[type.table()] : model_.enumValues[type.enumId()];
   if (const auto found = names.find(name); found != names.end())
     return found->second;
-  const auto has = [&](const llvm::StringMap<uint32_t>& others) { return others.contains(name); };
+  const auto has = [&](const NamePositions& others) { return others.contains(name); };
   const bool isOtherType = Fixed::isLiteral(name) || parseFlag(name) || llvm::any_of(model_.rows, has) ||
                            llvm::any_of(model_.enumValues, has);
   Diagnostic* error = in.error(isOtherType ? error::kWrongType : error::kUnknownName, item, range,

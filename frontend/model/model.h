@@ -12,6 +12,9 @@
 
 namespace bsm {
 
+/// A table may have millions of names, which are then freed all at once.
+using NamePositions = llvm::StringMap<uint32_t, llvm::BumpPtrAllocator>;
+
 /// Builds a program's schema, setup and modifiers, and finds their parts by name.
 class Model {
 public:
@@ -49,8 +52,8 @@ public:
 
   llvm::StringMap<TableId> tables;
   llvm::StringMap<EnumId> enums;
-  IdVector<EnumId, llvm::StringMap<uint32_t>> enumValues;
-  IdVector<TableId, llvm::StringMap<uint32_t>> rows;
+  IdVector<EnumId, NamePositions> enumValues;
+  IdVector<TableId, NamePositions> rows;
   llvm::StringMap<ModifierId> modifierNames;
   llvm::StringMap<ModifierKeyId> modifierKeys;
   /// The tables whose modifiers have each key.

@@ -51,8 +51,7 @@ std::optional<uint32_t> SheetCells::key(Item& item, Type type) {
 }
 
 llvm::StringRef SheetCells::spell(llvm::StringRef written, SourceRange range, Type type) {
-  const llvm::StringMap<uint32_t>& names =
-      type.isLink() ? model_.rows[type.table()] : model_.enumValues[type.enumId()];
+  const NamePositions& names = type.isLink() ? model_.rows[type.table()] : model_.enumValues[type.enumId()];
   if (names.contains(written))
     return written;
   const llvm::StringRef name = spellings_.try_emplace(type, names.keys()).first->second.spell(written);
