@@ -21,8 +21,9 @@ uint32_t LeastSizes::ofCalls(const SyntaxTree& tree, const SyntaxNode& block, un
   uint32_t size = 0;
   for (const SyntaxNode& entry : block.children()) {
     const SoughtName name(tree.key(entry));
-    DefinitionId callee = context_.definitions.find(name, Content::Effect, tree.file);
-    callee = callee ? callee : context_.definitions.find(name, Content::Condition, tree.file);
+    DefinitionId callee;
+    for (const Content content : {Content::Effect, Content::Condition, Content::Formula})
+      callee = callee ? callee : context_.definitions.find(name, content, tree.file);
     if (callee || entry.isBlock())
       size = llvm::SaturatingAdd(size, callee ? of(callee, depth + 1) : ofCalls(tree, entry, depth + 1));
   }

@@ -11,6 +11,8 @@
 namespace bsm {
 namespace {
 
+constexpr size_t kMostValuesInAText = 1000;
+
 /// The value that `text` starts with: one word in brackets. Empty if it starts with anything else.
 llvm::StringRef bracketedWord(llvm::StringRef text) {
   if (!text.starts_with("["))
@@ -45,11 +47,16 @@ node::Log RuleChecker::line(const Item& item, Scope scope) {
   };
   for (llvm::StringRef rest = in_->word(item).value_or(""); !rest.empty();) {
     const llvm::StringRef word = bracketedWord(rest);
+    if (!word.empty() && pieces.size() == kMostValuesInAText) {
+      in_->valueError(error::kRuleTooLarge, item, "this text shows more than {} values", kMostValuesInAText);
+      break;
+    }
     if (!word.empty()) {
       const Spelling spelling{item, word, isAsWritten ? in_->tree().rangeOf(word) : in_->valueRange(item)};
       const size_t errors = record_.diagnostics.size();
       const Typed found = resolveOrExplain(spelling, std::nullopt, scope);
-      if (errors < record_.diagnostics.size() && !found.type && word.find_first_of(".:") == llvm::StringRef::npos)
+      if (errors < record_.diagnostics.size() && !found.type &&
+          word.find_first_of(".:") == llvm::StringRef::npos)
         record_.diagnostics.back().notes.push_back({"`[` starts a value; write `[[` for a bracket"});
       if (!node::is<node::Empty>(found.what) || found.type)
         pieces.push_back(
