@@ -18,7 +18,7 @@ public:
 
   explicit NameUses(const Program& program) : program_(program) {}
 
-  Use of(RuleId rule, SavedNameId name);
+  Use of(RuleId id, SavedNameId name);
 
 private:
   /// Notes the uses in the rule's own statements.

@@ -7,7 +7,7 @@ namespace bsm::api {
 const bsm_script_error* writeErrors(Arena& arena, const Bundle& bundle, std::span<const ScriptError> errors) {
   return arena.array(errors, [&](const ScriptError& error) {
     const Site& site = bundle.sites[error.site];
-    return bsm_script_error{nameOf(error.kind).data(),
+    return bsm_script_error{arena.text(nameOf(error.kind)),
                             arena.text(error.message),
                             arena.text(bundle.files[site.file]),
                             site.line,
@@ -23,7 +23,7 @@ const bsm_report& Views::report(const Game& game) {
     return *report_;
   const auto shared = [&](std::string_view each) { return text(each); };
   const auto command = [&](const DayReport::Outcome& outcome) {
-    return bsm_command_result{text(outcome.player), text(outcome.type), nameOf(outcome.result).data()};
+    return bsm_command_result{text(outcome.player), text(outcome.type), text(nameOf(outcome.result))};
   };
   const auto event = [&](const WaitingEvent& event) {
     const std::vector<std::string_view> options = event.availableOptions();

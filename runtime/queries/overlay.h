@@ -15,7 +15,7 @@ public:
 
   /// As World's. `key` is 0 unless the field is keyed.
   bool isLive(TableId table, Slot row) const;
-  int64_t get(FieldId field, Slot row, uint32_t key = 0) const;
+  int64_t get(FieldId id, Slot row, uint32_t key = 0) const;
   /// False if there is no such cell.
   bool set(FieldId field, Slot row, uint32_t key, int64_t value);
   void set(FieldId field, Slot row, int64_t value) { set(field, row, 0, value); }
@@ -30,14 +30,14 @@ public:
   /// The row must be live.
   void destroy(TableId table, Slot row);
 
-  bool hasMember(CollectionId collection, Slot owner, Slot member) const;
+  bool hasMember(CollectionId id, Slot owner, Slot member) const;
   /// Gives whether the list has changed.
   bool setMember(CollectionId list, Slot owner, Slot member, bool isMember);
-  size_t count(CollectionId collection, Slot owner) const;
+  size_t count(CollectionId id, Slot owner) const;
   /// Whether the members of a linked collection or a list could differ from the world's.
-  bool affects(CollectionId collection) const;
+  bool affects(CollectionId id) const;
   /// Of a linked collection or a list, in order.
-  std::vector<Slot> members(CollectionId collection, Slot owner) const;
+  std::vector<Slot> members(CollectionId id, Slot owner) const;
   /// The link must be a collection's, or a population's place.
   std::vector<Slot> linkedTo(FieldId link, Slot target) const;
 

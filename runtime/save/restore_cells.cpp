@@ -80,8 +80,8 @@ private:
   void restoreColumn(FieldId id, const std::optional<Source>& source) {
     const Field& field = schema_.fields[id];
     const int64_t initial = field.type.isLink() ? Setup::kEmptyLink : field.initial;
-    const bool isSaved = source && !(source->field.cells.empty() && source->field.usual == initial &&
-                                     source->values.keeps(initial));
+    const bool isSaved = source && (!source->field.cells.empty() || source->field.usual != initial ||
+                                    !source->values.keeps(initial));
     const std::vector<int64_t>& given = setup_.columns[id];
     if (!isSaved && field.initial == 0 && (given.empty() || rows_.setupRows.empty()))
       return;
