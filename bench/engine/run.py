@@ -12,7 +12,8 @@ DAYS = 30
 RULES = {
     "formulas": """standing = {
         scope = pop
-        value = savings  divide = { value = size  min = 1 }  multiply = location.tax_rate  add = location.plague
+        value = savings  divide = { value = size  min = 1 }
+        multiply = location.tax_rate  add = location.plague
     }""",
     "systems": "bench_standing = { scope = pop  effect = { set_comfort = standing } }",
     "actions": """bench_plague = {
