@@ -93,6 +93,7 @@ private:
       place.limitRate(place.self.rows, entry.cooldown);
     if (entry.fireOnce)
       place.limitRate(1, kCampaignDays);
+    llvm::copy_if(guard.flags, std::back_inserter(triggerFlags_), std::mem_fn(&FlagState::global));
     latch(guard, rule.body, place);
     if (!entry.options.empty())
       latch(guard, entry.options[0].effect, place);
@@ -255,6 +256,7 @@ private:
             !guardOf(summaries_, next.limit, false).narrows())
           guard.odds = policy_.odds.test;
         guard.flags.append(passedOver);
+        guard.flags.append(triggerFlags_);
         arm(guard, next.body, inner);
         if (&next != &branch.arms.back()) {
           Guard failed = guardOf(summaries_, next.limit, false);
@@ -395,6 +397,8 @@ private:
   /// What the statements since the start of the innermost scan may relink.
   uint64_t relinks_ = 0;
   SavedRows saved_;
+  /// What the rule's trigger asks of the world's flags. Any arm that undoes one of them is latched.
+  FlagStates triggerFlags_;
   /// Most rules do neither, and then no statement need be asked.
   bool relinksOrSaves_ = false;
 };

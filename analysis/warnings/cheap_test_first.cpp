@@ -78,18 +78,23 @@ private:
   /// test, so it is named only for a large scan.
   bool maySpare(const Node& test, const Node& scan) const {
     constexpr double kLargeShare = 0.2;
+    const auto isLarge = [&] { return membersIn(scan) >= kLargeShare * findings_.thresholds.membersPerDay; };
     if (test.as<node::Always>())
       return false;
     const Guard guard = guardOf(findings_.summaries, test, true);
     const double guess = findings_.program.policy.odds.test;
-    if (guess == 1 || guard.narrows() || guard.gate < 1)
+    if (guess == 1)
+      return true;
+    // Saved rows were mostly chosen to fit, so they pass what few rows would.
+    if (readsSavedName(test))
+      return guard.odds <= guess && isLarge();
+    if (guard.narrows() || guard.gate < 1)
       return true;
     if (const auto* logic = test.as<node::Logic>(); logic && logic->negated)
       return false;
     const bool needsFlag =
         llvm::any_of(guard.flags, [](const FlagState& state) { return state.key % 2 == 1; });
-    return needsFlag ||
-           (guard.odds <= guess && membersIn(scan) >= kLargeShare * findings_.thresholds.membersPerDay);
+    return needsFlag || (guard.odds <= guess && isLarge());
   }
 
   /// Whether it makes no difference, but in time, if such tests run or not.

@@ -173,6 +173,10 @@ void check(Findings& findings) {
       if (!found)
         continue;
       const cost::VisitId visit = dearest.find(node);
+      // Nothing leads to it, and its name says that only its author runs it, from the console.
+      if (!visit && !findings.program.policy.seesAllScripts &&
+          llvm::StringRef(rule.name).contains_insensitive("debug"))
+        continue;
       // Halved, so that it follows a cost warning at the same place.
       Diagnostic& warning = findings.warn(node->range, rule.name, std::move(found->message),
                                           visit ? findings.rankOf(visit) / 2 : 0);
