@@ -11,8 +11,6 @@ jobs:
     runs-on: ubuntu-latest
     # The libraries for Windows are built from Debian's sources.
     container: debian:12
-    env:
-      BSM_PRESET: whole
     steps:
       - run: apt-get update && apt-get install --yes --no-install-recommends bzip2 ca-certificates curl git make wine wine64 xz-utils
       - uses: actions/checkout@v5

@@ -42,6 +42,7 @@ const node::Let* RuleChecker::commandArguments(const Item& item, llvm::ArrayRef<
                                                Role role, Scope scope) {
   const auto& parameters = instances_.record(command).summary.parameters;
   std::vector<std::string> missing;
+  missing.reserve(parameters.size());
   for (const auto& parameter : parameters)
     missing.push_back(context_.program.savedNames[parameter.first]);
   const std::vector<std::string> names = missing;

@@ -181,7 +181,7 @@ private:
   llvm::StringRef fieldNameIn(llvm::StringRef segment) const;
   llvm::StringRef firstSegment(llvm::StringRef path) const;
   /// The key that follows the field's name in `segment`, a part of `at`. Null if it has and needs none.
-  Value keyIn(const Spelling& at, llvm::StringRef segment, FieldId field, Scope scope);
+  Value keyIn(const Spelling& at, llvm::StringRef segment, FieldId id, Scope scope);
 
   // entries.cpp: events, actions, commands, systems and hooks.
   void checkEntry(const Item& item, Entry& entry);

@@ -71,7 +71,7 @@ CsvCell CsvReader::readCell() {
   const llvm::StringRef bare = takeBare();
   if (!bare.starts_with('"'))
     return {bare};
-  const llvm::StringRef quoted(bare.data(), rest_.end() - bare.data());
+  const llvm::StringRef quoted(bare.begin(), rest_.end() - bare.begin());
   size_t close = quoted.find('"', 1);
   while (close != llvm::StringRef::npos && quoted.substr(close + 1).starts_with('"'))
     close = quoted.find('"', close + 2);

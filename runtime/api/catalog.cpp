@@ -117,6 +117,7 @@ void Catalog::addEntry(EntryId id) {
 void Catalog::addModifiers() {
   for (const auto& [index, modifier] : llvm::enumerate(bundle_.modifiers)) {
     std::vector<bsm_part> keys;
+    keys.reserve(modifier.amounts.size());
     for (const auto& [sum, amount] : modifier.amounts)
       keys.push_back({arena_.text(modifierKeyName(bundle_, sum)), toValue({{}, amount.raw})});
     setParts(

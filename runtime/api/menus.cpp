@@ -80,8 +80,8 @@ const bsm_player* bsm_game_players(bsm_game* game, size_t* count, bsm_error** er
     *given(count, "count") = players.size();
     Arena& arena = game->startAnswer(bsm_game::Answer::Players);
     return arena.array(players, [&](const PlayerReport& player) {
-      return bsm_player{arena.text(player.name), nameOf(player.role).data(), arena.texts(player.countries),
-                        player.countries.size()};
+      return bsm_player{arena.text(player.name), arena.text(nameOf(player.role)),
+                        arena.texts(player.countries), player.countries.size()};
     });
   });
 }

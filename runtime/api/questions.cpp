@@ -26,8 +26,8 @@ public:
 
   const bsm_verdict* write(const Judgement& judgement) {
     const bsm_step* steps = write(judgement.steps);
-    return arena_.copy(bsm_verdict{nameOf(judgement.result).data(), arena_.text(judgement.reason), steps,
-                                   judgement.steps.size(),
+    return arena_.copy(bsm_verdict{arena_.text(nameOf(judgement.result)), arena_.text(judgement.reason),
+                                   steps, judgement.steps.size(),
                                    judgement.culprit ? steps + *judgement.culprit : nullptr});
   }
 

@@ -33,7 +33,7 @@ struct GameState {
   /// As a script names it: `country:blue`, or `world`.
   std::string pathOf(RowRef row) const;
   /// A logical value as a command's argument is written: `1.5`, `yes`, `farmer`, `blue` or `none`.
-  std::string spell(TypedValue value) const;
+  std::string spell(TypedValue typed) const;
   /// The same, as an explanation has it: a row as its path, and nothing as `empty`.
   std::string show(std::optional<TypedValue> value) const;
   /// kNoRow unless a live row has that id.

@@ -1,6 +1,7 @@
 #include "backend/compile.h"
 #include "frontend/workspace.h"
 #include "runtime/include/bsm/runtime.h"
+#include "support/files.h"
 #include "support/format.h"
 
 #include <doctest/doctest.h>
@@ -16,7 +17,7 @@ const std::string kCourt = BSM_SOURCE_DIR "/tests/fixtures/court";
 OwnedBundle court(const std::map<std::string, std::string>& files = {}) {
   bsm::Workspace workspace({.path = kCourt});
   for (const auto& [path, text] : files)
-    workspace.setOverlay(kCourt + '/' + path, text);
+    workspace.setOverlay(bsm::joinPath(kCourt, path), text);
   workspace.check();
   const std::string bytes = encodeBundle(compile(workspace).bundle);
   return {bsm_bundle_load(bytes.data(), bytes.size(), nullptr), bsm_bundle_free};
