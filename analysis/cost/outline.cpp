@@ -3,6 +3,8 @@
 #include "analysis/cost/place.h"
 #include "frontend/rules/node_groups.h"
 
+#include <llvm/Support/SaveAndRestore.h>
+
 #include <cmath>
 
 namespace bsm::cost {
@@ -84,7 +86,11 @@ private:
   void entry(const Rule& rule, const Context& context, Place place) {
     const Entry& entry = *rule.entry;
     place.pass(guardOf(summaries_, entry.allowed, true), policy_);
-    group(Kind::Trigger, nullptr, place, [&](Place& inner) { conditions(entry.trigger, inner); });
+    group(Kind::Trigger, nullptr, place, [&](Place& inner) {
+      const llvm::SaveAndRestore waiting(inPolledEvent_,
+                                         rule.kind == RuleKind::Event && entry.schedule.every > 0);
+      conditions(entry.trigger, inner);
+    });
     const Guard guard = guardOf(summaries_, entry.trigger, true);
     place.pass(guard, policy_);
     value(entry.chance, place);
@@ -124,8 +130,13 @@ private:
         count(statement, place);
         add(statement, place);
       }
-      if (place.inCondition && &statement + 1 != body.end())
-        place.pass(guardOf(summaries_, statement, goOn), policy_);
+      if (!place.inCondition || &statement + 1 == body.end())
+        continue;
+      Guard guard = guardOf(summaries_, statement, goOn);
+      // The global flag that a polled event waits for is a stage of some story, which most games never reach.
+      if (const auto* flag = statement.as<node::Flag>(); inPolledEvent_ && goOn && flag && flag->global)
+        guard.odds = policy_.rareShare;
+      place.pass(guard, policy_);
     }
   }
 
@@ -399,6 +410,7 @@ private:
   SavedRows saved_;
   /// What the rule's trigger asks of the world's flags. Any arm that undoes one of them is latched.
   FlagStates triggerFlags_;
+  bool inPolledEvent_ = false;
   /// Most rules do neither, and then no statement need be asked.
   bool relinksOrSaves_ = false;
 };
