@@ -43,7 +43,7 @@ public:
   const KeySum* keySum(TableId table, ModifierKeyId key) const;
 
   /// Gives the modifier a field for its multiplier, unless it has one.
-  void allowMultiplier(ModifierId modifier);
+  void allowMultiplier(ModifierId id);
   /// See findSummedFields(). Empty for a rule that is no system.
   const llvm::DenseSet<FieldId>& summedBy(RuleId rule);
 

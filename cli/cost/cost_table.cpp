@@ -21,10 +21,13 @@ void renderCostTable(llvm::raw_ostream& out, const CostReport& report) {
         figure(line.membersPerRun), cell(line.membersBound),
         printable(formatted("{} {}  {}", rule.entry->label, report.titleOf(rule), places.label(rule.range))));
   }
-  out << formatted("\n{} and {} a day from {}{}.\nIt is known how often {:.0f}% of the scans run.\n",
-                   counted(report.membersPerDay, "member"), counted(report.statementsPerDay, "statement"),
+  out << formatted("\n{} and {} a day from {}{}.\n", counted(report.membersPerDay, "member"),
+                   counted(report.statementsPerDay, "statement"),
                    counted(report.entries.size(), "entry point"),
-                   report.top < report.entries.size() ? " (--top shows more)" : "", 100 * report.placedShare);
+                   report.top < report.entries.size() ? " (--top shows more)" : "");
+  if (const double unknown = 100 * (1 - report.placedShare); unknown >= 1)
+    out << formatted("That leaves out {:.0f}% of the scans, since bsm cannot tell how often they run.\n",
+                     unknown);
 }
 
 } // namespace bsm

@@ -299,8 +299,8 @@ function moveInList(event) {
 function summary() {
   if (view().cost === 0) return "";
   const lead = { daily: "These take", unknown: "One run of each of these takes", once: "Together these take" }[state.view];
-  return `${lead} about ${figure(view().cost)} ${noun()}${state.view === "daily" ? " a day" : ""}. ` +
-    `It is known when ${percent(data.placed)} of the scans run.`;
+  return `${lead} about ${figure(view().cost)} ${noun()}${state.view === "daily" ? " a day" : ""}.` +
+    (data.placed <= 0.99 ? ` bsm cannot tell how often ${percent(1 - data.placed)} of the scans run.` : "");
 }
 
 document.title = element("title").textContent = data.name ? `Script cost of ${data.name}` : "Script cost";

@@ -13,7 +13,10 @@
 namespace bsm {
 
 /// A table may have millions of names, which are then freed all at once.
-using NamePositions = llvm::StringMap<uint32_t, llvm::BumpPtrAllocator>;
+struct NamePositions : llvm::StringMap<uint32_t, llvm::BumpPtrAllocator> {
+  NamePositions() = default;
+  NamePositions(NamePositions&&) noexcept = default;
+};
 
 /// Builds a program's schema, setup and modifiers, and finds their parts by name.
 class Model {

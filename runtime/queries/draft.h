@@ -16,7 +16,7 @@ public:
   RowRef refTo(TableId table, Slot row) const { return {table, world.serialOf(table, row)}; }
 
   /// Each does nothing where a row is not live.
-  void set(FieldId field, Slot row, uint32_t key, int64_t value);
+  void set(FieldId id, Slot row, uint32_t key, int64_t value);
   void setMember(CollectionId list, Slot owner, Slot member, bool isMember);
   /// As ActiveModifiers::setEnd().
   void setModifier(uint32_t modifier, Slot row, int64_t end, Fixed multiplier);

@@ -1,6 +1,7 @@
 #include "runtime/save/restoration.h"
 
 #include "support/failure.h"
+#include "support/format.h"
 
 namespace bsm {
 
@@ -101,8 +102,9 @@ std::span<const ValueMatch::EnumValue> Restoration::matchEnum(const std::string&
   for (const std::string& name : save.enums[from]) {
     const auto now = positions.find(name);
     found->second.push_back(
-        now != positions.end() ? ValueMatch::EnumValue{now->second}
-                               : ValueMatch::EnumValue{0, &losses.count("value", from + '.' + name, reason)});
+        now != positions.end()
+            ? ValueMatch::EnumValue{now->second}
+            : ValueMatch::EnumValue{0, &losses.count("value", formatted("{}.{}", from, name), reason)});
   }
   return found->second;
 }

@@ -41,7 +41,7 @@ private:
 class Restoration {
 public:
   /// Gives the world its rows. Throws Failure if they would take too much memory.
-  Restoration(GameState& state, SaveFile save, bool hasChanged);
+  Restoration(GameState& state, SaveFile file, bool hasChanged);
 
   /// None if the bundle has none of that name.
   TableId findTable(std::string_view name) const { return tablesByName_.lookup(name); }

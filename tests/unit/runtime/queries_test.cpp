@@ -276,7 +276,7 @@ TEST_CASE("queries: the verifier proves that what a host may evaluate changes no
   const auto isRefused = [&](std::string_view cause, auto forge) {
     Bundle bundle = **game.optimised;
     forge(bundle, bundle.entries.front());
-    CHECK_THROWS_WITH_AS(VerifiedBundle{bundle}, doctest::Contains(cause.data()), Failure);
+    CHECK_THROWS_WITH_AS(VerifiedBundle{bundle}, doctest::Contains(std::string(cause).c_str()), Failure);
   };
   isRefused("changes the world", [](Bundle&, EntryPoint& c) { c.trigger = c.body; });
   isRefused("changes the world", [](Bundle&, EntryPoint& c) { c.traced = c.body; });
