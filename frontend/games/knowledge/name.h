@@ -67,7 +67,7 @@ using NameSet = llvm::DenseSet<Name>;
 inline bool isNameLetter(char c) {
   static constexpr std::array<bool, 256> kLetters = [] {
     std::array<bool, 256> letters{};
-    for (const auto [first, last] :
+    for (const auto& [first, last] :
          {std::pair<int, int>{'0', '9'}, {'A', 'Z'}, {'_', '_'}, {'a', 'z'}, {0x80, 0xFF}})
       std::fill(letters.begin() + first, letters.begin() + last + 1, true);
     return letters;
