@@ -28,8 +28,9 @@ function(bsm_add_library name)
   add_library(bsm_${name} STATIC ${sources})
   bsm_configure_target(bsm_${name})
   set_target_properties(bsm_${name} PROPERTIES UNITY_BUILD ${BSM_JOIN_SOURCES} UNITY_BUILD_BATCH_SIZE 20)
-  # GCC takes a joined source for a header, whose file-local types would then be a fault.
-  target_compile_options(bsm_${name} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
+  # GCC takes a joined source for a header, whose file-local types would then be a fault. It also takes the
+  # unions in LLVM's containers to be uninitialised.
+  target_compile_options(bsm_${name} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage -Wno-maybe-uninitialized>)
   target_link_libraries(bsm_${name} PUBLIC ${ARGN})
 endfunction()
 

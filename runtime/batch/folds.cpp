@@ -124,7 +124,7 @@ private:
     int64_t* steps = ownSteps ? executor_.counter(outer_.group.steps, outer_.group.count) : nullptr;
     size_t stop = stopped.next(0);
     size_t begin = 0;
-    for (const auto [owner, segmentEnd] : segments_) {
+    for (const auto& [owner, segmentEnd] : segments_) {
       const size_t first = std::exchange(begin, segmentEnd);
       if (!outer_.active.has(owner))
         continue;

@@ -100,7 +100,7 @@ private:
         carry(source->field.usual);
     }
     if (!given.empty())
-      for (const auto [setupRow, row] : rows_.setupRows)
+      for (const auto& [setupRow, row] : rows_.setupRows)
         column_[row - 1] = world_.logicalOfSetup(field.type, given[setupRow]);
     world_.restoreColumn(id, column_);
   }

@@ -86,7 +86,7 @@ private:
   /// A name whose row is lost stays, and is empty, as when a row is destroyed.
   void carryNames(std::vector<SavedValue>& saved) const {
     size_t carried = 0;
-    for (const auto [id, old] : saved) {
+    for (const auto& [id, old] : saved) {
       requireSound(id < names_.size(), "a saved name");
       const Name& name = names_[id];
       if (name.lost)
