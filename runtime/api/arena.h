@@ -2,8 +2,8 @@
 
 #include "support/text.h"
 
+#include <llvm/ADT/StringRef.h>
 #include <llvm/Support/Allocator.h>
-#include <llvm/Support/StringSaver.h>
 
 #include <algorithm>
 #include <ranges>
@@ -13,7 +13,10 @@ namespace bsm::api {
 /// Memory that the host reads, all of which ends at once.
 class Arena {
 public:
-  const char* text(std::string_view text) { return llvm::StringSaver(memory_).save(validUtf8(text)).data(); }
+  const char* text(std::string_view text) {
+    const std::string valid = validUtf8(text);
+    return llvm::StringRef(valid.c_str(), valid.size() + 1).copy(memory_).data();
+  }
   const char* const* texts(const auto& items) {
     return array(items, [&](std::string_view item) { return text(item); });
   }
